@@ -1,0 +1,22 @@
+// Input past one of these limits is refused with E0902. Each lies far above what real programs need.
+#pragma once
+
+enum {
+  // A panic's line and column are packed into 24 bits each.
+  LIMIT_SOURCE_BYTES = 16 * 1024 * 1024 - 1,
+  // The stages recurse over trees and types, and a browser gives them about a megabyte of stack.
+  LIMIT_NESTING = 400,
+  // A type can double with each `let` or generic call, so short programs can describe enormous ones.
+  LIMIT_TYPE_SIZE = 10000,
+  // Polymorphic recursion would otherwise ask for new instances without end.
+  LIMIT_INSTANCES_PER_FUNCTION = 10000,
+  // A decision tree can be exponential in its patterns. This much work is allowed beyond a share per pattern.
+  LIMIT_MATCH_STEPS = 2000000,
+  // A cell's header holds its constructor in 16 bits, and its layout in another 16.
+  LIMIT_VARIANTS = 65000,
+  LIMIT_LAYOUTS = 65000,
+  // The WebAssembly JavaScript interface fixes these three for every engine.
+  LIMIT_PARAMETERS = 1000,
+  LIMIT_LOCALS = 50000,
+  LIMIT_FUNCTION_BYTES = 7654321,
+};

@@ -1,0 +1,45 @@
+// The AffineScript compiler as a library. It does no I/O: the host hands it sources, and takes bytes and diagnostics.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct AffineCompiler AffineCompiler;
+
+// Valid until the compiler is next given a file or asked to compile.
+typedef struct {
+  const char *bytes;
+  uint32_t length;
+} AffineBytes;
+
+// What to compile to. Each needs only the stages up to its own to succeed.
+typedef enum {
+  AFFINE_DIAGNOSTICS, // nothing: only check the program
+  AFFINE_WASM,
+  AFFINE_TOKENS,
+  AFFINE_AST,
+  AFFINE_TYPES,
+  AFFINE_IR,
+  AFFINE_WAT,
+} AffineTarget;
+
+typedef enum {
+  // Verifies the IR after each pass, and makes the program fail if it ends without having freed all it allocated.
+  AFFINE_DEBUG = 1,
+} AffineOption;
+
+typedef enum { AFFINE_JSON, AFFINE_TEXT, AFFINE_COLOURED_TEXT } AffineFormat;
+
+AffineCompiler *affine_new(void);
+void affine_free(AffineCompiler *compiler);
+
+// Adds or replaces a file. Both the name and the bytes are copied. Unchanged bytes keep what is cached for the file.
+void affine_set_file(AffineCompiler *compiler, const char *name, const char *bytes, uint32_t length);
+void affine_remove_file(AffineCompiler *compiler, const char *name);
+
+// Compiles the program that starts in the file `root`. `options` is a set of AffineOption. True if there was no error.
+bool affine_compile(AffineCompiler *compiler, const char *root, AffineTarget target, uint32_t options);
+
+// The results of the last compilation. The output is empty if there was an error.
+const AffineBytes *affine_output(AffineCompiler *compiler);
+const AffineBytes *affine_diagnostics(AffineCompiler *compiler, AffineFormat format);
