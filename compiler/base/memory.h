@@ -81,8 +81,8 @@ void *vector_grow(Arena *arena, void *items, uint32_t *capacity, size_t needed, 
 #define vector_pop(vector) ((vector)->items[--(vector)->count])
 
 // Points `item` at each element. The body must not push to the vector.
-#define vector_for(item, vector)                                                                                 \
-  for (__typeof__((vector)->items) item = (vector)->items; (item) && (item) < (vector)->items + (vector)->count; \
+#define vector_for(item, vector)                                                                                   \
+  for (__typeof__(*(vector)->items) *item = (vector)->items; (item) && (item) < (vector)->items + (vector)->count; \
        (item)++)
 
 typedef Vector(uint32_t) Indices;
