@@ -1,0 +1,140 @@
+# make serve    build the playground and serve it on localhost (PORT=8000)
+# make test     build everything and run every test
+# make native   build the command line, build/affinescript
+# make          that, the wasm compiler, the npm package's files and the static site
+# make bench    time the compiler beside its peers
+# make lint     check formatting, lints and types (`make format` mends the formatting)
+#
+# Each of these first installs the tools that it lacks. VERBOSE=1 shows the commands.
+
+BUILD := build
+PORT := 8000
+export BUILD
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += --jobs=$(shell getconf _NPROCESSORS_ONLN)
+endif
+ifndef VERBOSE
+.SILENT:
+endif
+.DELETE_ON_ERROR:
+.PHONY: all native serve test bench lint format clean products test-files
+
+SETUP := sh wasm-build/setup.sh
+BIN := node_modules/.bin
+
+# Each command finishes its set-up before a second make starts building, so that no job races an installer.
+
+all:
+	$(SETUP) emcc node_modules
+	$(MAKE) products
+
+native:
+	$(SETUP) emcc
+	$(MAKE) $(BUILD)/affinescript
+
+serve:
+	$(SETUP) emcc node_modules
+	$(MAKE) $(SITE)
+	node playground/serve.mjs $(BUILD)/site $(PORT)
+
+test:
+	$(SETUP) emcc chromium node_modules
+	$(MAKE) products test-files
+	node tests/run.mjs $(UNIT_TESTS)
+
+bench: all
+	$(SETUP) tests/bench/node_modules
+	node tests/bench/run.mjs
+
+lint:
+	$(SETUP) emcc clang-format clang-tidy node_modules
+	$(MAKE) --keep-going --output-sync lint-format lint-c lint-web lint-types
+
+format:
+	$(SETUP) clang-format node_modules
+	clang-format -i $(C_FILES)
+	$(BIN)/biome check --write
+
+clean:
+	rm -rf $(BUILD)
+
+# ---- Sources
+
+CORE := $(sort $(wildcard $(patsubst %,compiler/%/*.c,base syntax check ir wasm driver)))
+CLI := $(sort $(wildcard compiler/cli/*.c))
+UNIT := $(sort $(wildcard tests/unit/*_test.c))
+STD := $(sort $(wildcard compiler/std/*.affine))
+
+COMMON_FLAGS := -std=c11 -Wall -Wextra -Werror -Icompiler -I$(BUILD)
+CFLAGS ?= -O2 -g
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+# ---- Files that are embedded in the compiler
+
+GENERATED := $(addprefix $(BUILD)/generated/,std.inc run_script.inc kernels.inc)
+
+-include wasm-build/kernels.mk
+
+# A folder changes when a file is removed from it, which no remaining file would show.
+$(BUILD)/generated/std.inc: wasm-build/embed-text.mjs compiler/std $(STD)
+	mkdir -p $(@D)
+	node $< --table STD_FILE $(STD) > $@
+
+$(BUILD)/generated/run_script.inc: wasm-build/embed-text.mjs compiler/cli/run.cjs
+	mkdir -p $(@D)
+	node $^ > $@
+
+# ---- The command line, plain and sanitized, and the unit tests
+
+objects = $(patsubst %.c,$(BUILD)/objects/$(1)/%.o,$(2))
+UNIT_TESTS := $(UNIT:tests/unit/%.c=$(BUILD)/sanitized/%)
+
+$(BUILD)/objects/native/%.o: %.c | $(GENERATED)
+	mkdir -p $(@D)
+	$(CC) $(COMMON_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/objects/sanitized/%.o: %.c | $(GENERATED)
+	mkdir -p $(@D)
+	$(CC) $(COMMON_FLAGS) $(SANITIZE) -MMD -MP -c $< -o $@
+
+$(BUILD)/affinescript: $(call objects,native,$(CORE) $(CLI))
+	$(CC) $(CFLAGS) $^ -lm -o $@
+	echo "built $@"
+
+$(BUILD)/sanitized/affinescript: $(call objects,sanitized,$(CORE) $(CLI))
+	mkdir -p $(@D)
+	$(CC) $(SANITIZE) $^ -lm -o $@
+	echo "built $@"
+
+$(UNIT_TESTS): $(BUILD)/sanitized/%: $(call objects,sanitized,tests/unit/%.c $(CORE))
+	mkdir -p $(@D)
+	$(CC) $(SANITIZE) $^ -lm -o $@
+
+# ---- The wasm compiler
+
+include wasm-build/compiler.mk
+
+# ---- The npm package's files and the site
+
+PACKAGE := $(BUILD)/package/index.js
+SITE := $(BUILD)/site/index.html
+WEB := $(wildcard web/*) package-lock.json
+
+$(PACKAGE): $(WEB) $(BUILD)/affinescript.wasm
+	node web/build.mjs $(BUILD)/affinescript.wasm $(@D)
+	$(BIN)/tsc --project web --noEmit false --declaration --emitDeclarationOnly --outDir $(@D)
+	echo "built $(@D)"
+
+$(SITE): $(WEB) $(wildcard playground/* playground/*/*) examples $(wildcard examples/*.affine) \
+    compiler/syntax/tokens.h $(BUILD)/affinescript.wasm
+	node playground/build.mjs $(BUILD)/affinescript.wasm $(@D)
+	echo "built $(@D)"
+
+products: $(BUILD)/affinescript $(PACKAGE) $(SITE)
+test-files: $(BUILD)/sanitized/affinescript $(UNIT_TESTS) kernel-test-files
+
+include wasm-build/lint.mk
+
+-include $(wildcard $(BUILD)/objects/*/*/*/*.d)

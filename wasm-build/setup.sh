@@ -1,0 +1,93 @@
+#!/bin/sh
+# Installs whichever of its arguments are missing, and says so. An argument is a tool, which comes from Debian's
+# packages, or a node_modules folder, which comes from the lock file beside it.
+set -eu
+
+OLDEST_NODE=20
+
+has() {
+  command -v "$1" >/dev/null 2>&1
+}
+
+fail() {
+  printf '%s\n' "$@" >&2
+  exit 1
+}
+
+# The browser tests look for Chromium in the same places, in tests/web/browser.mjs.
+has_tool() {
+  case $1 in
+  chromium) [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome ;;
+  *) has "$1" ;;
+  esac
+}
+
+package_of() {
+  case $1 in
+  emcc) echo emscripten ;;
+  *) echo "$1" ;;
+  esac
+}
+
+source_of() {
+  case $1 in
+  emcc) echo "install the Emscripten SDK (https://emscripten.org) and put emcc on PATH" ;;
+  chromium) echo "install Chromium or Chrome, and put it on PATH or set CHROMIUM to its path" ;;
+  npm) echo "it comes with Node.js (https://nodejs.org)" ;;
+  *) echo "it comes with LLVM (https://llvm.org)" ;;
+  esac
+}
+
+cannot_install() {
+  echo "Cannot install what is missing: $1." >&2
+  for tool in $missing; do echo "  $tool: $(source_of "$tool")" >&2; done
+  fail "On Debian or Ubuntu, run as root: apt-get install$packages"
+}
+
+check_node() {
+  advice="Get Node.js $OLDEST_NODE or later from https://nodejs.org."
+  has node || fail "node is missing. $advice"
+  version=$(node --version)
+  major=${version%%.*}
+  [ "${major#v}" -ge $OLDEST_NODE ] || fail "node $version is too old. $advice"
+}
+
+install_tools() {
+  packages=
+  for tool in $missing; do packages="$packages $(package_of "$tool")"; done
+  has apt-get || cannot_install "this system has no apt-get"
+  as_root=
+  if [ "$(id -u)" != 0 ]; then
+    has sudo || cannot_install "you are not root, and there is no sudo"
+    as_root=sudo
+  fi
+  echo "Installing with ${as_root:+sudo }apt-get:$packages"
+  # One unreachable source fails the update, though the packages may well come from another.
+  $as_root apt-get update -qq || true
+  $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $packages ||
+    cannot_install "apt-get failed"
+}
+
+# The copy of the lock file records a finished install, and stays right whatever a checkout does to file times.
+install_node_modules() {
+  project=$(dirname "$1")
+  if cmp -s "$project/package-lock.json" "$1/.installed"; then return; fi
+  echo "Installing the npm packages of $project/package.json into $1"
+  (cd "$project" && npm ci --include=dev --no-audit --no-fund --loglevel=error) ||
+    fail "Cannot install the npm packages. Check the network, then run make again."
+  cp "$project/package-lock.json" "$1/.installed"
+}
+
+missing=
+folders=
+for need in "$@"; do
+  case $need in
+  *node_modules) folders="$folders $need" tool=npm ;;
+  *) tool=$need ;;
+  esac
+  has_tool "$tool" || missing="$missing $tool"
+done
+
+check_node
+if [ -n "$missing" ]; then install_tools; fi
+for folder in $folders; do install_node_modules "$folder"; done
