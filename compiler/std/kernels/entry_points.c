@@ -1,0 +1,19 @@
+// The functions that the compiler can ask the linker for. Naming them here pulls them out of the C library, and
+// embed-kernels.mjs keeps only what this table reaches.
+#include <math.h>
+
+#include "std/kernels/kernels.h"
+
+// clang-format off
+const void *const entry_points[] = {
+    cell_new, cell_drop, cell_release, cell_copy, check_for_leaks,
+    sequence_new, sequence_reserve, sequence_concat, sequence_slice, sequence_repeat,
+    string_equal, string_compare, string_decode,
+    string_append_int, string_append_float, string_append_char,
+    string_append_quoted_char, string_append_quoted, string_append_reversed,
+    write_text, write_line, read_input_line, exit_program,
+    panic_overflow, panic_division, panic_index, panic_shift, panic_text,
+    multiply_checked, float_to_int,
+    cbrt, pow, exp, log, log2, log10, sin, cos, tan, atan, atan2, fmod, round,
+};
+// clang-format on

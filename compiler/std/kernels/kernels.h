@@ -1,0 +1,75 @@
+// The run-time of compiled programs: the functions that generated code calls. They are compiled to WebAssembly when
+// the compiler is built, and the linker copies into each program the ones that it reaches.
+//
+// A parameter marked OWN gives up one reference. Other cells are borrowed, and the caller owns every result.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "std/cell.h"
+
+#define OWN
+
+typedef struct Cell {
+  union {
+    uint32_t count;
+    struct Cell *next; // once the cell is dead, in a list of cells to free or to reuse
+  };
+  uint32_t header;
+} Cell;
+
+typedef struct {
+  Cell cell;
+  uint32_t length, capacity;
+  uint8_t elements[];
+} Sequence;
+
+_Static_assert(offsetof(Cell, header) == CELL_TAG_OFFSET && sizeof(Cell) == CELL_FIELDS_OFFSET, "see cell.h");
+_Static_assert(offsetof(Sequence, length) == CELL_LENGTH_OFFSET && sizeof(Sequence) == CELL_ELEMENTS_OFFSET,
+               "see cell.h");
+
+// The size is a positive multiple of 8. The fields are left for the caller to fill.
+Cell *cell_new(uint32_t size, uint32_t header);
+// Accepts immediates.
+void cell_drop(OWN Cell *cell);
+// For a cell whose count is 1.
+void cell_release(OWN Cell *cell);
+// For a cell whose count is more than 1.
+Cell *cell_copy(OWN Cell *cell);
+// Ends the program with status 102 if any cell is still allocated, or one was freed twice.
+void check_for_leaks(void);
+
+// Every sequence that these return is unique.
+Sequence *sequence_new(uint32_t header, uint32_t capacity);
+Sequence *sequence_reserve(OWN Sequence *sequence, uint32_t extra);
+Sequence *sequence_concat(OWN Sequence *first, Sequence *second);
+Sequence *sequence_slice(const Sequence *sequence, int64_t from, int64_t to, Site site);
+Sequence *sequence_repeat(const Sequence *one, int64_t count, Site site);
+
+int32_t string_equal(const Sequence *a, const Sequence *b);
+// -1, 0 or 1.
+int32_t string_compare(const Sequence *a, const Sequence *b);
+uint32_t string_decode(const Sequence *string, int64_t offset, Site site);
+Sequence *string_append_int(OWN Sequence *string, int64_t value);
+Sequence *string_append_float(OWN Sequence *string, double value);
+Sequence *string_append_char(OWN Sequence *string, uint32_t character);
+Sequence *string_append_quoted_char(OWN Sequence *string, uint32_t character);
+Sequence *string_append_quoted(OWN Sequence *string, Sequence *text);
+Sequence *string_append_reversed(OWN Sequence *string, Sequence *text);
+
+// These two trap if the stream is broken.
+void write_text(int64_t stream, const Sequence *text);
+void write_line(int64_t stream, const Sequence *text);
+// With its line end, if it has one; empty at the end of the input.
+Sequence *read_input_line(void);
+_Noreturn void exit_program(int64_t status);
+
+_Noreturn void panic_overflow(Site site);
+_Noreturn void panic_division(Site site);
+_Noreturn void panic_index(int64_t index, int64_t length, Site site);
+_Noreturn void panic_shift(int64_t count, Site site);
+_Noreturn void panic_text(const Sequence *text, Site site);
+
+int64_t multiply_checked(int64_t a, int64_t b, Site site);
+int64_t float_to_int(double value, Site site);

@@ -1,0 +1,48 @@
+// What the C library needs from below. Emscripten's own versions would call into its JavaScript.
+#include "std/kernels/internal.h"
+
+enum {
+  PAGE_SIZE = 65536,
+  // The last page stays out of use, so that the end of any block is still a 32-bit address.
+  MOST_PAGES = 65535,
+  // Growing is slow in engines, so memory grows by at least this fraction of its size.
+  GROWTH_DIVISOR = 16,
+};
+
+static bool grow_memory(uint32_t pages) { return __builtin_wasm_memory_grow(0, pages) != SIZE_MAX; }
+
+// The heap starts where the module's initial memory ends, and never shrinks.
+void *sbrk(intptr_t increment) {
+  static uintptr_t heap_end;
+  void *const failure = (void *)UINTPTR_MAX;
+  uint32_t pages = __builtin_wasm_memory_size(0);
+  if (heap_end == 0) heap_end = pages * PAGE_SIZE;
+  uint64_t needed = ((uint64_t)heap_end + (uintptr_t)increment + PAGE_SIZE - 1) / PAGE_SIZE;
+  if (increment < 0 || needed > MOST_PAGES) return failure;
+  if (needed > pages) {
+    uint32_t missing = (uint32_t)needed - pages;
+    uint32_t generous = pages / GROWTH_DIVISOR;
+    if (!(generous > missing && grow_memory(generous)) && !grow_memory(missing)) return failure;
+  }
+  void *start = (void *)heap_end;
+  heap_end += increment;
+  return start;
+}
+
+// With bulk memory, each of these builtins is one instruction.
+void *memcpy(void *to, const void *from, size_t size) { return __builtin_memcpy(to, from, size); }
+void *memset(void *to, int byte, size_t size) { return __builtin_memset(to, byte, size); }
+
+// Engines make a call out of `memory.copy`, which costs more than a short loop. The attribute stops the optimiser
+// from turning the loops back into that instruction.
+__attribute__((no_builtin("memcpy", "memmove"))) void copy_bytes(void *to, const void *from, uint32_t size) {
+  enum { LONGEST_LOOP = 64, WORD = sizeof(uint64_t) };
+  uint8_t *target = to;
+  const uint8_t *source = from;
+  if (size > LONGEST_LOOP) {
+    __builtin_memcpy(to, from, size);
+    return;
+  }
+  for (; size >= WORD; size -= WORD) __builtin_memcpy(target + size - WORD, source + size - WORD, WORD);
+  while (size-- > 0) target[size] = source[size];
+}
