@@ -124,7 +124,7 @@ WEB := $(wildcard web/*) package-lock.json
 
 $(PACKAGE): $(WEB) $(BUILD)/affinescript.wasm
 	node web/build.mjs $(BUILD)/affinescript.wasm $(@D)
-	$(BIN)/tsc --project web --noEmit false --declaration --emitDeclarationOnly --outDir $(@D)
+	$(BIN)/tsc --project web --outDir $(@D)
 	echo "built $(@D)"
 
 $(SITE): $(WEB) $(wildcard playground/* playground/*/*) examples $(wildcard examples/*.affine) \

@@ -73,7 +73,7 @@ install_node_modules() {
   project=$(dirname "$1")
   if cmp -s "$project/package-lock.json" "$1/.installed"; then return; fi
   echo "Installing the npm packages of $project/package.json into $1"
-  (cd "$project" && npm ci --include=dev --no-audit --no-fund --loglevel=error) ||
+  (cd "$project" && npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error) ||
     fail "Cannot install the npm packages. Check the network, then run make again."
   cp "$project/package-lock.json" "$1/.installed"
 }

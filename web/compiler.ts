@@ -1,0 +1,96 @@
+import type { Diagnostic } from "./diagnostic.js";
+import { CompilerCrash, Instance, ROOT_FILE, type Target } from "./instance.js";
+
+/** The text of `main.affine`, or several files by name with `main.affine` among them. */
+export type Sources = string | Record<string, string | Uint8Array>;
+
+const STAGES = ["tokens", "ast", "types", "ir", "wat"] as const;
+export type Stage = (typeof STAGES)[number];
+
+export interface BuildOptions {
+  /** Verify the IR after each pass, and make the program fail if it ends without having freed all it allocated. */
+  debug?: boolean;
+}
+
+export interface CheckResult {
+  diagnostics: Diagnostic[];
+}
+
+export interface BuildResult extends CheckResult {
+  /** Null if there is an error. */
+  wasm: Uint8Array<ArrayBuffer> | null;
+}
+
+export interface EmitResult extends CheckResult {
+  /** Null if there is an error in that stage or an earlier one. */
+  text: string | null;
+}
+
+function filesOf(sources: Sources): Record<string, string | Uint8Array> {
+  if (typeof sources === "string") return { [ROOT_FILE]: sources };
+  if (!Object.hasOwn(sources ?? {}, ROOT_FILE)) {
+    throw new TypeError(`Expected source text, or an object of files that has "${ROOT_FILE}".`);
+  }
+  for (const [name, content] of Object.entries(sources)) {
+    if (name.includes("\0")) throw new TypeError("A file's name cannot hold a NUL character.");
+    if (typeof content !== "string" && !(content instanceof Uint8Array)) {
+      throw new TypeError(`The file "${name}" must be a string or a Uint8Array.`);
+    }
+  }
+  return sources;
+}
+
+/** Mistakes in a program come back as diagnostics. A failure of the compiler itself throws CompilerCrash. */
+export class Compiler {
+  readonly #module: WebAssembly.Module;
+  #instance: Instance | null;
+
+  constructor(module: WebAssembly.Module) {
+    this.#module = module;
+    this.#instance = new Instance(module);
+  }
+
+  /** Builds a WASI command, or a library if the program has nothing to run. */
+  compile(sources: Sources, options?: BuildOptions): BuildResult {
+    const { output, diagnostics } = this.#build(sources, "wasm", options, (instance) => instance.outputBytes());
+    return { wasm: output, diagnostics };
+  }
+
+  /** Finds the errors and warnings, without building. */
+  check(sources: Sources): CheckResult {
+    return { diagnostics: this.#build(sources, "diagnostics", undefined, () => null).diagnostics };
+  }
+
+  /** Prints the program as one stage of the compiler sees it. */
+  emit(stage: Stage, sources: Sources, options?: BuildOptions): EmitResult {
+    if (!STAGES.includes(stage)) throw new TypeError(`Cannot emit "${stage}": choose from ${STAGES.join(", ")}.`);
+    const { output, diagnostics } = this.#build(sources, stage, options, (instance) => instance.outputText());
+    return { text: output, diagnostics };
+  }
+
+  /** The diagnostics of the last `compile`, `check` or `emit`, as the command line prints them. */
+  renderDiagnostics(options?: { colour?: boolean }): string {
+    return this.#use((instance) => instance.diagnostics(options?.colour ? "colouredText" : "text"));
+  }
+
+  #build<T>(sources: Sources, target: Target, options: BuildOptions | undefined, read: (instance: Instance) => T) {
+    const files = filesOf(sources);
+    return this.#use((instance) => {
+      instance.setFiles(files);
+      const output = instance.compile(target, options?.debug ?? false) ? read(instance) : null;
+      const { diagnostics }: CheckResult = JSON.parse(instance.diagnostics("json"));
+      return { output, diagnostics };
+    });
+  }
+
+  // A trap leaves the instance's memory half updated, so the next call starts on a new one.
+  #use<T>(action: (instance: Instance) => T): T {
+    try {
+      this.#instance ??= new Instance(this.#module);
+      return action(this.#instance);
+    } catch (cause) {
+      this.#instance = null;
+      throw new CompilerCrash(cause);
+    }
+  }
+}

@@ -1,0 +1,106 @@
+// One instance of the wasm compiler: compiler/driver/affinescript.h, with JavaScript values in place of pointers.
+
+type Pointer = number;
+
+interface Exports {
+  memory: WebAssembly.Memory;
+  _initialize(): void;
+  malloc(size: number): Pointer;
+  free(memory: Pointer): void;
+  affine_new(): Pointer;
+  affine_set_file(compiler: Pointer, name: Pointer, bytes: Pointer, length: number): void;
+  affine_remove_file(compiler: Pointer, name: Pointer): void;
+  affine_compile(compiler: Pointer, root: Pointer, target: number, options: number): number;
+  affine_output(compiler: Pointer): Pointer;
+  affine_diagnostics(compiler: Pointer, format: number): Pointer;
+}
+
+// The values of AffineTarget, AffineFormat and AffineOption.
+const TARGETS = { diagnostics: 0, wasm: 1, tokens: 2, ast: 3, types: 4, ir: 5, wat: 6 };
+const FORMATS = { json: 0, text: 1, colouredText: 2 };
+const DEBUG = 1;
+
+export type Target = keyof typeof TARGETS;
+
+export const ROOT_FILE = "main.affine";
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+
+/** The compiler itself failed, by a fault of its own or for lack of memory or stack. It is ready for use again. */
+export class CompilerCrash extends Error {
+  override name = "CompilerCrash";
+
+  constructor(cause: unknown) {
+    super(`The compiler crashed on this program (${cause}). The fault is the compiler's; please report it.`, { cause });
+  }
+}
+
+export class Instance {
+  readonly #exports: Exports;
+  readonly #compiler: Pointer;
+  // Each file's name, as a C string that lives for as long as the compiler holds the file.
+  readonly #names = new Map<string, Pointer>();
+  readonly #root: Pointer;
+
+  constructor(module: WebAssembly.Module) {
+    this.#exports = new WebAssembly.Instance(module).exports as unknown as Exports;
+    this.#exports._initialize();
+    this.#compiler = this.#exports.affine_new();
+    this.#root = this.#copyName(ROOT_FILE);
+  }
+
+  /** Makes these the only files. The compiler keeps what it has cached for those that did not change. */
+  setFiles(files: Record<string, string | Uint8Array>): void {
+    for (const [name, pointer] of this.#names) {
+      if (Object.hasOwn(files, name)) continue;
+      this.#exports.affine_remove_file(this.#compiler, pointer);
+      this.#exports.free(pointer);
+      this.#names.delete(name);
+    }
+    for (const [name, content] of Object.entries(files)) this.#setFile(name, content);
+  }
+
+  compile(target: Target, debug: boolean): boolean {
+    return this.#exports.affine_compile(this.#compiler, this.#root, TARGETS[target], debug ? DEBUG : 0) !== 0;
+  }
+
+  outputBytes(): Uint8Array<ArrayBuffer> {
+    return this.#view(this.#exports.affine_output(this.#compiler)).slice();
+  }
+
+  outputText(): string {
+    return decoder.decode(this.#view(this.#exports.affine_output(this.#compiler)));
+  }
+
+  diagnostics(format: keyof typeof FORMATS): string {
+    return decoder.decode(this.#view(this.#exports.affine_diagnostics(this.#compiler, FORMATS[format])));
+  }
+
+  #setFile(name: string, content: string | Uint8Array): void {
+    const namePointer = this.#names.get(name) ?? this.#copyName(name);
+    this.#names.set(name, namePointer);
+    const bytes = typeof content === "string" ? encoder.encode(content) : content;
+    const pointer = this.#copy(bytes);
+    this.#exports.affine_set_file(this.#compiler, namePointer, pointer, bytes.length);
+    this.#exports.free(pointer);
+  }
+
+  #copyName(name: string): Pointer {
+    return this.#copy(encoder.encode(`${name}\0`));
+  }
+
+  #copy(bytes: Uint8Array): Pointer {
+    // C may answer a request for nothing with a null pointer.
+    const pointer = this.#exports.malloc(bytes.length || 1);
+    if (pointer === 0) throw new RangeError("out of memory");
+    new Uint8Array(this.#exports.memory.buffer).set(bytes, pointer);
+    return pointer;
+  }
+
+  // Reads an AffineBytes. The view is good only until the next call, which may grow the memory.
+  #view(affineBytes: Pointer): Uint8Array {
+    const { buffer } = this.#exports.memory;
+    const fields = new DataView(buffer, affineBytes);
+    return new Uint8Array(buffer, fields.getUint32(0, true), fields.getUint32(4, true));
+  }
+}
