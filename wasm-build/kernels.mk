@@ -26,7 +26,7 @@ $(BUILD)/generated/powers_of_ten.inc: wasm-build/kernels/powers-of-ten.mjs
 # The modules that tests/kernels/ runs, written by the compiler's own linker.
 KERNEL_TEST_WRITER := $(BUILD)/kernel-tests/write_module
 KERNEL_TEST_SOURCES := tests/kernels/write_module.c $(wildcard compiler/base/*.c compiler/wasm/link*.c compiler/wasm/wat*.c)
-KERNEL_TEST_MODULES := all hello calls
+KERNEL_TEST_MODULES := all hello_bytes hello_line instructions relocations
 
 .PHONY: kernel-test-files
 kernel-test-files: $(KERNEL_TEST_MODULES:%=$(BUILD)/kernel-tests/%.wasm)

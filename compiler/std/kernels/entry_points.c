@@ -11,7 +11,7 @@ const void *const entry_points[] = {
     string_equal, string_compare, string_decode,
     string_append_int, string_append_float, string_append_char,
     string_append_quoted_char, string_append_quoted, string_append_reversed,
-    write_text, write_line, read_input_line, exit_program,
+    write_text, write_line, write_output, read_input_line, exit_program,
     panic_overflow, panic_division, panic_index, panic_shift, panic_text,
     multiply_checked, float_to_int,
     cbrt, pow, exp, log, log2, log10, sin, cos, tan, atan, atan2, fmod, round,

@@ -7,11 +7,13 @@ enum { CHUNK_SIZE = 32 * 1024, LEAK_STATUS = 102 };
 Cell *free_lists[SIZE_CLASSES];
 
 // The current chunk is carved from `uncarved` up to `chunk_end`.
-static uintptr_t uncarved, chunk_end;
+static char *uncarved, *chunk_end;
 
 // The books for check_for_leaks, which only the slow paths keep.
 static uint32_t usable_chunk_bytes;
 static int32_t large_cells;
+
+static uint32_t uncarved_bytes(void) { return (uintptr_t)chunk_end - (uintptr_t)uncarved; }
 
 static void *checked(void *block) {
   if (!block) out_of_memory();
@@ -32,9 +34,9 @@ OUT_OF_LINE static Cell *new_large_cell(uint32_t size, uint32_t header) {
 // What is left of the old chunk is less than one small cell, and is given up.
 OUT_OF_LINE static Cell *new_cell_in_new_chunk(uint32_t size, uint32_t header) {
   Cell *cell = checked(malloc(CHUNK_SIZE));
-  usable_chunk_bytes += CHUNK_SIZE - (chunk_end - uncarved);
-  uncarved = (uintptr_t)cell + size;
-  chunk_end = (uintptr_t)cell + CHUNK_SIZE;
+  usable_chunk_bytes += CHUNK_SIZE - uncarved_bytes();
+  uncarved = (char *)cell + size;
+  chunk_end = (char *)cell + CHUNK_SIZE;
   return start_cell(cell, header);
 }
 
@@ -46,7 +48,7 @@ Cell *cell_new(uint32_t size, uint32_t header) {
     *list = cell->next;
     return start_cell(cell, header);
   }
-  if (chunk_end - uncarved < size) return new_cell_in_new_chunk(size, header);
+  if (uncarved_bytes() < size) return new_cell_in_new_chunk(size, header);
   cell = (Cell *)uncarved;
   uncarved += size;
   return start_cell(cell, header);
@@ -67,7 +69,7 @@ static _Noreturn void report_double_free(void) {
 // A free cell's link is where its count was. So counting a freed cell misaligns the link, and freeing it again closes
 // its list into a ring, which seems to hold more than was ever carved.
 static uint32_t small_bytes_in_use(void) {
-  uint32_t in_use = usable_chunk_bytes - (chunk_end - uncarved);
+  uint32_t in_use = usable_chunk_bytes - uncarved_bytes();
   for (uint32_t size = CELL_ALIGNMENT; size <= LARGEST_SMALL_CELL; size += CELL_ALIGNMENT) {
     for (const Cell *cell = *free_list_for(size); cell; cell = cell->next) {
       if (cell->count % CELL_ALIGNMENT != 0 || in_use < size) report_double_free();

@@ -8,7 +8,7 @@
 // For code that nearly every program carries and that is never hot.
 #define COMPACT __attribute__((minsize, noinline))
 
-enum { STANDARD_INPUT = 0, STANDARD_ERROR = 2 };
+enum { STANDARD_INPUT = 0, STANDARD_OUTPUT = 1, STANDARD_ERROR = 2 };
 
 // The compiler writes these two into each program.
 extern const CellLayout cell_layouts[];

@@ -58,9 +58,11 @@ Sequence *string_append_quoted_char(OWN Sequence *string, uint32_t character);
 Sequence *string_append_quoted(OWN Sequence *string, Sequence *text);
 Sequence *string_append_reversed(OWN Sequence *string, Sequence *text);
 
-// These two trap if the stream is broken.
+// These three trap if the stream is broken.
 void write_text(int64_t stream, const Sequence *text);
 void write_line(int64_t stream, const Sequence *text);
+// Bare bytes to standard output: the smallest way to print a constant.
+void write_output(const void *bytes, uint32_t length);
 // With its line end, if it has one; empty at the end of the input.
 Sequence *read_input_line(void);
 _Noreturn void exit_program(int64_t status);

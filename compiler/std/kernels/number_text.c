@@ -38,7 +38,7 @@ static Sequence *append_decimal(OWN Sequence *string, Decimal decimal) {
   const char *digits = format_int(text + LONGEST_INT, (int64_t)decimal.digits);
   int32_t count = text + LONGEST_INT - digits;
   int32_t point = count + decimal.exponent;
-  while (digits[count - 1] == '0') count--;
+  while (count > 1 && digits[count - 1] == '0') count--;
   if (point > MOST_WHOLE_DIGITS || point < -MOST_LEADING_ZEROS) {
     string = append_with_point(string, digits, count, 1);
     return string_append_int(string_append_bytes(string, "e+", point > 0 ? 2 : 1), point - 1);

@@ -5,36 +5,45 @@
 
 enum { INPUT_BUFFER_SIZE = 16 * 1024 };
 
-// This is static, and the loop below is kept tight, because they are nearly all there is to the smallest programs.
-static struct {
-  __wasi_size_t written;
-  __wasi_ciovec_t parts[2];
-  uint8_t line_end;
-} output = {.parts[1] = {&output.line_end, 1}, .line_end = '\n'};
-
-// Writes the bytes and then `line_ends`, 0 or 1, line ends. A broken stream traps: there may be nowhere to report it,
-// and importing `proc_exit` for it would cost every program 40 bytes.
+// Writes the bytes as the first of `count` parts; a second part is one byte long. A broken stream traps: there may be
+// nowhere to report it, and importing `proc_exit` for it would cost every program 40 bytes.
+//
+// This loop is nearly all there is to the smallest programs. Hence the static parts, which need no stack, and the
+// `goto`s, which compile to fewer bytes than any loop statement.
 __attribute__((always_inline)) static inline void write_fully(uint32_t stream, const uint8_t *bytes, int32_t length,
-                                                              int32_t line_ends) {
-  for (;;) {
-    output.parts[0] = (__wasi_ciovec_t){bytes, length};
-    __wasi_errno_t error = __wasi_fd_write(stream, output.parts, 1 + line_ends, &output.written);
-    if (error == __WASI_ERRNO_AGAIN) continue;
-    if (error != __WASI_ERRNO_SUCCESS) __builtin_trap();
-    bytes += output.written;
-    length -= (int32_t)output.written;
-    if (length <= -line_ends) return;
+                                                              __wasi_ciovec_t *parts, int32_t count) {
+  static __wasi_size_t written;
+again:
+  parts[0] = (__wasi_ciovec_t){bytes, length};
+  __wasi_errno_t error = __wasi_fd_write(stream, parts, count, &written);
+  if (error == __WASI_ERRNO_AGAIN) goto again;
+  bytes += written;
+  length -= (int32_t)written;
+  if (error == __WASI_ERRNO_SUCCESS) {
+    if (length != 1 - count) goto again;
+    return;
   }
+  __builtin_trap();
 }
 
+static __wasi_ciovec_t only_part;
+
 COMPACT void write_bytes(uint32_t stream, const void *bytes, uint32_t length) {
-  write_fully(stream, bytes, (int32_t)length, 0);
+  write_fully(stream, bytes, (int32_t)length, &only_part, 1);
+}
+
+COMPACT void write_output(const void *bytes, uint32_t length) {
+  write_fully(STANDARD_OUTPUT, bytes, (int32_t)length, &only_part, 1);
 }
 
 void write_text(int64_t stream, const Sequence *text) { write_bytes((uint32_t)stream, text->elements, text->length); }
 
 COMPACT void write_line(int64_t stream, const Sequence *text) {
-  write_fully((uint32_t)stream, text->elements, (int32_t)text->length, 1);
+  static struct {
+    __wasi_ciovec_t parts[2];
+    uint8_t end;
+  } line = {.parts[1] = {&line.end, 1}, .end = '\n'};
+  write_fully((uint32_t)stream, text->elements, (int32_t)text->length, line.parts, 2);
 }
 
 static uint8_t input[INPUT_BUFFER_SIZE];

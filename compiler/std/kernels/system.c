@@ -24,7 +24,7 @@ void *sbrk(intptr_t increment) {
     uint32_t generous = pages / GROWTH_DIVISOR;
     if (!(generous > missing && grow_memory(generous)) && !grow_memory(missing)) return failure;
   }
-  void *start = (void *)heap_end;
+  void *start = (void *)heap_end; // NOLINT(performance-no-int-to-ptr): making addresses is this function's job.
   heap_end += increment;
   return start;
 }
