@@ -12,8 +12,13 @@ KERNEL_FLAGS := -std=c11 -O2 -mbulk-memory -mnontrapping-fptoint -msign-ext -fno
 $(BUILD)/generated/kernels.inc: $(BUILD)/kernels.o wasm-build/embed-kernels.mjs $(wildcard wasm-build/kernels/*.mjs)
 	node wasm-build/embed-kernels.mjs $< $@
 
-$(BUILD)/kernels.o: $(KERNEL_OBJECTS)
+$(BUILD)/kernels.o: $(KERNEL_OBJECTS) | $(BUILD)/kernels/empty.wasm
 	$(EMCC) -O2 -r $^ -lc -ldlmalloc -lcompiler_rt -o $@
+
+# Emscripten builds its libraries when a program first needs them, which a relocatable link does not count as.
+$(BUILD)/kernels/empty.wasm:
+	@mkdir -p $(@D)
+	echo 'int main(void) { return 0; }' | $(EMCC) -O1 -x c - -o $@
 
 $(BUILD)/kernels/%.o: compiler/std/kernels/%.c $(KERNEL_HEADERS) $(BUILD)/generated/powers_of_ten.inc wasm-build/kernels.mk
 	@mkdir -p $(@D)
