@@ -1,0 +1,39 @@
+// Seeded choices: one seed always gives one program.
+export class Chance {
+  #state;
+  #names = 0;
+
+  constructor(seed) {
+    this.#state = BigInt(seed);
+  }
+
+  // Knuth's linear congruential generator for MMIX, of which only the high bits are good.
+  below(bound) {
+    this.#state = BigInt.asUintN(64, this.#state * 6364136223846793005n + 1442695040888963407n);
+    return Number(this.#state >> 33n) % bound;
+  }
+
+  oneIn(odds) {
+    return this.below(odds) === 0;
+  }
+
+  pick(items) {
+    return items[this.below(items.length)];
+  }
+
+  several(fewest, most, make) {
+    return Array.from({ length: fewest + this.below(most - fewest + 1) }, (_, index) => make(index));
+  }
+
+  /** Tries makers at random until one applies, which it shows by returning something. */
+  attempt(makers, ...args) {
+    for (;;) {
+      const made = this.pick(makers)(...args);
+      if (made) return made;
+    }
+  }
+
+  name(prefix) {
+    return `${prefix}${this.#names++}`;
+  }
+}

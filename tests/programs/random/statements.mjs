@@ -1,0 +1,148 @@
+// Random statements and blocks. A statement that declares variables lists them in `declares`.
+import { call, expression, showable } from "./expressions.mjs";
+import { declaring, deeper, findPlace, freezing, read, write } from "./scope.mjs";
+import { BOOL, INT, STRING, showBare } from "./types.mjs";
+import { bounded, catching, Jump, runAll } from "./values.mjs";
+
+export function declaration(scope, type = scope.chance.pick(scope.types)) {
+  const name = scope.chance.name("v");
+  const value = expression(scope, type);
+  const run = (frame) => {
+    frame.variables[name] = value.run(frame);
+  };
+  return { text: `let mut ${name}: ${type.text} = ${value.text};`, run, declares: [{ name, type, mutable: true }] };
+}
+
+function assignment(scope) {
+  const place = findPlace(scope, ({ mutable }) => mutable);
+  if (!place) return null;
+  const value = expression(scope, place.type);
+  const run = (frame) => {
+    const path = place.locate(frame);
+    write(place, frame, path, value.run(frame));
+  };
+  return { text: `${place.text} = ${value.text};`, run };
+}
+
+// The operand changes no variable, so it does not matter whether the place is found before it or after.
+function update(scope) {
+  const { test, operandType, spell, combine } = scope.chance.pick(UPDATES);
+  const place = findPlace(scope, ({ mutable, type }) => mutable && test(type));
+  if (!place) return null;
+  const operand = expression(freezing(scope), operandType(place.type));
+  const run = (frame) => {
+    const updated = combine(read(place, frame), operand.run(frame));
+    write(place, frame, place.locate(frame), bounded(updated));
+  };
+  return { text: spell(place, operand.text), run };
+}
+
+const isArray = (type) => type.element;
+const same = (type) => type;
+
+const UPDATES = [
+  {
+    test: (type) => type === INT,
+    operandType: same,
+    spell: (place, amount) => `${place.text} += ${amount};`,
+    combine: (a, b) => a + b,
+  },
+  {
+    test: (type) => isArray(type) || type === STRING,
+    operandType: same,
+    spell: (place, more) => `${place.text} = ${place.whole} ++ ${more};`,
+    combine: (a, b) => a.concat(b),
+  },
+  {
+    test: isArray,
+    operandType: (type) => type.element,
+    spell: (place, item) => `${place.text}.push(${item});`,
+    combine: (items, item) => [...items, item],
+  },
+  {
+    test: isArray,
+    operandType: () => BOOL,
+    spell: (place, wanted) => `if (${wanted} && len(${place.whole}) > 1) { pop(${place.text}); }`,
+    combine: (items, wanted) => (wanted && items.length > 1 ? items.slice(0, -1) : items),
+  },
+];
+
+export function printing(type, value) {
+  const run = (frame) => {
+    const line = showBare(type, value.run(frame));
+    frame.output.lines.push(line);
+  };
+  return { text: `println(${value.text});`, run };
+}
+
+function print(scope) {
+  const type = showable(scope);
+  return printing(type, expression(scope, type));
+}
+
+function discardedCall(scope) {
+  const called = call(scope, null);
+  return called && { text: `let _ = ${called.text};`, run: called.run };
+}
+
+function loop(scope) {
+  const name = scope.chance.name("i");
+  const over = scope.chance.pick([null, ...scope.types.filter(isArray)]);
+  const items = over ? expression(scope, over) : { run: () => [0n, 1n, 2n] };
+  const body = block({ ...declaring(scope, [{ name, type: over?.element ?? INT }]), inLoop: true }, null);
+  const turns = (frame, values) => {
+    for (const value of values) {
+      frame.variables[name] = value;
+      catching("continue", body, frame);
+    }
+  };
+  const run = (frame) => {
+    const values = items.run(frame);
+    catching("break", { run: () => turns(frame, values) }, frame);
+  };
+  return { text: `for ${name} in ${over ? `(${items.text})` : "0..3"} ${body.text}`, run };
+}
+
+function branch(scope) {
+  const condition = expression(scope, BOOL);
+  const body = block(scope, null);
+  return { text: `if (${condition.text}) ${body.text}`, run: (frame) => condition.run(frame) && body.run(frame) };
+}
+
+function earlyExit(scope) {
+  const kind = scope.chance.pick(["return", "break", "continue"]);
+  if (!(kind === "return" ? scope.returns : scope.inLoop)) return null;
+  const condition = expression(scope, BOOL);
+  const value = kind === "return" ? expression(scope, scope.returns) : null;
+  const run = (frame) => {
+    if (condition.run(frame)) throw new Jump(kind, value?.run(frame));
+  };
+  return { text: `if (${condition.text}) { ${kind}${value ? ` ${value.text}` : ""}; }`, run };
+}
+
+const SIMPLE = [assignment, assignment, assignment, update, update, update, update, print, earlyExit, earlyExit];
+const MAKERS = [...SIMPLE, declaration, declaration, discardedCall, discardedCall, loop, loop, branch];
+
+export const statement = (scope) => scope.chance.attempt(scope.depth < 0 ? SIMPLE : MAKERS, scope);
+
+/** Statements, each made by a maker in the scope that the earlier ones leave. */
+export function statements(scope, makers) {
+  const made = [];
+  for (const make of makers) {
+    made.push(make(scope));
+    scope = declaring(scope, made.at(-1).declares ?? []);
+  }
+  return { made, scope };
+}
+
+export function braced(parts) {
+  const text = `{\n${parts.map((part) => part.text.replace(/^/gm, "  ")).join("\n")}\n}`;
+  return { text, run: (frame) => runAll(parts, frame).at(-1) };
+}
+
+/** A block that ends in a value of the type, or in none if that is null. */
+export function block(outer, type) {
+  const count = (outer.depth < 0 ? 0 : outer.chance.below(3)) + (type ? 0 : 1);
+  const { made, scope } = statements(deeper(outer), Array(count).fill(statement));
+  return braced(type ? [...made, expression(scope, type)] : made);
+}

@@ -1,0 +1,86 @@
+// The types of one random program. Each has its `text`, a `size` that keeps literals short, and, unless it holds a
+// function, `show` for a value inside another.
+export const INT = { kind: "int", text: "Int", size: 1, show: String };
+export const BOOL = { kind: "bool", text: "Bool", size: 1, show: String };
+export const STRING = { kind: "string", text: "String", size: 1, show: JSON.stringify };
+
+const LARGEST_PART = 18;
+
+export const showBare = (type, value) => (type === STRING ? value : type.show(value));
+export const withPayload = (name, parts) => (parts.length > 0 ? `${name}(${parts.join(", ")})` : name);
+
+const texts = (types) => types.map(({ text }) => text);
+const showEach = (types, values) => types.map((type, i) => type.show(values[i]));
+
+function madeOf(parts, type) {
+  const size = parts.reduce((sum, part) => sum + part.size, 1);
+  return { ...type, size, show: parts.every((part) => part.show) ? type.show : null };
+}
+
+function arrayOf(element) {
+  const show = (items) => `[${items.map((item) => element.show(item)).join(", ")}]`;
+  return madeOf([element, element], { kind: "array", text: `[${element.text}]`, element, show });
+}
+
+function tupleOf(fields) {
+  const show = (values) => `(${showEach(fields, values).join(", ")})`;
+  const names = fields.map((_, i) => i);
+  return madeOf(fields, { kind: "tuple", text: `(${texts(fields).join(", ")})`, fields, names, show });
+}
+
+function structOf(name, fields) {
+  const names = fields.map((_, i) => String.fromCharCode("a".charCodeAt(0) + i));
+  const braced = (parts) => `${name} { ${parts.map((part, i) => `${names[i]}: ${part}`).join(", ")} }`;
+  const show = (values) => braced(showEach(fields, values));
+  const declaration = `struct ${braced(texts(fields))}`;
+  return madeOf(fields, { kind: "struct", text: name, fields, names, declaration, show });
+}
+
+function sumOf(text, variants) {
+  const show = ({ tag, fields }) => withPayload(variants[tag].name, showEach(variants[tag].fields, fields));
+  const parts = variants.flatMap(({ fields }) => fields);
+  return madeOf(parts, { kind: "enum", text, variants, show });
+}
+
+// The first variant is never recursive, so that a literal can always end.
+function enumOf(chance, part) {
+  const variants = chance.several(2, 3, () => ({ name: chance.name("V"), fields: chance.several(0, 2, part) }));
+  const type = sumOf(chance.name("Enum"), variants);
+  if (chance.oneIn(2)) variants.at(-1).fields.push(type);
+  const spelt = variants.map(({ name, fields }) => withPayload(name, texts(fields)));
+  type.declaration = `enum ${type.text} { ${spelt.join(", ")} }`;
+  return type;
+}
+
+function optionOf(payload) {
+  const variants = [
+    { name: "None", fields: [] },
+    { name: "Some", fields: [payload] },
+  ];
+  return { ...sumOf(`Option[${payload.text}]`, variants), payload };
+}
+
+const MAKERS = [
+  (_, part) => arrayOf(part()),
+  (_, part) => arrayOf(part()),
+  (chance, part) => tupleOf(chance.several(2, 3, part)),
+  (chance, part) => structOf(chance.name("Struct"), chance.several(1, 3, part)),
+  // These lie on both sides of the size at which the compiler boxes a struct.
+  (chance, part) => structOf(chance.name("Wide"), [part(), ...chance.several(9, 12, () => INT), STRING]),
+  enumOf,
+  (_, part) => optionOf(part()),
+  (_, part) => {
+    const result = part();
+    return { kind: "function", text: `((Int) -> ${result.text} / IO)`, size: result.size + 1, result, show: null };
+  },
+];
+
+export function randomTypes(chance) {
+  const types = [INT, STRING, BOOL];
+  const part = () => chance.pick(types.filter(({ size }) => size <= LARGEST_PART));
+  while (types.length < 10) {
+    const type = chance.attempt(MAKERS, chance, part);
+    if (!types.some(({ text }) => text === type.text)) types.push(type);
+  }
+  return types;
+}

@@ -1,0 +1,92 @@
+// Very large programs compile and run, and those past a stated limit are refused without a crash.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { buildWithBoth, compiler } from "./support/compilers.mjs";
+import { execute } from "./support/execute.mjs";
+import { buildNatively } from "./support/native.mjs";
+
+const each = (count, piece, separator = "\n") => Array.from({ length: count }, (_, i) => piece(i)).join(separator);
+
+// The program reads `one` from its input, so that the optimiser cannot work out the answer.
+const READ_ONE = "let one = match read_line() { Ok(line) => len(line), Err(_) => 0 };";
+
+const LARGE = {
+  "50,000 chained functions": () => ({
+    items: `${each(50_000, (i) => `fn f${i}(n: Int) -> Int = f${i + 1}(n + ${i % 3});`)}
+      fn f50000(n: Int) -> Int = n;`,
+    body: "println(f0(one));",
+    prints: "50000",
+  }),
+  "a match of 10,000 numbers": () => ({
+    items: `fn f(n: Int) -> Int = match n {\n${each(10_000, (i) => `${i * 7} => ${i},`)}\n_ => -1 };`,
+    body: "println([f(one - 1), f(one), f(one * 35_000), f(one * 69_993)]);",
+    prints: "[0, -1, 5000, 9999]",
+  }),
+  "a match of 10,000 constructors": () => ({
+    items: `enum Big { ${each(10_000, (i) => `V${i}(Int),`)} }
+      fn f(big: Big) -> Int = match big {\n${each(10_000, (i) => `V${i}(n) => n + ${i},`)} };`,
+    body: "let all = [V0(1), V9999(one)]; println((f(all[one]), all[one]));",
+    prints: "(10000, V9999(1))",
+  }),
+  "a match of 10,000 strings": () => ({
+    items: `fn f(text: String) -> Int = match text {\n${each(10_000, (i) => `"${i}" => ${i},`)}\n_ => -1 };`,
+    body: "println([f(show(one * 9999)), f(show(-one))]);",
+    prints: "[9999, -1]",
+  }),
+  "a sum of 10,000 terms": () => ({
+    body: `println(${each(10_000, (i) => `one * ${i}`, " + ")});`,
+    prints: "49995000",
+  }),
+  "5,000 branches of else if": () => ({
+    items: `fn f(n: Int) -> Int { ${each(5000, (i) => `if n == ${i} { ${i * 2} } else`)} { -1 } }`,
+    body: "println([f(one), f(one * 4999), f(one * 5000)]);",
+    prints: "[2, 9998, -1]",
+  }),
+  "a literal of 100,000 elements": () => ({
+    body: `let items = [${each(100_000, (i) => i * 3, ", ")}];\nprintln((len(items), items[one * 99_999]));`,
+    prints: "(100000, 299997)",
+  }),
+  "10,000 statements in one function": () => ({
+    body: `let s0 = show(one);\n${each(10_000, (i) => `let s${i + 1} = s${i} ++ "x";`)}\nprintln(len(s10000));`,
+    prints: "10001",
+  }),
+};
+
+for (const [name, generate] of Object.entries(LARGE)) {
+  test(name, async () => {
+    const { items = "", body, prints } = generate();
+    const wasm = buildWithBoth(`${items}\nfn main() {\n${READ_ONE}\n${body}\n}\n`);
+    assert.deepEqual(await execute(wasm, "x\n"), { stdout: `${prints}\n`, stderr: "", exitCode: 0 });
+  });
+}
+
+const nested = (open, inside, close) => `${open.repeat(100_000)}${inside}${close.repeat(100_000)}`;
+
+const TOO_LARGE = {
+  "100,000 open parentheses": () => `let x = ${nested("(", "", "")}`,
+  "100,000 nested blocks": () => `fn main() ${nested("{", "", "}")}`,
+  "100,000 prefix operators": () => `println(${nested("!", "true", "")});`,
+  "100,000 nested array types": () => `fn f(_x: ${nested("[", "Int", "]")}) {}`,
+  "100,000 nested patterns": () => `let ${nested("Some(", "_", ")")} = None;`,
+  "100,000 nested interpolations": () => `println(${nested('"${', "1", '}"')});`,
+  "a type that doubles with each let": () =>
+    `let t0 = 1;\n${each(60, (i) => `let t${i + 1} = (t${i}, t${i});`)}\nprintln(t60);`,
+  "a type that doubles with each call": () =>
+    `${each(60, (i) => `fn f${i}[T](x: T) { f${i + 1}((x, x)); }`)}\nfn f60[T](x: T) { println(x); }\nf0(1);`,
+  "polymorphic recursion": () =>
+    "fn depth[T](x: T, n: Int) -> Int = if n == 0 { 0 } else { 1 + depth([x], n - 1) };\nprintln(depth(1, 3));",
+};
+
+for (const [name, generate] of Object.entries(TOO_LARGE)) {
+  test(`${name} exceeds a limit`, () => {
+    const source = generate();
+    const native = buildNatively(source);
+    assert.equal(native.wasm, null);
+    assert.match(native.stderr, /error\[E0902\]/);
+    const errors = compiler.compile(source).diagnostics.filter(({ severity }) => severity === "error");
+    assert.deepEqual(
+      errors.map(({ code }) => code),
+      ["E0902"],
+    );
+  });
+}

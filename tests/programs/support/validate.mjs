@@ -1,0 +1,32 @@
+// Binaryen as an independent judge of what the compiler writes.
+import assert from "node:assert/strict";
+import binaryen from "binaryen";
+
+// What Node 20 and current browsers all have.
+const FEATURES = [
+  "MutableGlobals",
+  "NontrappingFPToInt",
+  "BulkMemory",
+  "BulkMemoryOpt",
+  "SignExt",
+  "TailCall",
+  "Multivalue",
+  "ReferenceTypes",
+  "CallIndirectOverlong",
+  "SIMD128",
+].reduce((features, name) => features | binaryen.Features[name], 0);
+
+function assertValid(module, what) {
+  module.setFeatures(FEATURES);
+  const valid = module.validate();
+  module.dispose();
+  assert.ok(valid, `binaryen rejects the ${what}`);
+}
+
+export function assertValidBinary(wasm) {
+  assertValid(binaryen.readBinaryWithFeatures(wasm, FEATURES), "module");
+}
+
+export function assertValidText(wat) {
+  assertValid(binaryen.parseText(wat), "WAT");
+}
