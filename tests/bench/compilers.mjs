@@ -1,0 +1,51 @@
+// The two compilers behind one interface. Each is imported only when it is loaded, so that loading can be timed.
+const SEED = 12345;
+
+async function loadAffineScript() {
+  // This folder is a package of its own, so the library cannot be reached by name.
+  const { loadCompiler, run } = await import("../../build/package/index.js");
+  const compiler = await loadCompiler();
+  return {
+    compile(source) {
+      const { wasm } = compiler.compile(source);
+      if (!wasm) throw new Error(compiler.renderDiagnostics());
+      return wasm;
+    },
+    async resultOf(wasm) {
+      const { stdout, stderr, exitCode } = await run(wasm, { stdin: `${SEED}\n` });
+      if (exitCode !== 0) throw new Error(stderr);
+      return stdout.trim();
+    },
+  };
+}
+
+// `asc.compileString` would also print the module as text, which is work that our side does not do.
+async function loadAssemblyScript() {
+  const asc = await import("assemblyscript/asc");
+  return {
+    async compile(source) {
+      let wasm;
+      const { error, stderr } = await asc.main(["main.ts", "-O0", "--outFile", "main.wasm"], {
+        readFile: (name) => (name === "main.ts" ? source : null),
+        writeFile: (_, contents) => {
+          wasm = contents;
+        },
+        listFiles: () => [],
+      });
+      if (error) throw new Error(`${error.message}\n${stderr}`);
+      return wasm;
+    },
+    async resultOf(wasm) {
+      const abort = () => {
+        throw new Error("the AssemblyScript program aborted");
+      };
+      const { instance } = await WebAssembly.instantiate(wasm, { env: { abort } });
+      return String(instance.exports.main(BigInt(SEED)));
+    },
+  };
+}
+
+export const COMPILERS = {
+  affine: { load: loadAffineScript, hello: 'fn main() {\n  println("Hello, world!");\n}\n' },
+  assembly: { load: loadAssemblyScript, hello: 'console.log("Hello, world!");\n' },
+};

@@ -1,0 +1,94 @@
+// What is measured, and the targets. Each generator yields lines of the table.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { brotliCompressSync } from "node:zlib";
+import { COMPILERS } from "./compilers.mjs";
+import { compileMemory, firstCompileTime, warmCompileTime } from "./measure.mjs";
+import { generate } from "./shapes.mjs";
+
+const SPEED_UPS = new Map([
+  [100, 30],
+  [1000, 10],
+  [10_000, 2],
+]);
+const GROWTH = { from: 10_000, to: 100_000, limit: 12 };
+export const LINE_COUNTS = [...SPEED_UPS.keys(), GROWTH.to];
+
+const MEGABYTE = 1024 * 1024;
+const time = (milliseconds) => `${milliseconds.toFixed(milliseconds < 10 ? 2 : 1)} ms`;
+const megabytes = (bytes) => `${(bytes / MEGABYTE).toFixed(1)} MB`;
+const count = (number) => number.toLocaleString("en");
+
+function faster(what, ours, theirs, target) {
+  const ratio = theirs / ours;
+  const cells = [what, time(ours), time(theirs), `${ratio.toFixed(1)}× faster`, `≥ ${target}×`];
+  return { cells, met: ratio >= target };
+}
+
+function growth(what, large, small, format) {
+  const ratio = large / small;
+  const cells = [what, format(large), format(small), `${ratio.toFixed(1)}× as much`, `≤ ${GROWTH.limit}×`];
+  return { cells, met: ratio <= GROWTH.limit };
+}
+
+function atMost(what, amount, limit, format) {
+  return { cells: [what, format(amount), "", "", `≤ ${format(limit)}`], met: amount <= limit };
+}
+
+async function loadBoth() {
+  return { affine: await COMPILERS.affine.load(), assembly: await COMPILERS.assembly.load() };
+}
+
+async function assertSameResult(compilers, shape, lines) {
+  const resultIn = async (language) => {
+    const compiler = compilers[language];
+    return compiler.resultOf(await compiler.compile(generate(shape, language, lines)));
+  };
+  assert.equal(await resultIn("affine"), await resultIn("assembly"), `${shape} at ${lines} lines gives two results`);
+}
+
+function timeOf(compilers, language, shape, lines) {
+  return warmCompileTime(compilers[language], (edition) => generate(shape, language, lines, edition));
+}
+
+function* cold() {
+  yield faster("load and compile hello", firstCompileTime("affine"), firstCompileTime("assembly"), 10);
+}
+
+async function* warm(shapes) {
+  const compilers = await loadBoth();
+  for (const shape of shapes) {
+    for (const [lines, target] of SPEED_UPS) {
+      await assertSameResult(compilers, shape, lines);
+      const ours = await timeOf(compilers, "affine", shape, lines);
+      yield faster(`${shape}, ${count(lines)} lines`, ours, await timeOf(compilers, "assembly", shape, lines), target);
+    }
+  }
+}
+
+async function* scale(shapes) {
+  const compilers = await loadBoth();
+  for (const shape of shapes) {
+    await assertSameResult(compilers, shape, GROWTH.to);
+    const timeAt = (lines) => timeOf(compilers, "affine", shape, lines);
+    const memoryAt = (lines) => compileMemory(generate(shape, "affine", lines));
+    const small = await memoryAt(GROWTH.from);
+    yield growth(`${shape}, time`, await timeAt(GROWTH.to), await timeAt(GROWTH.from), time);
+    yield growth(`${shape}, memory`, await memoryAt(GROWTH.to), small, megabytes);
+    yield atMost(`${shape}, memory at ${count(GROWTH.from)}`, small, 32 * MEGABYTE, megabytes);
+  }
+}
+
+async function* size() {
+  const compressed = brotliCompressSync(readFileSync(new URL("../../build/affinescript.wasm", import.meta.url)));
+  yield atMost("the compiler, brotli", compressed.length / 1024, 250, (kilobytes) => `${kilobytes.toFixed(0)} KB`);
+  const hello = (await COMPILERS.affine.load()).compile(COMPILERS.affine.hello);
+  yield atMost("hello.wasm", hello.length, 200, (bytes) => `${bytes} B`);
+}
+
+export const ROWS = {
+  cold: { heading: ["In a fresh process", "ours", "asc -O0"], measure: cold },
+  warm: { heading: ["Warm and uncached", "ours", "asc -O0"], measure: warm },
+  scale: { heading: ["Growth with lines", count(GROWTH.to), count(GROWTH.from)], measure: scale },
+  size: { heading: ["Size", "ours", ""], measure: size },
+};
