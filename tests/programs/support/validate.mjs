@@ -16,7 +16,14 @@ const FEATURES = [
   "SIMD128",
 ].reduce((features, name) => features | binaryen.Features[name], 0);
 
-function assertValid(module, what) {
+// Binaryen prints its reasons itself, and what it throws is no Error.
+function assertValid(what, read) {
+  let module;
+  try {
+    module = read();
+  } catch {
+    assert.fail(`binaryen cannot read the ${what}`);
+  }
   module.setFeatures(FEATURES);
   const valid = module.validate();
   module.dispose();
@@ -24,9 +31,9 @@ function assertValid(module, what) {
 }
 
 export function assertValidBinary(wasm) {
-  assertValid(binaryen.readBinaryWithFeatures(wasm, FEATURES), "module");
+  assertValid("module", () => binaryen.readBinary(wasm, FEATURES));
 }
 
 export function assertValidText(wat) {
-  assertValid(binaryen.parseText(wat), "WAT");
+  assertValid("WAT", () => binaryen.parseText(wat, FEATURES));
 }
