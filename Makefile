@@ -21,7 +21,9 @@ endif
 .DELETE_ON_ERROR:
 .PHONY: all native serve test bench lint format clean products test-files
 
-SETUP := sh wasm-build/setup.sh
+# Debian 12's own Node can build and serve. Using the library and running compiled programs takes a later one.
+SETUP := sh wasm-build/setup.sh node-18.3
+NODE_FOR_PROGRAMS := node-20.16
 BIN := node_modules/.bin
 
 # Each command finishes its set-up before a second make starts building, so that no job races an installer.
@@ -40,12 +42,12 @@ serve:
 	node playground/serve.mjs $(BUILD)/site $(PORT)
 
 test:
-	$(SETUP) emcc chromium node_modules
+	$(SETUP) $(NODE_FOR_PROGRAMS) emcc chromium node_modules
 	$(MAKE) products test-files
 	node tests/run.mjs $(UNIT_TESTS)
 
 bench: all
-	$(SETUP) tests/bench/node_modules
+	$(SETUP) $(NODE_FOR_PROGRAMS) tests/bench/node_modules
 	node tests/bench/run.mjs
 
 lint:
@@ -137,4 +139,4 @@ test-files: $(BUILD)/sanitized/affinescript $(UNIT_TESTS) kernel-test-files
 
 include wasm-build/lint.mk
 
--include $(wildcard $(BUILD)/objects/*/*/*/*.d)
+-include $(wildcard $(BUILD)/objects/*/*/*.d $(BUILD)/objects/*/*/*/*.d)

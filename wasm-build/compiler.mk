@@ -1,20 +1,26 @@
 # Builds the compiler's core to WebAssembly, with the interface of compiler/driver/affinescript.h.
 
-WASM_FLAGS := -O3 -flto -mbulk-memory -msign-ext -mnontrapping-fptoint -mmutable-globals
+WASM_FLAGS := -flto -mbulk-memory -msign-ext -mnontrapping-fptoint
+WASM_OPT_FLAGS := -O3 --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int --low-memory-unused \
+  --zero-filled-memory --strip-debug --strip-producers
+
 WASM_EXPORTS := _malloc,_free,_affine_new,_affine_free,_affine_set_file,_affine_remove_file,_affine_compile
 WASM_EXPORTS := $(WASM_EXPORTS),_affine_output,_affine_diagnostics
 
 # With the stack first in memory, running out of it traps instead of overwriting the compiler's constants.
-WASM_LINK_FLAGS := -sSTANDALONE_WASM --no-entry -sALLOW_MEMORY_GROWTH -sMALLOC=emmalloc -sTOTAL_STACK=4MB \
-  -sINITIAL_MEMORY=8MB -sEXPORTED_FUNCTIONS=$(WASM_EXPORTS)
+WASM_STACK_BYTES := 4194304
+WASM_MEMORY_FLAGS := -Wl,--stack-first -sTOTAL_STACK=$(WASM_STACK_BYTES) -sGLOBAL_BASE=$(WASM_STACK_BYTES) \
+  -sINITIAL_MEMORY=8MB -sALLOW_MEMORY_GROWTH -sMALLOC=emmalloc
 
-$(BUILD)/objects/wasm/%.o: %.c | $(GENERATED)
+$(BUILD)/objects/wasm/%.o: %.c wasm-build/compiler.mk | $(GENERATED)
 	mkdir -p $(@D)
-	emcc $(COMMON_FLAGS) $(WASM_FLAGS) -MMD -MP -c $< -o $@
+	emcc $(COMMON_FLAGS) -O3 $(WASM_FLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/objects/wasm/linked.wasm: $(call objects,wasm,$(CORE))
-	emcc $(WASM_FLAGS) $(WASM_LINK_FLAGS) $^ -o $@
+# At -O1, emcc leaves the last pass to the wasm-opt of the lock file, rather than to whichever came with it.
+$(BUILD)/objects/wasm/linked.wasm: $(call objects,wasm,$(CORE) wasm-build/entry.c)
+	emcc -O1 $(WASM_FLAGS) -Wl,--lto-O3 $(WASM_MEMORY_FLAGS) -sSTANDALONE_WASM --no-entry \
+	  -sEXPORTED_FUNCTIONS=$(WASM_EXPORTS) $^ -o $@
 
-$(BUILD)/affinescript.wasm: $(BUILD)/objects/wasm/linked.wasm
-	$(BIN)/wasm-opt -O3 --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int $< -o $@
+$(BUILD)/affinescript.wasm: $(BUILD)/objects/wasm/linked.wasm package-lock.json
+	$(BIN)/wasm-opt $(WASM_OPT_FLAGS) $< -o $@
 	echo "built $@"

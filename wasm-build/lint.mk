@@ -1,7 +1,7 @@
 # The parts of `make lint`. Each C file is its own target, so that clang-tidy runs in parallel.
 
 C_FILES := $(sort $(shell find compiler tests wasm-build -name node_modules -prune -o -name '*.[ch]' -print))
-TIDY_HOST := $(addprefix tidy/,$(CORE) $(CLI) $(UNIT))
+TIDY_HOST := $(addprefix tidy/,$(CORE) $(CLI) $(wildcard wasm-build/*.c tests/*/*.c))
 TIDY_KERNELS := $(addprefix tidy/,$(wildcard compiler/std/kernels/*.c))
 
 .PHONY: lint-format lint-c lint-web lint-types $(TIDY_HOST) $(TIDY_KERNELS)
@@ -15,8 +15,8 @@ lint-c: $(TIDY_HOST) $(TIDY_KERNELS)
 $(TIDY_HOST): tidy/%: | $(GENERATED)
 	clang-tidy --quiet $* -- $(COMMON_FLAGS) -fno-caret-diagnostics
 
-$(TIDY_KERNELS): tidy/%:
-	clang-tidy --quiet $* -- $(COMMON_FLAGS) -fno-caret-diagnostics $$(emcc --cflags) -mbulk-memory
+$(TIDY_KERNELS): tidy/%: | $(GENERATED)
+	clang-tidy --quiet $* -- $(KERNEL_FLAGS) -fno-caret-diagnostics $$(emcc --cflags)
 
 lint-web:
 	$(BIN)/biome ci --error-on-warnings

@@ -1,9 +1,8 @@
 #!/bin/sh
 # Installs whichever of its arguments are missing, and says so. An argument is a tool, which comes from Debian's
-# packages, or a node_modules folder, which comes from the lock file beside it.
+# packages, or a node_modules folder, which comes from the lock file beside it. Node itself is only checked:
+# node-MAJOR.MINOR names the oldest version that will do.
 set -eu
-
-OLDEST_NODE=20
 
 has() {
   command -v "$1" >/dev/null 2>&1
@@ -44,12 +43,17 @@ cannot_install() {
   fail "On Debian or Ubuntu, run as root: apt-get install$packages"
 }
 
+# Turns 20.16 or 20.16.1 into 20016.
+version_number() {
+  minor=${1#*.}
+  echo $((${1%%.*} * 1000 + ${minor%%.*}))
+}
+
 check_node() {
-  advice="Get Node.js $OLDEST_NODE or later from https://nodejs.org."
+  advice="Get Node.js $1 or later from https://nodejs.org."
   has node || fail "node is missing. $advice"
   version=$(node --version)
-  major=${version%%.*}
-  [ "${major#v}" -ge $OLDEST_NODE ] || fail "node $version is too old. $advice"
+  [ "$(version_number "${version#v}")" -ge "$(version_number "$1")" ] || fail "node $version is too old. $advice"
 }
 
 install_tools() {
@@ -64,6 +68,7 @@ install_tools() {
   echo "Installing with ${as_root:+sudo }apt-get:$packages"
   # One unreachable source fails the update, though the packages may well come from another.
   $as_root apt-get update -qq || true
+  # shellcheck disable=SC2086 # The list is meant to be split into words.
   $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $packages ||
     cannot_install "apt-get failed"
 }
@@ -72,7 +77,7 @@ install_tools() {
 install_node_modules() {
   project=$(dirname "$1")
   if cmp -s "$project/package-lock.json" "$1/.installed"; then return; fi
-  echo "Installing the npm packages of $project/package.json into $1"
+  echo "Installing the npm packages of package-lock.json into $1"
   (cd "$project" && npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error) ||
     fail "Cannot install the npm packages. Check the network, then run make again."
   cp "$project/package-lock.json" "$1/.installed"
@@ -82,12 +87,14 @@ missing=
 folders=
 for need in "$@"; do
   case $need in
-  *node_modules) folders="$folders $need" tool=npm ;;
-  *) tool=$need ;;
+  node-*) check_node "${need#node-}" ;;
+  *node_modules)
+    folders="$folders $need"
+    has npm || missing="$missing npm"
+    ;;
+  *) has_tool "$need" || missing="$missing $need" ;;
   esac
-  has_tool "$tool" || missing="$missing $tool"
 done
 
-check_node
 if [ -n "$missing" ]; then install_tools; fi
 for folder in $folders; do install_node_modules "$folder"; done
