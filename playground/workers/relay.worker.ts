@@ -1,0 +1,32 @@
+// Stands between a program, which may write a hundred thousand times a second, and the page, which gets one update
+// each time it says that it is ready. The page's first message brings the program's port.
+import type { Ending, ProgramMessage } from "./program.worker.js";
+import { Transcript, type Update } from "./transcript.js";
+
+export interface RelayMessage {
+  update: Update;
+  ending: Ending | null;
+}
+
+const transcript = new Transcript();
+let pageIsReady = false;
+
+function send(ending: Ending | null): void {
+  pageIsReady = false;
+  postMessage({ update: transcript.takeUpdate(), ending } satisfies RelayMessage);
+}
+
+function onProgramMessage({ data: message }: MessageEvent<ProgramMessage>): void {
+  if ("ending" in message) {
+    send(message.ending);
+  } else {
+    transcript.append(message);
+    if (pageIsReady) send(null);
+  }
+}
+
+addEventListener("message", ({ ports: [program] }) => {
+  if (program) program.onmessage = onProgramMessage;
+  pageIsReady = true;
+  if (transcript.hasNews) send(null);
+});
