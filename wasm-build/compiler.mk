@@ -8,9 +8,7 @@ WASM_EXPORTS := _malloc,_free,_affine_new,_affine_free,_affine_set_file,_affine_
 WASM_EXPORTS := $(WASM_EXPORTS),_affine_output,_affine_diagnostics
 
 # With the stack first in memory, running out of it traps instead of overwriting the compiler's constants.
-WASM_STACK_BYTES := 4194304
-WASM_MEMORY_FLAGS := -Wl,--stack-first -sTOTAL_STACK=$(WASM_STACK_BYTES) -sGLOBAL_BASE=$(WASM_STACK_BYTES) \
-  -sINITIAL_MEMORY=8MB -sALLOW_MEMORY_GROWTH -sMALLOC=emmalloc
+WASM_MEMORY_FLAGS := -Wl,--stack-first -sTOTAL_STACK=4MB -sINITIAL_MEMORY=8MB -sALLOW_MEMORY_GROWTH -sMALLOC=emmalloc
 
 $(BUILD)/objects/wasm/%.o: %.c wasm-build/compiler.mk | $(GENERATED)
 	mkdir -p $(@D)

@@ -12,7 +12,8 @@ const frame = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.55" },
   ".cm-content": { padding: "12px 0", caretColor: "var(--text)" },
-  ".cm-line": { padding: "0 16px 0 12px" },
+  // When a selection that starts in a comment is replaced, Chrome may leave the comment's colour on the whole line.
+  ".cm-line": { padding: "0 16px 0 12px", color: "inherit !important" },
   ".cm-cursor": { borderLeft: "2px solid var(--accent)" },
   ".cm-gutters": { border: "none", backgroundColor: "var(--surface)", color: "var(--muted)" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "36px", padding: "0 4px 0 8px" },

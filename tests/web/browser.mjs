@@ -1,0 +1,105 @@
+// Serves the built site under a sub-path, and drives it in the system's Chromium.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after, before, test } from "node:test";
+import { chromium } from "playwright-core";
+import { serveFolder } from "../../playground/server.mjs";
+
+export const SITE = join(process.env.BUILD ?? "build", "site");
+
+// wasm-build/setup.sh looks in the same places.
+function findChromium() {
+  const folders = process.env.PATH.split(delimiter);
+  const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+    folders.map((folder) => join(folder, name)),
+  );
+  const found = process.env.CHROMIUM || candidates.find((path) => existsSync(path));
+  assert.ok(found, "Chromium is missing: put it on PATH, or set CHROMIUM to its path");
+  return found;
+}
+
+export async function launch() {
+  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
+  const { server, url } = await serveFolder(SITE, { port: 0, prefix: "/some/sub-path/" });
+  const close = async () => {
+    await browser.close();
+    server.close();
+  };
+  return { browser, url, close };
+}
+
+/** The page, by the roles and names that a user of a screen reader would hear. */
+export class Playground {
+  constructor(page) {
+    this.page = page;
+    this.source = page.getByRole("textbox", { name: "Source" });
+    this.stdin = page.getByRole("textbox", { name: "Standard input" });
+    this.output = page.getByRole("log", { name: "Output" });
+    this.menu = page.getByRole("combobox", { name: "Examples and drafts" });
+    this.status = page.getByRole("status");
+    this.runButton = page.getByRole("button", { name: "Run", exact: true });
+    this.stopButton = page.getByRole("button", { name: "Stop", exact: true });
+  }
+
+  static async open(context, url) {
+    const page = await context.newPage();
+    await page.goto(url);
+    return new Playground(page);
+  }
+
+  async replaceSource(text) {
+    await this.source.focus();
+    await this.page.keyboard.press("ControlOrMeta+A");
+    await this.page.keyboard.insertText(text);
+  }
+
+  async start(text) {
+    await this.replaceSource(text);
+    await this.runButton.click();
+  }
+
+  /** Waits for the run to end, and gives what is in the log. */
+  async result() {
+    await this.page.getByRole("button", { name: "Stop", disabled: true }).waitFor();
+    return this.output.textContent();
+  }
+
+  async run(text) {
+    await this.start(text);
+    return this.result();
+  }
+
+  waitForOutput(text) {
+    return this.output.filter({ hasText: text }).waitFor();
+  }
+}
+
+/**
+ * Gives a `test` whose body gets the playground, open in a browser profile of its own. Each such test also fails if the
+ * page throws, or asks for anything outside the site.
+ */
+export function pageTests() {
+  let session;
+  before(async () => {
+    session = await launch();
+  });
+  after(() => session.close());
+
+  return (name, body, { prepare, ...options } = {}) =>
+    test(name, async (t) => {
+      const context = await session.browser.newContext(options);
+      t.after(() => context.close());
+      const requests = [];
+      const errors = [];
+      context.on("request", (request) => requests.push(request.url()));
+      context.on("weberror", (error) => errors.push(error.error()));
+      await prepare?.(context);
+      await body(await Playground.open(context, session.url), { context, url: session.url, requests });
+      assert.deepEqual(errors, []);
+      assert.deepEqual(
+        requests.filter((url) => !url.startsWith(session.url)),
+        [],
+      );
+    });
+}
