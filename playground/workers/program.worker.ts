@@ -15,9 +15,9 @@ export interface Job {
 export type Ending = { exitCode: number; milliseconds: number } | { failure: string };
 export type ProgramMessage = Piece | { ending: Ending };
 
-// Receiving a message costs about as much as sending it. Giving the relay several times that long keeps its queue
-// short on any machine, as no fixed rate could.
-const RELAY_TIME_PER_SENDING_TIME = 4;
+// In Chromium, receiving a message costs about three times as much as sending it. Giving the relay twice that keeps
+// its queue short on fast and slow machines alike, as no fixed rate could.
+const RELAY_TIME_PER_SENDING_TIME = 6;
 // A burst that the relay can clear in this time is not slowed at all.
 const ALLOWED_BACKLOG_MILLISECONDS = 200;
 
