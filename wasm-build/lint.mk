@@ -19,7 +19,7 @@ $(TIDY_KERNELS): tidy/%: | $(GENERATED)
 	clang-tidy --quiet $* -- $(KERNEL_FLAGS) -fno-caret-diagnostics $$(emcc --cflags)
 
 lint-web:
-	$(BIN)/biome ci --error-on-warnings
+	$(BIN)/biome check --error-on-warnings
 
 lint-types:
 	$(BIN)/tsc --project .
