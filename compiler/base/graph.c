@@ -38,7 +38,7 @@ static void step(Search *search) {
   const Graph *graph = search->graph;
   uint32_t node = vector_last(&search->path);
   Visit *visit = &search->visits[node];
-  uint32_t end = node + 1 < graph->first_edge.count ? graph->first_edge.items[node + 1] : graph->targets.count;
+  uint32_t end = graph_edges_end(graph, node);
   for (; visit->next_edge < end; visit->next_edge++) {
     uint32_t target = graph->targets.items[visit->next_edge];
     if (search->visits[target].number == 0) {

@@ -12,8 +12,8 @@ enum {
   LIMIT_INSTANCES_PER_FUNCTION = 10000,
   // A decision tree can be exponential in its patterns. This much work is allowed beyond a share per pattern.
   LIMIT_MATCH_STEPS = 2000000,
-  // A cell's header holds its constructor in 16 bits, and its layout in another 16.
-  LIMIT_VARIANTS = 65000,
+  // A cell's header has 16 bits for each. An immediate, which is twice its tag, must also be an address in memory.
+  LIMIT_VARIANTS = 30000,
   LIMIT_LAYOUTS = 65000,
   // The WebAssembly JavaScript interface fixes these three for every engine.
   LIMIT_PARAMETERS = 1000,

@@ -1,0 +1,99 @@
+// Checking one body from start to finish, and making the nodes of its typed tree.
+#include "check/checker.h"
+
+void keep_settled(Checker *c, TypeId *place) {
+  if (type_has(c->types, *place, HAS_VARIABLE)) vector_push(c->arena, &c->analysis->unsettled, place);
+}
+
+Expression *new_expression(Checker *c, ExpressionKind kind, NodeId node, TypeId type, uint32_t count) {
+  Expression *expression = arena_allocate(c->arena, offsetof(Expression, operands) + count * sizeof(Expression *));
+  expression->kind = (uint8_t)kind;
+  expression->operation = TOKEN_END;
+  expression->type = shallow(c, type);
+  expression->node = node;
+  expression->token = node_at(c->syntax, node)->token;
+  expression->bits = 0;
+  expression->count = count;
+  keep_settled(c, &expression->type);
+  return expression;
+}
+
+Expression *new_unary(Checker *c, ExpressionKind kind, NodeId node, TypeId type, Expression *operand) {
+  Expression *expression = new_expression(c, kind, node, type, 1);
+  expression->operands[0] = operand;
+  return expression;
+}
+
+Expression *new_binary(Checker *c, ExpressionKind kind, NodeId node, TypeId type, Expression *left, Expression *right) {
+  Expression *expression = new_expression(c, kind, node, type, 2);
+  expression->operands[0] = left;
+  expression->operands[1] = right;
+  return expression;
+}
+
+Expression *new_unit(Checker *c, NodeId node) { return new_expression(c, EXPRESSION_CONSTRUCT, node, UNIT_TYPE, 0); }
+
+Expression *error_expression(Checker *c, NodeId node) {
+  c->flaw_count++;
+  return new_expression(c, EXPRESSION_ERROR, node, ERROR_TYPE, 0);
+}
+
+Expression *finish_expression(Checker *c, uint32_t height, ExpressionKind kind, NodeId node, TypeId type) {
+  Expression *expression = new_expression(c, kind, node, type, operand_height(c) - height);
+  for (uint32_t i = 0; i < expression->count; i++) expression->operands[i] = c->analysis->operands.items[height + i];
+  c->analysis->operands.count = height;
+  return expression;
+}
+
+Expression *finish_block(Checker *c, uint32_t height, Expression *value) {
+  if (operand_height(c) == height) return value;
+  push_operand(c, value);
+  return finish_expression(c, height, EXPRESSION_BLOCK, value->node, value->type);
+}
+
+// The top-level statements may end in a value, as `main` may.
+static void check_script(Checker *c) {
+  Definition *script = c->definition;
+  TypeId result = c->frame->result = fresh_variable(c);
+  c->frame->row = IO_ROW;
+  script->code.body = check_expression(c, script->node, result);
+  script->type = type_intern(c->types, TYPE_FUNCTION, 0, (TypeId[]){result, IO_ROW}, 2);
+  keep_settled(c, &script->type);
+}
+
+static void check_code(Checker *c) {
+  Definition *definition = c->definition;
+  NodeId node = definition->node;
+  if (kind_of(c, node) == NODE_FILE) {
+    check_script(c);
+  } else if (definition->kind == DEFINITION_CONSTANT) {
+    definition->code.body = check_expression(c, child(c, node, CONST_VALUE), definition->type);
+  } else if (definition->kind == DEFINITION_FUNCTION && child(c, node, FUNCTION_BODY) != NO_NODE) {
+    c->frame->result = function_result(c->types, definition->type);
+    c->frame->row = function_row(c->types, definition->type);
+    check_callable(c, child(c, node, FUNCTION_PARAMETERS), type_at(c->types, definition->type)->arguments,
+                   child(c, node, FUNCTION_BODY));
+  }
+  if (definition == c->program->main && definition->code.body)
+    require(c, definition->code.body, c->frame->result, NEED_SHOW);
+}
+
+void check_body(Program *program, Body *body) {
+  Analysis *analysis = program->analysis;
+  Frame frame = {.code = &body->definition->code, .row = PURE_ROW};
+  Checker checker = checker_for(program, body->definition);
+  Checker *c = &checker;
+  c->body = body;
+  c->frame = &frame;
+  analysis->bindings.count = analysis->trail.count = analysis->unsettled.count = analysis->matches.count = 0;
+  check_code(c);
+  body->row = frame.row;
+  resolve_postponed(c, true);
+  default_needed_types(c);
+  vector_for (place, &analysis->unsettled) **place = settled_with_defaults(c, **place);
+  vector_for (obligation, &body->obligations) obligation->type = settled_with_defaults(c, obligation->type);
+  report_large_type(c, body->definition->node);
+  if (c->flaw_count == 0 && !c->module->is_library) warn_of_unused_locals(c);
+  vector_for (match, &analysis->matches) build_decisions(c, *match);
+  body->definition->local_count = body->locals.count;
+}

@@ -1,0 +1,192 @@
+// Calls of functions, constructors, function values and methods.
+#include "check/checker.h"
+
+typedef struct {
+  NodeId node;
+  NodeId name;          // what to call the callee in a message; NO_NODE if it has no name
+  Expression *receiver; // the `x` of `x.f(a)`, when it is the first argument
+  TypeId expected;
+} Call;
+
+static uint32_t argument_count(const Checker *c, const Call *call) {
+  return child_count(c, call->node) - 1 + (call->receiver != NULL);
+}
+
+static NodeId argument_node(const Checker *c, const Call *call, uint32_t index) {
+  return call->receiver && index == 0 ? NO_NODE : child(c, call->node, index + (call->receiver == NULL));
+}
+
+// The arguments of a call that has failed may still hold errors of their own.
+static Expression *abandon(Checker *c, const Call *call) {
+  for (uint32_t i = 1; i < child_count(c, call->node); i++) {
+    NodeId argument = child(c, call->node, i);
+    infer_expression(c, kind_of(c, argument) == NODE_BORROW ? child(c, argument, 0) : argument, ERROR_TYPE);
+  }
+  return error_expression(c, call->node);
+}
+
+static Expression *reject_count(Checker *c, const Call *call, uint32_t wanted, const Definition *callee) {
+  const char *name = call->name ? format_string(c->arena, "`%s`", spelling_of(c, call->name)) : "this function";
+  Diagnostic *error = error_at(c, ERROR_MISMATCH, span_of(c, call->node), "%s takes %u argument%s, but is given %u",
+                               name, wanted, plural(wanted), argument_count(c, call));
+  if (callee && callee->module == c->module) add_label(error, name_span(c, callee->node), "declared here");
+  if (call->receiver) add_note(error, "the value before the dot is the first argument");
+  if (callee && callee->module->is_library && strstr(name, "print") && argument_count(c, call) > wanted) {
+    add_help(error, "put the values in one string, as in \"x = ${x}\"");
+  }
+  return abandon(c, call);
+}
+
+static Expression *check_argument(Checker *c, const Call *call, uint32_t index, TypeId parameter) {
+  Mode mode = parameter_mode(c->types, parameter);
+  TypeId type = without_mode(c->types, parameter);
+  NodeId node = argument_node(c, call, index);
+  if (kind_of(c, node) == NODE_BORROW) {
+    if (mode == MODE_MUT && !has_flag(c, node, FLAG_MUT)) {
+      error_at(c, ERROR_MISMATCH, span_of(c, node), "this lends the value for reading, but the parameter is `mut`");
+    }
+    node = child(c, node, 0);
+  }
+  Expression *argument = node == NO_NODE ? coerce(c, call->receiver, type) : check_expression(c, node, type);
+  if (mode != MODE_MUT) return argument;
+  // What the callee puts there comes back.
+  if (type_has(c->types, settled(c, type), HAS_FUNCTION)) unify(c, argument->node, type, argument->type);
+  return lend(c, argument);
+}
+
+static bool waits_for_types(const Checker *c, NodeId argument) {
+  return kind_of(c, argument) == NODE_LAMBDA || kind_of(c, argument) == NODE_SECTION;
+}
+
+// Lambdas come last, since the other arguments often tell the types of their parameters.
+static void check_arguments(Checker *c, const Call *call, const TypeId *parameters, Expression **arguments) {
+  for (int round = 0; round < 2; round++) {
+    for (uint32_t i = 0; i < argument_count(c, call); i++) {
+      if (waits_for_types(c, argument_node(c, call, i)) == round)
+        arguments[i] = check_argument(c, call, i, parameters[i]);
+    }
+  }
+}
+
+// Learning from the expected type first lets it reach the arguments. If it does not fit, the caller will say so.
+static void anticipate(Checker *c, const Call *call, TypeId result) {
+  if (call->expected == NO_TYPE || !type_has(c->types, result, HAS_VARIABLE)) return;
+  if (type_kind(c->types, call->expected) != TYPE_VARIABLE) unify(c, call->node, result, call->expected);
+}
+
+static Expression *apply(Checker *c, const Call *call, TypeId function, Expression *callee) {
+  TypeId result = function_result(c->types, function);
+  uint32_t first = callee != NULL;
+  anticipate(c, call, result);
+  Expression *expression = new_expression(c, callee ? EXPRESSION_CALL_VALUE : EXPRESSION_CALL, call->node, result,
+                                          first + function_arity(c->types, function));
+  if (call->name) expression->token = node_at(c->syntax, call->name)->token;
+  if (callee) expression->operands[0] = callee;
+  if (argument_count(c, call) < function_arity(c->types, function)) {
+    expression->operands[expression->count - 1] =
+        new_string(c, call->node, symbol_intern(c->program->symbols, text_of("")));
+  }
+  check_arguments(c, call, type_at(c->types, function)->arguments, expression->operands + first);
+  check_loans(c, expression, function);
+  perform(c, call->node, function_row(c->types, function));
+  return expression;
+}
+
+// In the library, a last parameter marked `@optional` is a text that may be left out.
+static bool has_optional_text(const Definition *function) {
+  const Syntax *syntax = function->module->syntax;
+  NodeId parameters = node_child(syntax, function->node, FUNCTION_PARAMETERS);
+  NodeId last = node_child(syntax, parameters, node_child_count(syntax, parameters) - 1);
+  return function->module->is_library && node_child(syntax, last, PARAMETER_ATTRIBUTES) != NO_NODE;
+}
+
+static Expression *call_function(Checker *c, const Call *call, Definition *function) {
+  uint32_t arity = function_arity(c->types, function->type);
+  uint32_t given = argument_count(c, call);
+  if (given != arity && !(given + 1 == arity && has_optional_text(function)))
+    return reject_count(c, call, arity, function);
+  Instance instance = {function, fresh_generics(c, function)};
+  TypeId type = type_substitute(c->types, function->type, instance.generics);
+  if (type == ERROR_TYPE) return abandon(c, call);
+  Expression *expression = apply(c, call, type, NULL);
+  add_reference(c, expression, instance);
+  return expression;
+}
+
+static Expression *call_constructor(Checker *c, const Call *call, const Definition *variant) {
+  uint32_t count = variant->fields.count;
+  if (argument_count(c, call) != count) return reject_count(c, call, count, variant);
+  TypeId *generics = fresh_generics(c, variant->parent);
+  TypeId type = type_substitute(c->types, variant->parent->type, generics);
+  anticipate(c, call, type);
+  TypeId *parameters = arena_array(c->arena, TypeId, count);
+  for (uint32_t i = 0; i < count; i++)
+    parameters[i] = type_substitute(c->types, variant->fields.items[i].type, generics);
+  Expression *value = new_expression(c, EXPRESSION_CONSTRUCT, call->node, type, count);
+  value->tag = variant->tag;
+  check_arguments(c, call, parameters, value->operands);
+  return value;
+}
+
+static TypeId fresh_function(Checker *c, uint32_t arity) {
+  uint32_t height = c->types->stack.count;
+  for (uint32_t i = 0; i <= arity; i++) type_push(c->types, fresh_variable(c));
+  type_push(c->types, fresh_row(c));
+  return type_finish(c->types, height, TYPE_FUNCTION, 0);
+}
+
+static Expression *call_value(Checker *c, const Call *call, Expression *callee) {
+  if (type_kind(c->types, known_type(c, callee->type)) == TYPE_VARIABLE) {
+    unify(c, callee->node, callee->type, fresh_function(c, argument_count(c, call)));
+  }
+  TypeId type = shallow(c, callee->type);
+  if (type_kind(c->types, type) != TYPE_FUNCTION) {
+    if (type != ERROR_TYPE)
+      error_at(c, ERROR_MISMATCH, span_of(c, callee->node), "this is `%s`, not a function", show_type(c, type));
+    return abandon(c, call);
+  }
+  if (argument_count(c, call) != function_arity(c->types, type))
+    return reject_count(c, call, function_arity(c->types, type), NULL);
+  return apply(c, call, type, callee);
+}
+
+static Expression *call_named(Checker *c, const Call *call) {
+  bool is_qualified = kind_of(c, call->name) == NODE_NAME && child(c, call->name, 0) != NO_NODE;
+  Local *local = is_qualified ? NULL : find_local(c, symbol_of(c, call->name));
+  // In `let len = xs.len(); ys.len()`, the variable is plainly not what is meant.
+  TypeKind local_kind = local ? type_kind(c->types, shallow(c, local->type)) : TYPE_TUPLE;
+  if (local &&
+      (!call->receiver || local_kind == TYPE_FUNCTION || local_kind == TYPE_VARIABLE || local_kind == TYPE_ERROR)) {
+    return call_value(c, call, use_local(c, call->name, local));
+  }
+  Definition *definition = resolve_value(c, call->name, call->expected);
+  if (!definition) return abandon(c, call);
+  if (definition->kind == DEFINITION_FUNCTION) return call_function(c, call, definition);
+  if (definition->kind == DEFINITION_VARIANT) return call_constructor(c, call, definition);
+  return call_value(c, call, use_definition(c, call->name, definition, NO_TYPE));
+}
+
+// `x.f(a)` calls the field `f` if there is one, and otherwise means `f(x, a)`.
+static Expression *call_method(Checker *c, Call *call, NodeId member) {
+  Expression *receiver = infer_operand(c, child(c, member, 0), NO_TYPE);
+  TypeId type = known_type(c, receiver->type);
+  if (type == ERROR_TYPE) return abandon(c, call);
+  Symbol name = symbol_of(c, member);
+  bool is_function_in_sight = find_local(c, name) || find_definition(c, NAMESPACE_VALUE, name);
+  bool is_field = node_token(c->syntax, member)->kind == TOKEN_INTEGER ||
+                  find_field(c->program, type, name) != NO_FIELD ||
+                  (type_kind(c->types, type) == TYPE_VARIABLE && !is_function_in_sight);
+  if (is_field) return call_value(c, call, infer_member(c, member, receiver));
+  call->name = member;
+  call->receiver = receiver;
+  return call_named(c, call);
+}
+
+Expression *infer_call(Checker *c, NodeId node, TypeId expected) {
+  Call call = {.node = node, .expected = expected};
+  NodeId callee = child(c, node, 0);
+  if (kind_of(c, callee) == NODE_MEMBER) return call_method(c, &call, callee);
+  if (kind_of(c, callee) != NODE_NAME) return call_value(c, &call, infer_operand(c, callee, NO_TYPE));
+  call.name = callee;
+  return call_named(c, &call);
+}

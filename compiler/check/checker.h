@@ -1,0 +1,341 @@
+// What the checker's files share.
+#pragma once
+
+#include "check/check.h"
+
+typedef enum { NAMESPACE_VALUE, NAMESPACE_TYPE } Namespace;
+
+// Every effect of the row `source` must be in the row `target`.
+typedef struct {
+  TypeId source, target;
+  NodeId node;
+  bool is_performed; // by a call or a use of a global, rather than by passing a function somewhere
+} Flow;
+
+typedef struct {
+  TypeId type;
+  Need need;
+  const Expression *cause;
+} Obligation;
+
+// What a body leaves to be settled once all bodies have their types: it depends on the bodies of its callees.
+typedef struct Body {
+  Definition *definition;
+  uint32_t index;
+  TypeId row;
+  Locals locals;
+  Vector(const Expression *) references;
+  Vector(Flow) flows;
+  Vector(Obligation) obligations;
+  Vector(const Expression *) discards; // calls whose result is not used
+  uint32_t row_variable_count;
+  TypeId *row_solutions;
+} Body;
+
+typedef struct {
+  Definition *owner;
+  TypeId solution;
+  TypeId limit; // NO_TYPE if no row was written
+} RowSlot;
+
+typedef struct {
+  Local *local, *shadowed;
+} ScopeEntry;
+
+// State that lasts across bodies, much of it only to reuse its memory.
+typedef struct Analysis {
+  Vector(Body *) bodies;
+  uint32_t bodies_checked;
+  Vector(RowSlot) row_slots;
+  Definition *option, *result;
+  uint32_t alias_depth, suggestions_made;
+  Vector(Local *) local_named; // by symbol
+  Vector(ScopeEntry) scope;
+  Map captured; // by lambda and local
+  uint32_t lambda_count;
+  Indices variable_types, bindings; // by inference variable
+  Indices trail;                    // the variables bound so far, to undo a failed unification
+  Vector(TypeId *) unsettled;       // places that hold a type with variables in it
+  Vector(Expression *) operands;    // of expressions under construction
+  Vector(Expression *) postponed, matches;
+} Analysis;
+
+// Where several branches meet, and must agree on a type.
+typedef struct {
+  TypeId type; // NO_TYPE until one that can end has been seen
+  bool can_end;
+} Join;
+
+typedef struct {
+  Join exits;
+  bool takes_value;
+} Loop;
+
+// The function or lambda being checked.
+typedef struct Frame {
+  struct Frame *outer;
+  Callable *code;
+  uint32_t id, depth;
+  TypeId result, row;
+  Loop *loop;
+} Frame;
+
+typedef struct {
+  Program *program;
+  Analysis *analysis;
+  Arena *arena;
+  Types *types;
+  Module *module;
+  const Syntax *syntax;
+  Definition *definition;
+  Body *body; // NULL while resolving a signature
+  Frame *frame;
+  bool diverges;       // no path reaches the current point
+  uint32_t flaw_count; // errors met in this body, reported or not
+} Checker;
+
+static inline NodeId child(const Checker *c, NodeId node, uint32_t index) { return node_child(c->syntax, node, index); }
+static inline uint32_t child_count(const Checker *c, NodeId node) { return node_child_count(c->syntax, node); }
+static inline NodeKind kind_of(const Checker *c, NodeId node) { return node_kind(c->syntax, node); }
+static inline bool has_flag(const Checker *c, NodeId node, NodeFlag flag) {
+  return (node_at(c->syntax, node)->flags & flag) != 0;
+}
+static inline Symbol symbol_of(const Checker *c, NodeId node) { return node_token(c->syntax, node)->value; }
+static inline const char *spelling_of(const Checker *c, NodeId node) { return name_of(c->program, symbol_of(c, node)); }
+static inline Span span_of(const Checker *c, NodeId node) { return node_span(c->syntax, node); }
+static inline Span name_span(const Checker *c, NodeId node) {
+  return token_span(c->syntax, node_token(c->syntax, node));
+}
+static inline Span site_span(const Checker *c, const Expression *expression) {
+  return token_span(c->syntax, &c->syntax->tokens.items[expression->token]);
+}
+static inline bool is_spelled(const Checker *c, NodeId node, const char *word) {
+  return text_equal(span_text(name_span(c, node)), text_of(word));
+}
+static inline const char *plural(uint32_t count) { return count == 1 ? "" : "s"; }
+
+// program.c
+Checker checker_for(Program *program, Definition *definition);
+void require_body(Program *program, Definition *definition);
+
+// errors.c
+Diagnostic *error_at(Checker *c, DiagnosticCode code, Span span, const char *format, ...) PRINTF_LIKE(4);
+const char *show_type(Checker *c, TypeId type);
+// NULL if either type holds an error.
+Diagnostic *report_mismatch(Checker *c, NodeId node, TypeId actual, TypeId expected);
+void report_unknown_name(Checker *c, NodeId name, Namespace namespace);
+void report_duplicate(Checker *c, DiagnosticCode code, NodeId name, NodeId earlier);
+void report_large_type(Checker *c, NodeId node);
+void suggest(Diagnostic *error, Suggestion suggestion);
+
+// unsupported.c
+void reject_construct(Checker *c, Span span, const char *construct);
+void reject_attributes(Checker *c, NodeId list);
+// The first two are false if the construct is one that the checker knows.
+bool reject_item(Checker *c, NodeId item);
+bool reject_library_name(Checker *c, NodeId name, Namespace namespace);
+void doubt_names(Checker *c, NodeId node);
+
+// declare.c
+Module *declare_module(Program *program, Syntax *syntax, bool is_library);
+Definition *find_in_module(const Program *program, const Module *module, Namespace namespace, Symbol name);
+Definition *find_definition(const Checker *c, Namespace namespace, Symbol name);
+Definition *add_definition(Program *program, Module *module, DefinitionKind kind, NodeId node, Symbol name);
+
+// signature.c
+void resolve_definition(Program *program, Definition *definition);
+void resolve_fields(Program *program, Definition *definition);
+TypeId resolve_parameter(Checker *c, NodeId parameter);
+
+// recursive_types.c
+void classify_types(Program *program);
+
+// resolve_type.c
+typedef enum { ROWS_ARE_IO, ROWS_ARE_GENERIC, ROWS_ARE_SLOTS, ROWS_ARE_INFERRED } MissingRows;
+TypeId resolve_type(Checker *c, NodeId node);
+TypeId resolve_parameter_type(Checker *c, NodeId node);
+TypeId with_mode(Checker *c, NodeId node, TypeId type);
+TypeId resolve_row(Checker *c, NodeId node);
+TypeId fill_rows(Checker *c, TypeId type, MissingRows meaning);
+TypeId resolve_annotation(Checker *c, NodeId node);
+TypeId finish_record_type(Checker *c, uint32_t height);
+// Reports the field if it is the second of its name in the map.
+bool is_repeated_field(Checker *c, Map *seen, NodeId field);
+
+// unify.c
+TypeId fresh_variable(Checker *c);
+TypeId fresh_row(Checker *c);
+TypeId *fresh_generics(Checker *c, const Definition *definition);
+// With bound variables replaced: at the top only, or throughout.
+static inline TypeId shallow(const Checker *c, TypeId type) {
+  while (type_kind(c->types, type) == TYPE_VARIABLE) {
+    TypeId bound = c->analysis->bindings.items[type_at(c->types, type)->value];
+    if (bound == NO_TYPE) break;
+    type = bound;
+  }
+  return type;
+}
+TypeId settled(Checker *c, TypeId type);
+TypeId settled_with_defaults(Checker *c, TypeId type);
+// Makes a value of the first type usable as the second. If it cannot, it changes nothing.
+bool unify(Checker *c, NodeId node, TypeId actual, TypeId expected);
+bool expect_type(Checker *c, NodeId node, TypeId actual, TypeId expected);
+TypeId with_room_for_effects(Checker *c, NodeId node, TypeId type);
+
+// body.c
+void check_body(Program *program, Body *body);
+void keep_settled(Checker *c, TypeId *place);
+Expression *new_expression(Checker *c, ExpressionKind kind, NodeId node, TypeId type, uint32_t count);
+Expression *new_unary(Checker *c, ExpressionKind kind, NodeId node, TypeId type, Expression *operand);
+Expression *new_binary(Checker *c, ExpressionKind kind, NodeId node, TypeId type, Expression *left, Expression *right);
+Expression *new_unit(Checker *c, NodeId node);
+Expression *error_expression(Checker *c, NodeId node);
+// For operands whose number is not known beforehand: note operand_height(), push them, and finish from that height.
+static inline uint32_t operand_height(const Checker *c) { return c->analysis->operands.count; }
+static inline void push_operand(Checker *c, Expression *operand) {
+  vector_push(c->arena, &c->analysis->operands, operand);
+}
+Expression *finish_expression(Checker *c, uint32_t height, ExpressionKind kind, NodeId node, TypeId type);
+// A block of what was pushed since `height` and then the value, or the value alone.
+Expression *finish_block(Checker *c, uint32_t height, Expression *value);
+
+// locals.c
+Local *new_local(Checker *c, NodeId node, Symbol name, TypeId type);
+void bring_into_scope(Checker *c, Local *local);
+static inline uint32_t open_scope(const Checker *c) { return c->analysis->scope.count; }
+void close_scope(Checker *c, uint32_t scope);
+static inline Local *find_local(const Checker *c, Symbol name) {
+  return name < c->analysis->local_named.count ? c->analysis->local_named.items[name] : NULL;
+}
+Expression *use_local(Checker *c, NodeId node, Local *local);
+Expression *new_let(Checker *c, NodeId node, Local *local, Expression *value);
+// Pushes a `let` of the value, and gives the local that holds it.
+Local *push_temporary(Checker *c, Expression *value);
+void warn_of_unused_locals(Checker *c);
+
+// expression.c. `expected` may be NO_TYPE. It guides inference, and only check_expression() insists on it.
+Expression *infer_expression(Checker *c, NodeId node, TypeId expected);
+Expression *check_expression(Checker *c, NodeId node, TypeId expected);
+// For a value that is looked into: its type is not Never.
+Expression *infer_operand(Checker *c, NodeId node, TypeId expected);
+Expression *coerce(Checker *c, Expression *expression, TypeId expected);
+// NULL unless it is a literal or a negated number.
+Expression *infer_literal(Checker *c, NodeId node);
+Expression *new_string(Checker *c, NodeId node, Symbol text);
+
+// names.c. The first gives NULL after an error.
+Definition *resolve_value(Checker *c, NodeId name, TypeId expected);
+Definition *resolve_type_name(Checker *c, NodeId name);
+Expression *infer_name(Checker *c, NodeId node, TypeId expected);
+Expression *use_definition(Checker *c, NodeId node, Definition *definition, TypeId expected);
+void add_reference(Checker *c, Expression *expression, Instance instance);
+
+// call.c
+Expression *infer_call(Checker *c, NodeId node, TypeId expected);
+
+// operator.c
+Expression *infer_unary(Checker *c, NodeId node);
+Expression *infer_operators(Checker *c, NodeId node, TypeId expected);
+Expression *infer_interpolation(Checker *c, NodeId node);
+Expression *apply_operator(Checker *c, NodeId node, uint32_t token, Expression *left, Expression *right);
+
+// place.c
+Expression *infer_assignment(Checker *c, NodeId node);
+Expression *infer_dereference(Checker *c, NodeId node);
+Expression *lend(Checker *c, Expression *place);
+void check_loans(Checker *c, const Expression *call, TypeId function);
+
+// aggregate.c
+Expression *infer_tuple(Checker *c, NodeId node, TypeId expected);
+Expression *infer_array(Checker *c, NodeId node, TypeId expected);
+Expression *infer_record(Checker *c, NodeId node, TypeId expected);
+Expression *infer_removal(Checker *c, NodeId node);
+// ERROR_TYPE after an error.
+TypeId instantiate_record_name(Checker *c, NodeId name);
+bool has_named_fields(const Checker *c, TypeId type);
+
+// access.c
+Expression *infer_member(Checker *c, NodeId node, Expression *base);
+Expression *infer_index(Checker *c, NodeId node);
+Expression *infer_slice(Checker *c, NodeId node, TypeId expected);
+void resolve_access(Checker *c, Expression *access);
+TypeId known_type(Checker *c, TypeId type);
+void resolve_postponed(Checker *c, bool is_last_chance);
+void report_no_field(Checker *c, NodeId name, TypeId type);
+
+// lambda.c
+Expression *infer_lambda(Checker *c, NodeId node, TypeId expected);
+Expression *infer_section(Checker *c, NodeId node, TypeId expected);
+Expression *constructor_as_function(Checker *c, NodeId node, Definition *variant, TypeId type);
+void check_callable(Checker *c, NodeId parameters, const TypeId *types, NodeId body);
+
+// block.c
+Expression *infer_block(Checker *c, NodeId node, TypeId expected);
+Expression *infer_let_in(Checker *c, NodeId node, TypeId expected);
+// Gives the local for a value that the pattern takes apart, and pushes the statement that does so if one is needed.
+Local *bind_pattern(Checker *c, NodeId pattern, TypeId type);
+
+// control.c
+Expression *infer_if(Checker *c, NodeId node, TypeId expected);
+Expression *infer_match(Checker *c, NodeId node, TypeId expected);
+Expression *infer_loop(Checker *c, NodeId node, TypeId expected);
+Expression *infer_while(Checker *c, NodeId node);
+Expression *infer_for(Checker *c, NodeId node);
+Expression *infer_loop_exit(Checker *c, NodeId node);
+Expression *infer_return(Checker *c, NodeId node);
+Expression *infer_propagation(Checker *c, NodeId node);
+
+// pattern.c
+typedef enum {
+  PATTERN_ANY,   // with a local it is a binding, which may have a part
+  PATTERN_RANGE, // `low` to `high`, as in a Case
+  PATTERN_CONSTANT,
+  PATTERN_CONSTRUCTOR, // `low` is the tag; a part for each field, NULL where there is none to match
+  PATTERN_ARRAY,       // `rest` is the position of the part that takes any number of elements, or NO_FIELD
+  PATTERN_OR,
+} PatternKind;
+
+typedef struct Pattern {
+  PatternKind kind;
+  NodeId node;
+  TypeId type;
+  int64_t low, high;
+  uint32_t rest;
+  Local *local;
+  Expression *constant;
+  uint32_t count;
+  struct Pattern *parts[];
+} Pattern;
+
+Pattern *new_pattern(Checker *c, PatternKind kind, NodeId node, TypeId type, uint32_t count);
+// Brings the pattern's variables into scope. After an error the arm has no pattern.
+Arm check_pattern(Checker *c, NodeId node, TypeId type, bool is_mutable);
+Expression *new_match(Checker *c, ExpressionKind kind, NodeId node, TypeId type, Expression *value, Match *match);
+
+// decision.c
+void build_decisions(Checker *c, Expression *expression);
+
+// coverage.c
+typedef struct {
+  bool is_decided;
+  int64_t value;
+} Knowledge;
+// A value that no arm matches, given what the decisions on the way to it found out about each subject.
+const char *describe_missing_case(Checker *c, const Match *match, const Knowledge *knowledge);
+void report_coverage(Checker *c, const Expression *expression, const char *missing_case);
+
+// effects.c
+void add_flow(Checker *c, NodeId node, TypeId source, TypeId target, bool is_performed);
+static inline void perform(Checker *c, NodeId node, TypeId row) { add_flow(c, node, row, c->frame->row, true); }
+TypeId new_row_slot(Checker *c, TypeId written);
+TypeId row_union(Types *types, TypeId a, TypeId b);
+TypeId evaluate_row(Program *program, const Body *body, TypeId row);
+// True if it changed what the body's callers see.
+bool propagate_effects(Checker *c);
+void report_effects(Checker *c);
+
+// needs.c
+void require(Checker *c, const Expression *cause, TypeId type, Need need);
+void default_needed_types(Checker *c);
+bool propagate_needs(Checker *c, bool should_report);
+Need need_named(const Checker *c, NodeId name);

@@ -1,0 +1,226 @@
+// Branches, loops, and the ways out of them.
+#include "check/checker.h"
+
+// Checks one of several branches. Each starts from the state before them all, which the caller restores.
+static Expression *check_branch(Checker *c, Join *join, NodeId node) {
+  c->diverges = false;
+  Expression *branch = infer_expression(c, node, join->type);
+  join->can_end |= !c->diverges;
+  if (shallow(c, branch->type) == NEVER_TYPE) return branch;
+  if (join->type != NO_TYPE) return coerce(c, branch, join->type);
+  join->type = with_room_for_effects(c, node, branch->type);
+  return branch;
+}
+
+static Join start_join(const Checker *c, TypeId expected) {
+  return (Join){.type = type_kind(c->types, expected) == TYPE_VARIABLE ? NO_TYPE : expected};
+}
+
+static TypeId finish_join(Checker *c, const Join *join, bool diverged_before) {
+  c->diverges = diverged_before || !join->can_end;
+  return join->type != NO_TYPE ? join->type : NEVER_TYPE;
+}
+
+static Expression *reject_missing_else(Checker *c, NodeId node, TypeId type) {
+  if (type_has(c->types, settled(c, type), HAS_ERROR)) return error_expression(c, node);
+  Diagnostic *error = error_at(c, ERROR_MISMATCH, name_span(c, node),
+                               "this `if` has no `else`, so it cannot give a `%s`", show_type(c, type));
+  add_help(error, "add an `else`, or end its block with `;` if no value is meant");
+  return error_expression(c, node);
+}
+
+Expression *infer_if(Checker *c, NodeId node, TypeId expected) {
+  uint32_t count = child_count(c, node);
+  uint32_t height = operand_height(c);
+  Join join = start_join(c, expected);
+  bool diverged = false;
+  uint32_t flaws = c->flaw_count;
+  for (uint32_t i = 0; i + 1 < count; i += 2) {
+    push_operand(c, check_expression(c, child(c, node, i), BOOL_TYPE));
+    if (i == 0) diverged = c->diverges;
+    push_operand(c, check_branch(c, &join, child(c, node, i + 1)));
+    c->diverges = false;
+  }
+  if (count % 2 == 1) {
+    push_operand(c, check_branch(c, &join, child(c, node, count - 1)));
+  } else {
+    if (join.type == NO_TYPE) join.type = UNIT_TYPE;
+    join.can_end = true;
+    push_operand(c, new_unit(c, node));
+  }
+  Expression *expression = finish_expression(c, height, EXPRESSION_IF, node, finish_join(c, &join, diverged));
+  if (count % 2 == 1 || unify(c, node, UNIT_TYPE, join.type)) return expression;
+  return c->flaw_count == flaws ? reject_missing_else(c, node, join.type) : error_expression(c, node);
+}
+
+Expression *infer_match(Checker *c, NodeId node, TypeId expected) {
+  Expression *value = infer_operand(c, child(c, node, 0), NO_TYPE);
+  bool diverged = c->diverges;
+  Join join = start_join(c, expected);
+  Match *match = arena_new(c->arena, Match);
+  vector_reserve(c->arena, &match->arms, child_count(c, node) - 1);
+  for (uint32_t i = 1; i < child_count(c, node); i++) {
+    NodeId written = child(c, node, i);
+    uint32_t scope = open_scope(c);
+    Arm arm = check_pattern(c, child(c, written, ARM_PATTERN), value->type, false);
+    c->diverges = false;
+    if (child(c, written, ARM_GUARD) != NO_NODE)
+      arm.guard = check_expression(c, child(c, written, ARM_GUARD), BOOL_TYPE);
+    arm.body = check_branch(c, &join, child(c, written, ARM_BODY));
+    close_scope(c, scope);
+    vector_push(c->arena, &match->arms, arm);
+  }
+  return new_match(c, EXPRESSION_MATCH, node, finish_join(c, &join, diverged), value, match);
+}
+
+static Loop *enter_loop(Checker *c, Loop *loop) {
+  Loop *outer = c->frame->loop;
+  c->frame->loop = loop;
+  return outer;
+}
+
+Expression *infer_loop(Checker *c, NodeId node, TypeId expected) {
+  Loop loop = {.exits = start_join(c, expected), .takes_value = true};
+  Loop *outer = enter_loop(c, &loop);
+  bool diverged = c->diverges;
+  Expression *body = infer_expression(c, child(c, node, 0), NO_TYPE);
+  c->frame->loop = outer;
+  if (shallow(c, body->type) == ERROR_TYPE) return error_expression(c, node);
+  if (!loop.exits.can_end) loop.exits.type = NO_TYPE;
+  return new_unary(c, EXPRESSION_LOOP, node, finish_join(c, &loop.exits, diverged), body);
+}
+
+// `while c { b }` is `loop { if c { b } else { break } }`.
+Expression *infer_while(Checker *c, NodeId node) {
+  Loop loop = {.exits = {.type = UNIT_TYPE}};
+  Loop *outer = enter_loop(c, &loop);
+  bool diverged = c->diverges;
+  Expression *turn = new_expression(c, EXPRESSION_IF, node, UNIT_TYPE, 3);
+  turn->operands[0] = check_expression(c, child(c, node, 0), BOOL_TYPE);
+  turn->operands[1] = infer_expression(c, child(c, node, 1), NO_TYPE);
+  turn->operands[2] = new_unary(c, EXPRESSION_BREAK, node, NEVER_TYPE, new_unit(c, node));
+  c->frame->loop = outer;
+  c->diverges = diverged;
+  return new_unary(c, EXPRESSION_LOOP, node, UNIT_TYPE, turn);
+}
+
+// Everything of a `for` but its body. Its local has only a type, until the pattern gives it more.
+static Expression *infer_for_head(Checker *c, NodeId node, NodeId head) {
+  while (kind_of(c, head) == NODE_GROUP) head = child(c, head, 0);
+  bool is_range = kind_of(c, head) == NODE_RANGE;
+  Expression *loop =
+      new_expression(c, is_range ? EXPRESSION_FOR_RANGE : EXPRESSION_FOR_EACH, node, UNIT_TYPE, is_range ? 3 : 2);
+  loop->local = new_local(c, node, 0, INT_TYPE);
+  if (is_range) {
+    loop->operation = node_token(c->syntax, head)->kind;
+    for (uint32_t i = 0; i < 2; i++) loop->operands[i + 1] = check_expression(c, child(c, head, i), INT_TYPE);
+  } else {
+    loop->operands[1] = infer_operand(
+        c, kind_of(c, head) == NODE_BORROW && has_flag(c, head, FLAG_REF) ? child(c, head, 0) : head, NO_TYPE);
+    resolve_access(c, loop);
+  }
+  return loop;
+}
+
+Expression *infer_for(Checker *c, NodeId node) {
+  Expression *expression = infer_for_head(c, node, child(c, node, 1));
+  Loop loop = {.exits = {.type = UNIT_TYPE}};
+  Loop *outer = enter_loop(c, &loop);
+  bool diverged = c->diverges;
+  uint32_t scope = open_scope(c);
+  uint32_t height = operand_height(c);
+  expression->local = bind_pattern(c, child(c, node, 0), expression->local->type);
+  Expression *body = infer_expression(c, child(c, node, 2), NO_TYPE);
+  expression->operands[0] = finish_block(c, height, body);
+  close_scope(c, scope);
+  c->frame->loop = outer;
+  c->diverges = diverged;
+  return expression;
+}
+
+Expression *infer_loop_exit(Checker *c, NodeId node) {
+  Loop *loop = c->frame->loop;
+  NodeId written = child(c, node, 0);
+  if (!loop || (written != NO_NODE && !loop->takes_value)) {
+    Diagnostic *error = error_at(c, ERROR_MISPLACED, name_span(c, node),
+                                 loop ? "only a `loop` can end with `%s` and a value" : "`%s` is outside any loop",
+                                 spelling_of(c, node));
+    if (!loop && c->frame->outer && c->frame->outer->loop) add_note(error, "a lambda cannot leave the loop around it");
+    return error_expression(c, node);
+  }
+  if (kind_of(c, node) == NODE_CONTINUE) return new_expression(c, EXPRESSION_CONTINUE, node, NEVER_TYPE, 0);
+  if (loop->exits.type == NO_TYPE) loop->exits.type = fresh_variable(c);
+  loop->exits.can_end = true;
+  Expression *value = written != NO_NODE ? infer_expression(c, written, loop->exits.type) : new_unit(c, node);
+  return new_unary(c, EXPRESSION_BREAK, node, NEVER_TYPE, coerce(c, value, loop->exits.type));
+}
+
+static bool can_return(Checker *c, NodeId node) {
+  if (c->frame->result != NO_TYPE) return true;
+  error_at(c, ERROR_MISPLACED, name_span(c, node), "there is no function to return from here");
+  return false;
+}
+
+Expression *infer_return(Checker *c, NodeId node) {
+  if (!can_return(c, node)) return error_expression(c, node);
+  NodeId written = child(c, node, 0);
+  Expression *value = written != NO_NODE ? infer_expression(c, written, c->frame->result) : new_unit(c, node);
+  return new_unary(c, EXPRESSION_RETURN, node, NEVER_TYPE, coerce(c, value, c->frame->result));
+}
+
+// An arm `Constructor(x) => x` or `Constructor => ...`, whose body is the payload if there is one.
+static Arm unwrapping_arm(Checker *c, NodeId node, TypeId type, uint32_t tag) {
+  Arm arm = {.pattern = new_pattern(c, PATTERN_CONSTRUCTOR, node, type, field_count(c->program, type, tag))};
+  arm.pattern->low = arm.pattern->high = tag;
+  if (arm.pattern->count == 0) return arm;
+  Local *payload = new_local(c, node, 0, field_at(c->program, type, tag, 0).type);
+  arm.pattern->parts[0] = new_pattern(c, PATTERN_ANY, node, payload->type, 0);
+  arm.pattern->parts[0]->local = payload;
+  vector_push(c->arena, &arm.locals, payload);
+  arm.body = use_local(c, node, payload);
+  return arm;
+}
+
+// The function's result must be able to carry the same failure. NO_TYPE after an error.
+static TypeId propagated_type(Checker *c, NodeId node, Expression *value) {
+  const Definition *wrapper = type_definition(c->program, known_type(c, value->type));
+  if (type_kind(c->types, shallow(c, value->type)) == TYPE_VARIABLE)
+    wrapper = type_definition(c->program, shallow(c, c->frame->result));
+  if (wrapper != c->analysis->option && wrapper != c->analysis->result) {
+    if (shallow(c, value->type) == ERROR_TYPE) return NO_TYPE;
+    error_at(c, ERROR_MISMATCH, name_span(c, node), "`?` needs the prelude's `Option` or `Result`, but this is `%s`",
+             show_type(c, value->type));
+    return NO_TYPE;
+  }
+  TypeId *generics = fresh_generics(c, wrapper);
+  unify(c, node, value->type, type_substitute(c->types, wrapper->type, generics));
+  generics[0] = fresh_variable(c);
+  TypeId failure = type_substitute(c->types, wrapper->type, generics);
+  if (unify(c, node, failure, c->frame->result)) return failure;
+  Diagnostic *error =
+      error_at(c, ERROR_MISMATCH, name_span(c, node), "`?` may return `%s`, but this function returns `%s`",
+               show_type(c, failure), show_type(c, c->frame->result));
+  add_help(error, "change the function's result, or handle the failure here with `match` or `let ... else`");
+  return NO_TYPE;
+}
+
+// `e?` is `match e { Some(x) => x, None => return None }`, and likewise for Result.
+Expression *infer_propagation(Checker *c, NodeId node) {
+  enum { SOME = 1, NONE = 0, OK = 0, ERR = 1 };
+  Expression *value = infer_operand(c, child(c, node, 0), NO_TYPE);
+  TypeId returned = can_return(c, node) ? propagated_type(c, node, value) : NO_TYPE;
+  if (returned == NO_TYPE) return error_expression(c, node);
+  TypeId type = shallow(c, value->type);
+  bool is_option = type_definition(c->program, type) == c->analysis->option;
+  Arm success = unwrapping_arm(c, node, type, is_option ? SOME : OK);
+  Arm failure = unwrapping_arm(c, node, type, is_option ? NONE : ERR);
+  Expression *rewrapped = new_expression(c, EXPRESSION_CONSTRUCT, node, returned, !is_option);
+  rewrapped->tag = is_option ? NONE : ERR;
+  if (!is_option) rewrapped->operands[0] = failure.body;
+  failure.body = new_unary(c, EXPRESSION_RETURN, node, NEVER_TYPE, rewrapped);
+  Match *match = arena_new(c->arena, Match);
+  vector_reserve(c->arena, &match->arms, 2);
+  vector_push(c->arena, &match->arms, success);
+  vector_push(c->arena, &match->arms, failure);
+  return new_match(c, EXPRESSION_MATCH, node, success.body->type, value, match);
+}

@@ -1,0 +1,142 @@
+// Effect rows. Checking a body records where effects flow; here each inferred row becomes the least that holds all
+// that flows into it, and each written row is held to.
+#include "check/checker.h"
+
+void add_flow(Checker *c, NodeId node, TypeId source, TypeId target, bool is_performed) {
+  if (source == PURE_ROW || source == target) return;
+  vector_push(c->arena, &c->body->flows, (Flow){source, target, node, is_performed});
+}
+
+TypeId row_union(Types *types, TypeId a, TypeId b) {
+  if (a == b || b == PURE_ROW) return a;
+  if (a == PURE_ROW) return b;
+  Type left = *type_at(types, a);
+  Type right = *type_at(types, b);
+  uint32_t height = types->stack.count;
+  for (uint32_t i = 0, j = 0; i < left.count || j < right.count;) {
+    bool takes_left = j == right.count || (i < left.count && left.arguments[i] <= right.arguments[j]);
+    TypeId effect = takes_left ? left.arguments[i++] : right.arguments[j++];
+    if (types->stack.count == height || vector_last(&types->stack) != effect) type_push(types, effect);
+  }
+  return type_finish(types, height, TYPE_ROW, 0);
+}
+
+// The slot is applied to its owner's own generics, which each use of the owner replaces.
+TypeId new_row_slot(Checker *c, TypeId written) {
+  RowSlot slot = {c->definition, written != NO_TYPE ? written : PURE_ROW, written};
+  uint32_t height = c->types->stack.count;
+  for (uint32_t i = 0; i < c->definition->generics.count; i++) {
+    bool is_row = c->definition->generics.items[i].is_row;
+    TypeId generic = is_row ? type_leaf(c->types, TYPE_PARAMETER, i) : UNIT_TYPE;
+    if (is_row && written != NO_TYPE)
+      slot.limit = row_union(c->types, slot.limit, type_around(c->types, TYPE_ROW, 0, generic));
+    type_push(c->types, generic);
+  }
+  vector_push(c->arena, &c->analysis->row_slots, slot);
+  return type_finish(c->types, height, TYPE_ROW_SLOT, c->analysis->row_slots.count - 1);
+}
+
+// What the row is known to hold so far, as a TYPE_ROW.
+TypeId evaluate_row(Program *program, const Body *body, TypeId row) {
+  Types *types = &program->types;
+  Type type = *type_at(types, row);
+  if (type.kind == TYPE_ROW_VARIABLE) return body->row_solutions[type.value];
+  if (type.kind == TYPE_PARAMETER || type.kind == TYPE_IO) return type_around(types, TYPE_ROW, 0, row);
+  if (type.kind != TYPE_ROW_SLOT) return type.kind == TYPE_ROW ? row : PURE_ROW;
+  TypeId solution = program->analysis->row_slots.items[type.value].solution;
+  if (!type_has(types, solution, HAS_PARAMETER)) return solution;
+  TypeId result = PURE_ROW;
+  for (uint32_t i = 0; i < type_at(types, solution)->count; i++) {
+    TypeId effect = type_substitute(types, type_argument(types, solution, i), type.arguments);
+    result = row_union(types, result, evaluate_row(program, body, effect));
+  }
+  return result;
+}
+
+// The slot behind a row, if this body is the one that decides it.
+static RowSlot *own_slot(const Checker *c, TypeId row) {
+  const Type *type = type_at(c->types, row);
+  RowSlot *slot = type->kind == TYPE_ROW_SLOT ? &c->analysis->row_slots.items[type->value] : NULL;
+  return slot && slot->owner == c->definition ? slot : NULL;
+}
+
+static bool has_io(const Types *types, TypeId row) {
+  return row != PURE_ROW && type_argument(types, row, 0) == IO_EFFECT;
+}
+
+// IO is the only effect, so a row that has it has room for whatever a parameter's row may turn out to be.
+static bool row_fits(Types *types, TypeId row, TypeId limit) {
+  return has_io(types, limit) || row_union(types, row, limit) == limit;
+}
+
+static bool follow(Checker *c, const Flow *flow, bool *changes_signature) {
+  RowSlot *slot = own_slot(c, flow->target);
+  const Type *target = type_at(c->types, flow->target);
+  TypeId *solution = slot                                ? &slot->solution
+                     : target->kind == TYPE_ROW_VARIABLE ? &c->body->row_solutions[target->value]
+                                                         : NULL;
+  if (!solution) return false;
+  TypeId effects = evaluate_row(c->program, c->body, flow->source);
+  // A written row stands, so that exceeding it is one error and not one more for each caller.
+  if (slot && slot->limit != NO_TYPE && !row_fits(c->types, effects, slot->limit)) return false;
+  TypeId grown = row_union(c->types, *solution, effects);
+  if (grown == *solution) return false;
+  *solution = grown;
+  *changes_signature |= slot != NULL;
+  return true;
+}
+
+bool propagate_effects(Checker *c) {
+  Body *body = c->body;
+  if (!body->row_solutions) {
+    body->row_solutions = arena_array(c->arena, TypeId, body->row_variable_count);
+    for (uint32_t i = 0; i < body->row_variable_count; i++) body->row_solutions[i] = PURE_ROW;
+  }
+  bool changes_signature = false;
+  for (bool changed = true; changed;) {
+    changed = false;
+    vector_for (flow, &body->flows) changed |= follow(c, flow, &changes_signature);
+  }
+  return changes_signature;
+}
+
+static void report_flow(Checker *c, const Flow *flow, TypeId effects) {
+  const char *excess = has_io(c->types, effects) ? "needs `IO`" : "has the effects of a function parameter";
+  Span span = span_of(c, flow->node);
+  if (!flow->is_performed) {
+    error_at(c, ERROR_ROW_EXCEEDED, span, "this function %s, which the type expected here does not allow", excess);
+  } else if (flow->target != c->body->row) {
+    error_at(c, ERROR_ROW_EXCEEDED, span, "this %s, but the lambda around it is declared `Pure`", excess);
+  } else if (c->definition->kind == DEFINITION_CONSTANT) {
+    error_at(c, ERROR_ROW_EXCEEDED, span, "this %s, but a constant's value must be pure", excess);
+  } else {
+    Diagnostic *error = error_at(c, ERROR_ROW_EXCEEDED, span, "this %s, but `%s` is declared `Pure`", excess,
+                                 name_of(c->program, c->definition->name));
+    add_label(error, span_of(c, child(c, c->definition->node, FUNCTION_ROW)), "its row allows no effects");
+    add_help(error, "write `/ IO`, or leave the row out to have it inferred");
+  }
+}
+
+static void warn_of_discard(Checker *c, const Expression *call) {
+  TypeId row =
+      type_substitute(c->types, function_row(c->types, call->instance.definition->type), call->instance.generics);
+  if (call->type == UNIT_TYPE || evaluate_row(c->program, c->body, row) != PURE_ROW) return;
+  Diagnostic *warning = error_at(c, WARNING_DISCARDED, span_of(c, call->node),
+                                 "the result of `%s` is ignored, and the call has no other effect",
+                                 name_of(c->program, call->instance.definition->name));
+  add_help(warning, "use the result, or write `let _ = ...;`");
+}
+
+void report_effects(Checker *c) {
+  NodeId reported = NO_NODE;
+  vector_for (flow, &c->body->flows) {
+    const RowSlot *slot = own_slot(c, flow->target);
+    if (slot ? slot->limit == NO_TYPE : type_kind(c->types, flow->target) == TYPE_ROW_VARIABLE) continue;
+    TypeId effects = evaluate_row(c->program, c->body, flow->source);
+    TypeId limit = slot ? slot->limit : evaluate_row(c->program, c->body, flow->target);
+    if (flow->node == reported || row_fits(c->types, effects, limit)) continue;
+    report_flow(c, flow, effects);
+    reported = flow->node;
+  }
+  vector_for (call, &c->body->discards) warn_of_discard(c, *call);
+}

@@ -1,0 +1,126 @@
+// The errors that many rules report, worded once.
+#include "check/checker.h"
+
+// A suggestion compares against every name in sight, so a file full of unknown names gets only so many.
+enum { MOST_SUGGESTIONS = 50 };
+
+Diagnostic *error_at(Checker *c, DiagnosticCode code, Span span, const char *format, ...) {
+  c->flaw_count += code < FIRST_WARNING;
+  va_list arguments;
+  va_start(arguments, format);
+  Diagnostic *error = report_list(c->program->diagnostics, code, span, format, arguments);
+  va_end(arguments);
+  return error;
+}
+
+const char *show_type(Checker *c, TypeId type) {
+  Buffer buffer = {.arena = c->arena};
+  print_type(&buffer, c->program, c->definition, settled(c, type));
+  return buffer_terminated(&buffer);
+}
+
+static const char *advice_for_mismatch(Checker *c, TypeId actual, TypeId expected) {
+  if (actual == INT_TYPE && expected == FLOAT_TYPE)
+    return "`Int` and `Float` never mix: write `float(n)`, or `2.0` for a literal";
+  if (actual == FLOAT_TYPE && expected == INT_TYPE)
+    return "`Int` and `Float` never mix: convert with `int(x)`, `round(x)` or `float(n)`";
+  if (actual == INT_TYPE && expected == BOOL_TYPE) return "compare it, as in `n != 0`";
+  if (actual == STRING_TYPE && expected == CHAR_TYPE) return "a `Char` is written in single quotes";
+  if (expected == STRING_TYPE && actual >= INT_TYPE && actual <= CHAR_TYPE)
+    return "make text of it with `show(x)` or \"${x}\"";
+  const Definition *wrapper = type_definition(c->program, actual);
+  if ((wrapper == c->analysis->option || wrapper == c->analysis->result) &&
+      type_argument(c->types, actual, 0) == expected) {
+    return "take the value out with `match`, `let ... else` or `?`";
+  }
+  wrapper = type_definition(c->program, expected);
+  if (wrapper == c->analysis->option && type_argument(c->types, expected, 0) == actual) return "wrap it in `Some(...)`";
+  if (wrapper == c->analysis->result && type_argument(c->types, expected, 0) == actual) return "wrap it in `Ok(...)`";
+  return NULL;
+}
+
+Diagnostic *report_mismatch(Checker *c, NodeId node, TypeId actual, TypeId expected) {
+  actual = settled(c, actual);
+  expected = settled(c, expected);
+  c->flaw_count++;
+  if (type_has(c->types, actual, HAS_ERROR) || type_has(c->types, expected, HAS_ERROR)) return NULL;
+  if (type_kind(c->types, actual) == TYPE_VARIABLE || type_kind(c->types, expected) == TYPE_VARIABLE) {
+    return error_at(c, ERROR_MISMATCH, span_of(c, node), "this would need a type that contains itself");
+  }
+  const char *wanted = show_type(c, expected);
+  const char *found = show_type(c, actual);
+  Diagnostic *error = error_at(c, ERROR_MISMATCH, span_of(c, node), "expected `%s`, found `%s`", wanted, found);
+  error->help = advice_for_mismatch(c, actual, expected);
+  if (strcmp(wanted, found) == 0)
+    add_note(error, "these are two types of one name: this file declares its own, and the prelude has the other");
+  return error;
+}
+
+void suggest(Diagnostic *error, Suggestion suggestion) {
+  if (suggestion.best) add_help(error, "did you mean `%s`?", suggestion.best);
+}
+
+static Suggestion nearest_name(Checker *c, const char *wanted, Namespace namespace) {
+  Suggestion suggestion = suggestion_for(wanted);
+  if (c->analysis->suggestions_made++ >= MOST_SUGGESTIONS) return suggestion;
+  if (namespace == NAMESPACE_VALUE) {
+    vector_for (entry, &c->analysis->scope) suggestion_consider(&suggestion, name_of(c->program, entry->local->name));
+    suggestion_consider(&suggestion, "true");
+    suggestion_consider(&suggestion, "false");
+  } else {
+    vector_for (generic, &c->definition->generics) {
+      if (generic->name) suggestion_consider(&suggestion, name_of(c->program, generic->name));
+    }
+  }
+  // The user's own definitions come last in the list, and win a tie by being seen first.
+  for (uint32_t id = c->program->definitions.count; --id > 0;) {
+    Symbol name = c->program->definitions.items[id]->name;
+    if (name && find_definition(c, namespace, name)) suggestion_consider(&suggestion, name_of(c->program, name));
+  }
+  return suggestion;
+}
+
+static const char *advice_for_name(Checker *c, NodeId name, Namespace namespace) {
+  static const char *const FOREIGN[][2] = {
+      {"Vec", "an array type is written `[T]`"},
+      {"List", "an array type is written `[T]`"},
+      {"i32", "the integer type is `Int`"},
+      {"i64", "the integer type is `Int`"},
+      {"usize", "the integer type is `Int`"},
+      {"f64", "the floating-point type is `Float`"},
+      {"str", "the type of text is `String`"},
+      {"null", "a missing value is `None`, of type `Option[T]`"},
+      {"console", "print a line with `println(...)`"},
+      {"length", "the length of `x` is `len(x)`"},
+  };
+  for (size_t i = 0; i < COUNT_OF(FOREIGN); i++) {
+    if (is_spelled(c, name, FOREIGN[i][0])) return FOREIGN[i][1];
+  }
+  const Definition *type = namespace == NAMESPACE_VALUE ? find_definition(c, NAMESPACE_TYPE, symbol_of(c, name)) : NULL;
+  if (!type) return NULL;
+  if (type->kind == DEFINITION_STRUCT) return "this is a struct; build one with `Name { field: value }`";
+  return type->kind == DEFINITION_ENUM ? "this is an enum; name a constructor with `::`"
+                                       : "this is a type, not a value";
+}
+
+void report_unknown_name(Checker *c, NodeId name, Namespace namespace) {
+  c->flaw_count++;
+  if (map_get(&c->module->doubtful_names, symbol_of(c, name)) || reject_library_name(c, name, namespace)) return;
+  bool is_value = namespace == NAMESPACE_VALUE;
+  Diagnostic *error = error_at(c, is_value ? ERROR_UNKNOWN_VALUE : ERROR_UNKNOWN_TYPE, name_span(c, name),
+                               "unknown %s `%s`", is_value ? "name" : "type", spelling_of(c, name));
+  error->help = advice_for_name(c, name, namespace);
+  if (!error->help) suggest(error, nearest_name(c, spelling_of(c, name), namespace));
+}
+
+void report_duplicate(Checker *c, DiagnosticCode code, NodeId name, NodeId earlier) {
+  const char *format = code == ERROR_DUPLICATE_FIELD ? "the field `%s` appears twice" : "`%s` is declared twice";
+  add_label(error_at(c, code, name_span(c, name), format, spelling_of(c, name)), name_span(c, earlier), "first here");
+}
+
+void report_large_type(Checker *c, NodeId node) {
+  if (!c->types->hit_limit) return;
+  c->types->hit_limit = false;
+  error_at(c, ERROR_LIMIT, name_span(c, node), "a type here is larger than the limit of %d parts or %d levels",
+           LIMIT_TYPE_SIZE, LIMIT_NESTING);
+}

@@ -1,0 +1,113 @@
+// Parameters and bodies of functions, and the three things that become lambdas: `|x| e`, sections and constructors.
+#include "check/checker.h"
+
+static void declare_parameter(Checker *c, NodeId parameter, TypeId type) {
+  NodeId pattern = child(c, parameter, PARAMETER_PATTERN);
+  const Local *earlier = kind_of(c, pattern) == NODE_PATTERN_BINDING ? find_local(c, symbol_of(c, pattern)) : NULL;
+  if (earlier && earlier->lambda_depth == c->frame->depth) report_duplicate(c, ERROR_DUPLICATE, pattern, earlier->node);
+  Local *local = bind_pattern(c, pattern, without_mode(c->types, type));
+  local->mode = parameter_mode(c->types, type);
+  local->is_mutable |= local->mode == MODE_MUT;
+  vector_push(c->arena, &c->frame->code->parameters, local);
+}
+
+// Fills in the current frame's code.
+void check_callable(Checker *c, NodeId parameters, const TypeId *types, NodeId body) {
+  uint32_t scope = open_scope(c);
+  uint32_t height = operand_height(c);
+  for (uint32_t i = 0; i < child_count(c, parameters); i++) declare_parameter(c, child(c, parameters, i), types[i]);
+  Expression *value = check_expression(c, body, c->frame->result);
+  c->frame->code->body = finish_block(c, height, value);
+  close_scope(c, scope);
+}
+
+static void enter_lambda(Checker *c, Frame *frame) {
+  *frame =
+      (Frame){.outer = c->frame, .code = arena_new(c->arena, Callable), .depth = c->frame->depth + 1, .row = PURE_ROW};
+  frame->id = ++c->analysis->lambda_count;
+  c->frame = frame;
+}
+
+// The types of the parameters are on the stack of types, from `height`.
+static Expression *leave_lambda(Checker *c, NodeId node, uint32_t height) {
+  Frame *frame = c->frame;
+  c->frame = frame->outer;
+  type_push(c->types, frame->result);
+  type_push(c->types, frame->row);
+  Expression *lambda = new_expression(c, EXPRESSION_LAMBDA, node, type_finish(c->types, height, TYPE_FUNCTION, 0), 0);
+  lambda->lambda = frame->code;
+  return lambda;
+}
+
+// What the expected type says of a parameter or, at index `arity`, of the result.
+static TypeId expected_part(Checker *c, TypeId expected, uint32_t arity, uint32_t index) {
+  if (expected == ERROR_TYPE) return ERROR_TYPE;
+  bool fits = type_kind(c->types, expected) == TYPE_FUNCTION && function_arity(c->types, expected) == arity;
+  return fits ? type_argument(c->types, expected, index) : fresh_variable(c);
+}
+
+// A lambda is always given its own copy, so to it `ref` is no different from passing by value.
+Expression *infer_lambda(Checker *c, NodeId node, TypeId expected) {
+  NodeId parameters = child(c, node, LAMBDA_PARAMETERS);
+  uint32_t arity = child_count(c, parameters);
+  TypeId *types = arena_array(c->arena, TypeId, arity);
+  for (uint32_t i = 0; i < arity; i++) {
+    TypeId written = resolve_parameter(c, child(c, parameters, i));
+    types[i] = written != NO_TYPE ? fill_rows(c, written, ROWS_ARE_INFERRED) : expected_part(c, expected, arity, i);
+  }
+  Frame frame;
+  enter_lambda(c, &frame);
+  TypeId result = resolve_annotation(c, child(c, node, LAMBDA_RESULT));
+  frame.result = result != NO_TYPE ? result : expected_part(c, expected, arity, arity);
+  frame.row = child(c, node, LAMBDA_ROW) != NO_NODE ? resolve_row(c, child(c, node, LAMBDA_ROW)) : fresh_row(c);
+  bool diverges = c->diverges;
+  c->diverges = false;
+  check_callable(c, parameters, types, child(c, node, LAMBDA_BODY));
+  c->diverges = diverges;
+  uint32_t height = c->types->stack.count;
+  for (uint32_t i = 0; i < arity; i++) type_push(c->types, types[i]);
+  return leave_lambda(c, node, height);
+}
+
+static Expression *add_hidden_parameter(Checker *c, NodeId node, TypeId type) {
+  Local *local = new_local(c, node, 0, without_mode(c->types, type));
+  vector_push(c->arena, &c->frame->code->parameters, local);
+  type_push(c->types, local->type);
+  return use_local(c, node, local);
+}
+
+// `(+ e)` is `{ let operand = e; |x| x + operand }`: the operand is evaluated once, where the section stands.
+Expression *infer_section(Checker *c, NodeId node, TypeId expected) {
+  uint32_t statements = operand_height(c);
+  uint32_t given_side = child(c, node, 0) == NO_NODE;
+  NodeId given = child(c, node, given_side);
+  Local *operand = given != NO_NODE ? push_temporary(c, infer_operand(c, given, NO_TYPE)) : NULL;
+  uint32_t height = c->types->stack.count;
+  Frame frame;
+  enter_lambda(c, &frame);
+  Expression *sides[2];
+  for (uint32_t side = 0; side < 2; side++) {
+    if (operand && side == given_side) {
+      sides[side] = use_local(c, given, operand);
+    } else {
+      sides[side] = add_hidden_parameter(
+          c, node, operand ? expected_part(c, expected, 1, 0) : expected_part(c, expected, 2, side));
+    }
+  }
+  frame.code->body = apply_operator(c, node, node_at(c->syntax, node)->token, sides[0], sides[1]);
+  frame.result = frame.code->body->type;
+  return finish_block(c, statements, leave_lambda(c, node, height));
+}
+
+Expression *constructor_as_function(Checker *c, NodeId node, Definition *variant, TypeId type) {
+  uint32_t height = c->types->stack.count;
+  Frame frame;
+  enter_lambda(c, &frame);
+  Expression *value = frame.code->body = new_expression(c, EXPRESSION_CONSTRUCT, node, type, variant->fields.count);
+  value->tag = variant->tag;
+  for (uint32_t i = 0; i < value->count; i++) {
+    value->operands[i] = add_hidden_parameter(c, node, field_at(c->program, type, variant->tag, i).type);
+  }
+  frame.result = type;
+  return leave_lambda(c, node, height);
+}

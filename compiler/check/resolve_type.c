@@ -1,0 +1,215 @@
+// From the syntax of a type or a row to what it means.
+#include <stdlib.h>
+
+#include "check/checker.h"
+
+static TypeId reject_type(Checker *c, NodeId node, const char *construct) {
+  reject_construct(c, span_of(c, node), construct);
+  return ERROR_TYPE;
+}
+
+static TypeId find_generic(Checker *c, Symbol name) {
+  for (uint32_t i = 0; i < c->definition->generics.count; i++) {
+    if (c->definition->generics.items[i].name == name) return type_leaf(c->types, TYPE_PARAMETER, i);
+  }
+  return NO_TYPE;
+}
+
+static bool has_argument_count(Checker *c, NodeId node, uint32_t wanted) {
+  uint32_t given = child_count(c, node) - 1;
+  if (given == wanted) return true;
+  if (map_get(&c->module->doubtful_names, symbol_of(c, node))) return false;
+  error_at(c, ERROR_TYPE_APPLICATION, span_of(c, node), "`%s` takes %u type argument%s, but has %u here",
+           spelling_of(c, node), wanted, plural(wanted), given);
+  return false;
+}
+
+static TypeId resolve_named_type(Checker *c, NodeId node) {
+  TypeId generic = child(c, node, 0) == NO_NODE ? find_generic(c, symbol_of(c, node)) : NO_TYPE;
+  if (generic != NO_TYPE) return has_argument_count(c, node, 0) ? generic : ERROR_TYPE;
+  Definition *definition = resolve_type_name(c, node);
+  if (!definition || definition->type == ERROR_TYPE) return ERROR_TYPE;
+  if (type_kind(c->types, definition->type) == TYPE_REFINED && !c->module->is_library) {
+    return reject_type(c, node, "refinement types, `Nat` among them,");
+  }
+  uint32_t count = definition->generics.count;
+  if (!has_argument_count(c, node, count)) return ERROR_TYPE;
+  if (count == 0) return definition->type;
+  TypeId *arguments = arena_array(c->arena, TypeId, count);
+  for (uint32_t i = 0; i < count; i++) {
+    if (!definition->generics.items[i].name) return ERROR_TYPE;
+    arguments[i] = resolve_type(c, child(c, node, i + 1));
+  }
+  return type_substitute(c->types, definition->type, arguments);
+}
+
+bool is_repeated_field(Checker *c, Map *seen, NodeId field) {
+  NodeId *earlier = map_slot(c->arena, seen, symbol_of(c, field));
+  if (*earlier == NO_NODE) {
+    *earlier = field;
+    return false;
+  }
+  report_duplicate(c, ERROR_DUPLICATE_FIELD, field, *earlier);
+  return true;
+}
+
+typedef struct {
+  const char *name;
+  TypeId field;
+} SortedField;
+
+static int compare_fields(const void *a, const void *b) {
+  return strcmp(((const SortedField *)a)->name, ((const SortedField *)b)->name);
+}
+
+// From fields pushed on the stack of types in any order.
+TypeId finish_record_type(Checker *c, uint32_t height) {
+  Indices *stack = &c->types->stack;
+  uint32_t count = stack->count - height;
+  SortedField *fields = arena_array(c->arena, SortedField, count);
+  stack->count = height;
+  for (uint32_t i = 0; i < count; i++) {
+    TypeId field = stack->items[height + i];
+    if (field == ERROR_TYPE) return ERROR_TYPE;
+    fields[i] = (SortedField){name_of(c->program, type_at(c->types, field)->value), field};
+  }
+  qsort(fields, count, sizeof *fields, compare_fields);
+  for (uint32_t i = 0; i < count; i++) type_push(c->types, fields[i].field);
+  return type_finish(c->types, height, TYPE_RECORD, 0);
+}
+
+static TypeId resolve_record_type(Checker *c, NodeId node) {
+  uint32_t height = c->types->stack.count;
+  Map seen = {0};
+  for (uint32_t i = 0; i < child_count(c, node); i++) {
+    NodeId field = child(c, node, i);
+    if (kind_of(c, field) == NODE_REST) {
+      type_push(c->types, reject_type(c, field, "open record types"));
+    } else if (!is_repeated_field(c, &seen, field)) {
+      TypeId type = fill_rows(c, resolve_type(c, child(c, field, 0)), ROWS_ARE_IO);
+      type_push(c->types, type_around(c->types, TYPE_FIELD, symbol_of(c, field), type));
+    }
+  }
+  return finish_record_type(c, height);
+}
+
+// Adds the mode that stands on the node, if there is one.
+TypeId with_mode(Checker *c, NodeId node, TypeId type) {
+  if (has_flag(c, node, FLAG_OWN)) return reject_type(c, node, "`own` types and parameters");
+  if (!has_flag(c, node, FLAG_REF) && !has_flag(c, node, FLAG_MUT)) return type;
+  if (type_kind(c->types, type) == TYPE_MODE) return reject_type(c, node, "references to references");
+  return type_around(c->types, TYPE_MODE, has_flag(c, node, FLAG_REF) ? MODE_REF : MODE_MUT, type);
+}
+
+TypeId resolve_parameter_type(Checker *c, NodeId node) {
+  if (kind_of(c, node) == NODE_FIELD) node = child(c, node, 0);
+  if (kind_of(c, node) != NODE_TYPE_MODE) return resolve_type(c, node);
+  return with_mode(c, node, resolve_parameter_type(c, child(c, node, 0)));
+}
+
+// Nothing can tell a function that this type describes what its own function parameters will do, so they may do IO.
+static TypeId resolve_function_type(Checker *c, NodeId node) {
+  uint32_t height = c->types->stack.count;
+  NodeId parameters = child(c, node, 0);
+  for (uint32_t i = 0; i < child_count(c, parameters); i++) {
+    type_push(c->types, fill_rows(c, resolve_parameter_type(c, child(c, parameters, i)), ROWS_ARE_IO));
+  }
+  type_push(c->types, child(c, node, 1) != NO_NODE ? resolve_type(c, child(c, node, 1)) : UNIT_TYPE);
+  type_push(c->types, child(c, node, 2) != NO_NODE ? resolve_row(c, child(c, node, 2)) : UNWRITTEN_ROW);
+  return type_finish(c->types, height, TYPE_FUNCTION, 0);
+}
+
+static TypeId resolve_tuple_type(Checker *c, NodeId node) {
+  uint32_t height = c->types->stack.count;
+  for (uint32_t i = 0; i < child_count(c, node); i++) type_push(c->types, resolve_type(c, child(c, node, i)));
+  return type_finish(c->types, height, TYPE_TUPLE, 0);
+}
+
+static TypeId resolve_inferred_type(Checker *c, NodeId node) {
+  if (c->body) return fresh_variable(c);
+  error_at(c, ERROR_ANNOTATION_NEEDED, span_of(c, node),
+           "a declaration's types must be written out; `_` only works inside a body");
+  return ERROR_TYPE;
+}
+
+// Nothing proves predicates or compares sizes, so such a type may stand in the prelude but not in a program.
+static TypeId library_only(Checker *c, NodeId node, TypeId type, const char *construct) {
+  return c->module->is_library ? type : reject_type(c, node, construct);
+}
+
+TypeId resolve_type(Checker *c, NodeId node) {
+  NodeId first = child(c, node, 0);
+  switch (kind_of(c, node)) {
+  case NODE_TYPE_NAME: return resolve_named_type(c, node);
+  case NODE_TYPE_INFERRED: return resolve_inferred_type(c, node);
+  case NODE_TYPE_GROUP: return resolve_type(c, first);
+  case NODE_TYPE_TUPLE: return resolve_tuple_type(c, node);
+  case NODE_TYPE_ARRAY: return type_around(c->types, TYPE_ARRAY, 0, resolve_type(c, first));
+  case NODE_TYPE_RECORD: return resolve_record_type(c, node);
+  case NODE_TYPE_FUNCTION: return resolve_function_type(c, node);
+  case NODE_TYPE_MODE:
+    return reject_type(c, node,
+                       has_flag(c, node, FLAG_OWN) ? "`own` types and parameters" : "references outside parameters");
+  case NODE_TYPE_SIZE: return library_only(c, node, type_leaf(c->types, TYPE_SIZE, first), "sizes in types");
+  case NODE_TYPE_REFINED:
+    return library_only(c, node, type_around(c->types, TYPE_REFINED, child(c, node, 1), resolve_type(c, first)),
+                        "refinement types");
+    CASES_NOT_A_TYPE break;
+  }
+  Diagnostic *error = error_at(c, ERROR_MISPLACED, span_of(c, node), "only a parameter or a field has a name");
+  add_help(error, "a type with named fields is written in braces");
+  return ERROR_TYPE;
+}
+
+TypeId resolve_row(Checker *c, NodeId node) {
+  TypeId row = PURE_ROW;
+  for (uint32_t i = 0; i < child_count(c, node); i++) {
+    NodeId effect = child(c, node, i);
+    bool is_plain = child_count(c, effect) == 1 && child(c, effect, 0) == NO_NODE;
+    if (is_plain && is_spelled(c, effect, "Pure")) continue;
+    row = IO_ROW;
+    if ((is_plain && is_spelled(c, effect, "IO")) || map_get(&c->module->doubtful_names, symbol_of(c, effect)))
+      continue;
+    if (node_token(c->syntax, effect)->is_capitalised) {
+      Diagnostic *error =
+          error_at(c, ERROR_UNKNOWN_TYPE, span_of(c, effect), "unknown effect `%s`", spelling_of(c, effect));
+      add_help(error, "the built-in rows are `IO` and `Pure`");
+    } else {
+      reject_construct(c, span_of(c, effect), "effect variables");
+    }
+  }
+  return row;
+}
+
+typedef struct {
+  Checker *c;
+  MissingRows meaning;
+} Filling;
+
+static TypeId missing_row(Checker *c, MissingRows meaning) {
+  switch (meaning) {
+  case ROWS_ARE_IO: break;
+  case ROWS_ARE_SLOTS: return new_row_slot(c, NO_TYPE);
+  case ROWS_ARE_INFERRED: return fresh_row(c);
+  case ROWS_ARE_GENERIC:
+    vector_push(c->arena, &c->definition->generics, (Generic){.is_row = true});
+    return type_leaf(c->types, TYPE_PARAMETER, c->definition->generics.count - 1);
+  }
+  return IO_ROW;
+}
+
+static TypeId fill_row(void *context, TypeId type) {
+  const Filling *filling = context;
+  Types *types = filling->c->types;
+  if (type_kind(types, type) != TYPE_FUNCTION || function_row(types, type) != UNWRITTEN_ROW) return type;
+  return function_with_row(types, type, missing_row(filling->c, filling->meaning));
+}
+
+TypeId fill_rows(Checker *c, TypeId type, MissingRows meaning) {
+  return type_map(c->types, type, HAS_FUNCTION, fill_row, &(Filling){c, meaning});
+}
+
+// A type written inside a body, or NO_TYPE where none was.
+TypeId resolve_annotation(Checker *c, NodeId node) {
+  return node == NO_NODE ? NO_TYPE : fill_rows(c, resolve_type(c, node), ROWS_ARE_INFERRED);
+}

@@ -1,0 +1,47 @@
+// Tuples, records, structs and enums seen alike, as constructors with fields.
+#include "check/check.h"
+
+Definition *type_definition(const Program *program, TypeId type) {
+  const Type *named = type_at(&program->types, type);
+  return named->kind == TYPE_NAMED ? program->definitions.items[named->value] : NULL;
+}
+
+uint32_t constructor_count(const Program *program, TypeId type) {
+  const Definition *definition = type_definition(program, type);
+  return definition && definition->kind == DEFINITION_ENUM ? definition->variants.count : 1;
+}
+
+static const Definition *constructor_at(const Definition *definition, uint32_t tag) {
+  return definition->kind == DEFINITION_ENUM ? definition->variants.items[tag] : definition;
+}
+
+uint32_t field_count(const Program *program, TypeId type, uint32_t tag) {
+  const Definition *definition = type_definition(program, type);
+  return definition ? constructor_at(definition, tag)->fields.count : type_at(&program->types, type)->count;
+}
+
+Field field_at(Program *program, TypeId type, uint32_t tag, uint32_t index) {
+  Types *types = &program->types;
+  const Definition *definition = type_definition(program, type);
+  if (definition) {
+    Field field = constructor_at(definition, tag)->fields.items[index];
+    return (Field){field.name, type_substitute(types, field.type, type_at(types, type)->arguments)};
+  }
+  TypeId part = type_argument(types, type, index);
+  if (type_kind(types, type) == TYPE_TUPLE) return (Field){0, part};
+  return (Field){type_at(types, part)->value, type_argument(types, part, 0)};
+}
+
+uint32_t find_field(const Program *program, TypeId type, Symbol name) {
+  const Definition *definition = type_definition(program, type);
+  if (definition) {
+    uint32_t found =
+        definition->kind == DEFINITION_STRUCT ? map_get(&program->members, pair_key(definition->id, name)) : 0;
+    return found > 0 ? found - 1 : NO_FIELD;
+  }
+  const Type *record = type_at(&program->types, type);
+  for (uint32_t i = 0; record->kind == TYPE_RECORD && i < record->count; i++) {
+    if (type_at(&program->types, record->arguments[i])->value == name) return i;
+  }
+  return NO_FIELD;
+}

@@ -1,0 +1,147 @@
+// The typed tree: a body with its names resolved, its types inferred and its sugar removed.
+#pragma once
+
+#include "check/types.h"
+#include "syntax/syntax.h"
+
+typedef struct Definition Definition;
+typedef struct Expression Expression;
+typedef struct Decision Decision;
+
+typedef struct {
+  Symbol name; // none for one that the compiler made
+  TypeId type;
+  NodeId node;
+  uint32_t index;        // within its body, lambdas included
+  uint32_t lambda_depth; // how many lambdas enclose its declaration
+  Mode mode;
+  bool is_mutable, is_used;
+} Local;
+
+typedef Vector(Local *) Locals;
+
+// A named function's code, or a lambda's.
+typedef struct {
+  Locals parameters, captures;
+  Expression *body;
+} Callable;
+
+// A use of a definition, with a type for each of its generics.
+typedef struct {
+  Definition *definition;
+  TypeId *generics;
+} Instance;
+
+// The part of a matched value that a decision looks at, as a step from a larger part.
+typedef enum {
+  SUBJECT_WHOLE,
+  SUBJECT_FIELD,    // `index` of the constructor `tag`
+  SUBJECT_ELEMENT,  // `index` from the front
+  SUBJECT_FROM_END, // `index` before the end
+  SUBJECT_REST,     // without `index` elements at the front and `tag` at the end
+} SubjectKind;
+
+typedef struct {
+  SubjectKind kind;
+  uint32_t parent, tag, index;
+  TypeId type;
+} Subject;
+
+// A subject gets a name, or must equal a constant whose value only the running program knows.
+typedef struct Binding {
+  uint32_t subject;
+  Local *local;
+  Expression *constant;
+  const struct Binding *next;
+} Binding;
+
+// Values from `low` to `high`: of a number or character, a constructor's tag, an array's length, a float's bits or a
+// string's symbol.
+typedef struct {
+  int64_t low, high;
+  Decision *then;
+} Case;
+
+// Either a switch, which has cases, or the choice of an arm.
+struct Decision {
+  uint32_t subject;
+  Vector(Case) cases; // in order, and apart
+  uint32_t arm;
+  const Binding *bindings;
+  Decision *otherwise; // if no case fits, or a guard or constant fails; NULL if that cannot happen
+};
+
+typedef struct {
+  struct Pattern *pattern;
+  Locals locals;
+  Expression *guard, *body;
+  uint32_t choices; // how many decisions choose it
+} Arm;
+
+typedef struct {
+  Vector(Arm) arms;
+  Vector(Subject) subjects;
+  Decision *decision;
+} Match;
+
+// Each comment gives the member of the union in angle brackets, then the operands.
+typedef enum {
+  EXPRESSION_ERROR,
+  EXPRESSION_SCALAR,      // <bits>: an Int, Float, Bool or Char
+  EXPRESSION_STRING,      // <name>
+  EXPRESSION_LOCAL,       // <local>
+  EXPRESSION_GLOBAL,      // <instance>
+  EXPRESSION_FUNCTION,    // <instance>: a named function as a value
+  EXPRESSION_LAMBDA,      // <lambda>
+  EXPRESSION_CALL,        // <instance> argument...
+  EXPRESSION_CALL_VALUE,  // function argument...
+  EXPRESSION_LEND,        // place: an argument for a `mut` parameter
+  EXPRESSION_CONSTRUCT,   // <tag> field...: a tuple or an enum
+  EXPRESSION_RECORD,      // <names> value...: the operand without a name supplies the other fields
+  EXPRESSION_FIELD,       // <name> base; without a name, it is the tuple's field at <position>
+  EXPRESSION_ARRAY,       // element...
+  EXPRESSION_REPEAT,      // value count
+  EXPRESSION_INDEX,       // sequence index
+  EXPRESSION_SLICE,       // sequence from to?
+  EXPRESSION_UNARY,       // operand
+  EXPRESSION_BINARY,      // left right: arithmetic or a comparison
+  EXPRESSION_LOGICAL,     // operand...: joined by `&&` or by `||`
+  EXPRESSION_CONCAT,      // part...
+  EXPRESSION_SHOW,        // value
+  EXPRESSION_BLOCK,       // statement... value; without even a value, it marks a point that is never reached
+  EXPRESSION_LET,         // <local> value
+  EXPRESSION_DESTRUCTURE, // <match> value: the locals of the first arm outlive it, and a second arm never ends
+  EXPRESSION_ASSIGN,      // place value
+  EXPRESSION_IF,          // (condition then)... else
+  EXPRESSION_MATCH,       // <match> value
+  EXPRESSION_LOOP,        // body
+  EXPRESSION_FOR_RANGE,   // <local> body from to
+  EXPRESSION_FOR_EACH,    // <local> body sequence
+  EXPRESSION_BREAK,       // value
+  EXPRESSION_CONTINUE,
+  EXPRESSION_RETURN,     // value
+  EXPRESSION_FROM_NEVER, // operand: gives it the type that its place expects
+} ExpressionKind;
+
+struct Expression {
+  uint8_t kind;      // an ExpressionKind
+  uint8_t operation; // a TokenKind: the operator, where there is one
+  TypeId type;
+  NodeId node;
+  uint32_t token; // where a panic is reported
+  union {
+    int64_t bits;
+    struct {
+      Symbol name;
+      uint32_t position;
+    };
+    uint32_t tag;
+    Symbol *names;
+    Local *local;
+    Instance instance;
+    Callable *lambda;
+    Match *match;
+  };
+  uint32_t count;
+  Expression *operands[];
+};

@@ -1,0 +1,114 @@
+#include "check/types.h"
+
+void types_init(Types *types, Arena *arena) {
+  *types = (Types){.arena = arena};
+  vector_push(arena, &types->all, (Type){.kind = TYPE_ERROR});
+  for (TypeKind kind = TYPE_ERROR; kind <= TYPE_TUPLE; kind++) type_leaf(types, kind, 0);
+  type_leaf(types, TYPE_IO, 0);
+  type_leaf(types, TYPE_ROW, 0);
+  type_around(types, TYPE_ROW, 0, IO_EFFECT);
+  type_leaf(types, TYPE_ROW_UNWRITTEN, 0);
+}
+
+static TypeId refuse(Types *types) {
+  types->hit_limit = true;
+  return ERROR_TYPE;
+}
+
+static TypeId add_type(Types *types, Type type) {
+  type.contents = type.kind == TYPE_ERROR       ? HAS_ERROR
+                  : type.kind == TYPE_VARIABLE  ? HAS_VARIABLE
+                  : type.kind == TYPE_PARAMETER ? HAS_PARAMETER
+                  : type.kind == TYPE_FUNCTION  ? HAS_FUNCTION
+                                                : 0;
+  type.size = 1;
+  for (uint32_t i = 0; i < type.count; i++) {
+    const Type *argument = type_at(types, type.arguments[i]);
+    type.contents |= argument->contents;
+    if (type.size <= LIMIT_TYPE_SIZE) type.size += argument->size;
+    if (argument->depth >= type.depth) type.depth = argument->depth + 1;
+  }
+  if (type.size > LIMIT_TYPE_SIZE) type.size = LIMIT_TYPE_SIZE + 1;
+  if (is_past_limits(&type) && !types->allows_any_size) return NO_TYPE;
+  type.arguments = arena_copy(types->arena, type.arguments, type.count * sizeof(TypeId));
+  vector_push(types->arena, &types->all, type);
+  return types->all.count - 1;
+}
+
+static bool is_same(const Type *a, const Type *b) {
+  if (a->kind != b->kind || a->value != b->value || a->count != b->count) return false;
+  for (uint32_t i = 0; i < a->count; i++) {
+    if (a->arguments[i] != b->arguments[i]) return false;
+  }
+  return true;
+}
+
+TypeId type_intern(Types *types, TypeKind kind, uint32_t value, const TypeId *arguments, uint32_t count) {
+  Type wanted = {.kind = (uint8_t)kind, .value = value, .count = count, .arguments = arguments};
+  uint64_t hash = hash_step(0, pair_key(kind, value));
+  for (uint32_t i = 0; i < count; i++) hash = hash_step(hash, arguments[i]);
+  for (;; hash++) {
+    uint32_t *slot = map_slot(types->arena, &types->by_hash, hash);
+    if (*slot == NO_TYPE) return (*slot = add_type(types, wanted)) != NO_TYPE ? *slot : refuse(types);
+    if (is_same(type_at(types, *slot), &wanted)) return *slot;
+  }
+}
+
+TypeId type_finish(Types *types, uint32_t height, TypeKind kind, uint32_t value) {
+  uint32_t count = types->stack.count - height;
+  types->stack.count = height;
+  return type_intern(types, kind, value, count > 0 ? types->stack.items + height : NULL, count);
+}
+
+TypeId type_map(Types *types, TypeId type, TypeContents contents, TypeChange *change, void *context) {
+  if (!type_has(types, type, contents)) return type;
+  // A change may walk on into other types, so the depth of this one is no bound.
+  if (types->walk_depth > 2 * LIMIT_NESTING) return refuse(types);
+  types->walk_depth++;
+  Type old = *type_at(types, type);
+  if (old.count > 0) {
+    uint32_t height = types->stack.count;
+    for (uint32_t i = 0; i < old.count; i++)
+      type_push(types, type_map(types, old.arguments[i], contents, change, context));
+    type = type_finish(types, height, old.kind, old.value);
+  }
+  type = change(context, type);
+  types->walk_depth--;
+  return type;
+}
+
+typedef struct {
+  Types *types;
+  const TypeId *generics;
+} Substitution;
+
+static TypeId substitute_parameter(void *context, TypeId type) {
+  const Substitution *substitution = context;
+  const Type *found = type_at(substitution->types, type);
+  return found->kind == TYPE_PARAMETER ? substitution->generics[found->value] : type;
+}
+
+TypeId type_substitute(Types *types, TypeId type, const TypeId *generics) {
+  return type_map(types, type, HAS_PARAMETER, substitute_parameter, &(Substitution){types, generics});
+}
+
+TypeId function_with_row(Types *types, TypeId function, TypeId row) {
+  uint32_t height = types->stack.count;
+  for (uint32_t i = 0; i <= function_arity(types, function); i++) type_push(types, type_argument(types, function, i));
+  type_push(types, row);
+  return type_finish(types, height, TYPE_FUNCTION, 0);
+}
+
+static TypeId erase_function(void *context, TypeId type) {
+  Types *types = context;
+  if (type_kind(types, type) != TYPE_FUNCTION) return type;
+  uint32_t height = types->stack.count;
+  for (uint32_t i = 0; i <= function_arity(types, type); i++) {
+    TypeId part = type_argument(types, type, i);
+    type_push(types, parameter_mode(types, part) == MODE_MUT ? part : without_mode(types, part));
+  }
+  type_push(types, PURE_ROW);
+  return type_finish(types, height, TYPE_FUNCTION, 0);
+}
+
+TypeId type_erase(Types *types, TypeId type) { return type_map(types, type, HAS_FUNCTION, erase_function, types); }

@@ -1,0 +1,127 @@
+// Types, interned: two are the same exactly when their ids are.
+#pragma once
+
+#include "base/base.h"
+
+typedef uint32_t TypeId;
+
+// Each comment gives what `value` holds in angle brackets, then the arguments.
+typedef enum {
+  TYPE_ERROR, // stands where an error was reported, and fits everywhere
+  TYPE_NEVER,
+  TYPE_INT,
+  TYPE_FLOAT,
+  TYPE_BOOL,
+  TYPE_CHAR,
+  TYPE_STRING,
+  TYPE_TUPLE,     // element...
+  TYPE_ARRAY,     // element
+  TYPE_RECORD,    // field..., in alphabetical order
+  TYPE_FIELD,     // <name> type
+  TYPE_NAMED,     // <definition> argument...
+  TYPE_FUNCTION,  // parameter... result row
+  TYPE_MODE,      // <Mode> type: a parameter that is not passed by value
+  TYPE_SIZE,      // <the expression's node>
+  TYPE_REFINED,   // <the predicate's node> type
+  TYPE_PARAMETER, // <index among the generics of the enclosing definition>
+  TYPE_VARIABLE,  // <index within the body being checked>
+  // Effects and rows of them. A parameter can be a row too.
+  TYPE_IO,
+  TYPE_ROW,           // (effect or parameter)..., in order of id
+  TYPE_ROW_VARIABLE,  // <index within its body>: the least row that holds all that flows into it
+  TYPE_ROW_SLOT,      // <slot> generic...: a row in a signature that the definition's body decides
+  TYPE_ROW_UNWRITTEN, // in an alias, whose place of use decides what the missing row means
+} TypeKind;
+
+// These are interned first.
+enum {
+  NO_TYPE,
+  ERROR_TYPE,
+  NEVER_TYPE,
+  INT_TYPE,
+  FLOAT_TYPE,
+  BOOL_TYPE,
+  CHAR_TYPE,
+  STRING_TYPE,
+  UNIT_TYPE,
+  IO_EFFECT,
+  PURE_ROW,
+  IO_ROW,
+  UNWRITTEN_ROW,
+};
+
+typedef enum { MODE_VALUE, MODE_OWN, MODE_REF, MODE_MUT } Mode;
+
+// What occurs anywhere inside a type, so that a walk can skip the parts that do not concern it.
+typedef enum { HAS_ERROR = 1, HAS_VARIABLE = 2, HAS_PARAMETER = 4, HAS_FUNCTION = 8 } TypeContents;
+
+typedef struct {
+  uint8_t kind;     // a TypeKind
+  uint8_t contents; // a set of TypeContents
+  uint16_t depth;
+  uint32_t size; // the number of nodes, written out as a tree
+  uint32_t value;
+  uint32_t count;
+  const TypeId *arguments;
+} Type;
+
+typedef struct {
+  Arena *arena;
+  Vector(Type) all;
+  Map by_hash;
+  Indices stack; // the arguments of types under construction
+  uint32_t walk_depth;
+  bool hit_limit; // a type was too large and became ERROR_TYPE; whoever reports that clears this
+  bool allows_any_size; // for a stage that holds to the limits itself
+} Types;
+
+static inline bool is_past_limits(const Type *type) { return type->size > LIMIT_TYPE_SIZE || type->depth > LIMIT_NESTING; }
+
+void types_init(Types *types, Arena *arena);
+
+static inline const Type *type_at(const Types *types, TypeId type) { return &types->all.items[type]; }
+static inline TypeKind type_kind(const Types *types, TypeId type) { return type_at(types, type)->kind; }
+static inline bool type_has(const Types *types, TypeId type, TypeContents contents) {
+  return (type_at(types, type)->contents & contents) != 0;
+}
+static inline TypeId type_argument(const Types *types, TypeId type, uint32_t index) {
+  return type_at(types, type)->arguments[index];
+}
+
+TypeId type_intern(Types *types, TypeKind kind, uint32_t value, const TypeId *arguments, uint32_t count);
+static inline TypeId type_leaf(Types *types, TypeKind kind, uint32_t value) {
+  return type_intern(types, kind, value, NULL, 0);
+}
+static inline TypeId type_around(Types *types, TypeKind kind, uint32_t value, TypeId argument) {
+  return type_intern(types, kind, value, &argument, 1);
+}
+
+// To build a type piece by piece: note `types->stack.count`, push the arguments, and finish from that height.
+static inline void type_push(Types *types, TypeId argument) { vector_push(types->arena, &types->stack, argument); }
+TypeId type_finish(Types *types, uint32_t height, TypeKind kind, uint32_t value);
+
+// Rebuilds a type from the leaves up, giving `change` each part that has some of `contents`.
+typedef TypeId TypeChange(void *context, TypeId type);
+TypeId type_map(Types *types, TypeId type, TypeContents contents, TypeChange *change, void *context);
+
+TypeId type_substitute(Types *types, TypeId type, const TypeId *generics);
+// Keeps only what a value's representation depends on: no rows, and no modes but `mut`.
+TypeId type_erase(Types *types, TypeId type);
+
+static inline uint32_t function_arity(const Types *types, TypeId function) {
+  return type_at(types, function)->count - 2;
+}
+static inline TypeId function_result(const Types *types, TypeId function) {
+  return type_argument(types, function, function_arity(types, function));
+}
+static inline TypeId function_row(const Types *types, TypeId function) {
+  return type_argument(types, function, function_arity(types, function) + 1);
+}
+TypeId function_with_row(Types *types, TypeId function, TypeId row);
+
+static inline Mode parameter_mode(const Types *types, TypeId parameter) {
+  return type_kind(types, parameter) == TYPE_MODE ? (Mode)type_at(types, parameter)->value : MODE_VALUE;
+}
+static inline TypeId without_mode(const Types *types, TypeId parameter) {
+  return type_kind(types, parameter) == TYPE_MODE ? type_argument(types, parameter, 0) : parameter;
+}

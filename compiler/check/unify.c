@@ -1,0 +1,154 @@
+// Inference variables, and making two types agree. Rows are not unified: where two meet, one flows into the other.
+#include "check/checker.h"
+
+// Which way values move between the two types, and so which way effects flow.
+typedef enum { FORWARD = 1, BACKWARD = 2, BOTH_WAYS = FORWARD | BACKWARD } Direction;
+
+TypeId fresh_variable(Checker *c) {
+  Analysis *analysis = c->analysis;
+  uint32_t index = analysis->bindings.count;
+  vector_push(c->arena, &analysis->bindings, NO_TYPE);
+  if (index == analysis->variable_types.count) {
+    vector_push(c->arena, &analysis->variable_types, type_leaf(c->types, TYPE_VARIABLE, index));
+  }
+  return analysis->variable_types.items[index];
+}
+
+TypeId fresh_row(Checker *c) { return type_leaf(c->types, TYPE_ROW_VARIABLE, c->body->row_variable_count++); }
+
+TypeId *fresh_generics(Checker *c, const Definition *definition) {
+  if (definition->generics.count == 0) return NULL;
+  TypeId *generics = arena_array(c->arena, TypeId, definition->generics.count);
+  for (uint32_t i = 0; i < definition->generics.count; i++) {
+    generics[i] = definition->generics.items[i].is_row ? fresh_row(c) : fresh_variable(c);
+  }
+  return generics;
+}
+
+static TypeId *binding_of(Checker *c, TypeId variable) {
+  return &c->analysis->bindings.items[type_at(c->types, variable)->value];
+}
+
+static void set_binding(Checker *c, TypeId variable, TypeId type) {
+  vector_push(c->arena, &c->analysis->trail, variable);
+  vector_push(c->arena, &c->analysis->trail, *binding_of(c, variable));
+  *binding_of(c, variable) = type;
+}
+
+// Remembering the result keeps a type that shares its parts through variables from being walked once per path.
+static TypeId settle_variable(void *context, TypeId type) {
+  Checker *c = context;
+  if (type_kind(c->types, type) != TYPE_VARIABLE) return type;
+  TypeId bound = shallow(c, type);
+  if (type_kind(c->types, bound) != TYPE_VARIABLE) bound = settled(c, bound);
+  if (bound != type && bound != *binding_of(c, type)) set_binding(c, type, bound);
+  return bound;
+}
+
+TypeId settled(Checker *c, TypeId type) { return type_map(c->types, type, HAS_VARIABLE, settle_variable, c); }
+
+static TypeId default_variable(void *context, TypeId type) {
+  Checker *c = context;
+  if (type_kind(c->types, type) != TYPE_VARIABLE) return type;
+  // After an error, what is unknown may be unknown because of it.
+  return *binding_of(c, type) = c->flaw_count > 0 ? ERROR_TYPE : UNIT_TYPE;
+}
+
+TypeId settled_with_defaults(Checker *c, TypeId type) {
+  return type_map(c->types, settled(c, type), HAS_VARIABLE, default_variable, c);
+}
+
+static bool occurs(const Types *types, TypeId variable, TypeId id) {
+  const Type *type = type_at(types, id);
+  for (uint32_t i = 0; i < type->count && (type->contents & HAS_VARIABLE); i++) {
+    if (occurs(types, variable, type->arguments[i])) return true;
+  }
+  return id == variable;
+}
+
+// Whatever will hold this function may come to hold others that do more.
+TypeId with_room_for_effects(Checker *c, NodeId node, TypeId type) {
+  type = shallow(c, type);
+  if (type_kind(c->types, type) != TYPE_FUNCTION) return type;
+  TypeId row = fresh_row(c);
+  add_flow(c, node, function_row(c->types, type), row, false);
+  return function_with_row(c->types, type, row);
+}
+
+static bool bind(Checker *c, NodeId node, TypeId variable, TypeId type, bool receives) {
+  type = settled(c, type);
+  if (occurs(c->types, variable, type)) return false;
+  set_binding(c, variable, receives ? with_room_for_effects(c, node, type) : type);
+  return true;
+}
+
+static bool unify_in(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction);
+
+// To a caller of a function value, `ref` is the same as passing by value.
+static bool unify_parameters(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction) {
+  bool is_lent = parameter_mode(c->types, a) == MODE_MUT;
+  if (is_lent != (parameter_mode(c->types, b) == MODE_MUT)) return false;
+  if (is_lent || direction == BOTH_WAYS)
+    return unify_in(c, node, without_mode(c->types, a), without_mode(c->types, b), BOTH_WAYS);
+  return unify_in(c, node, without_mode(c->types, a), without_mode(c->types, b), direction ^ BOTH_WAYS);
+}
+
+static bool unify_functions(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction) {
+  const Types *types = c->types;
+  for (uint32_t i = 0; i < function_arity(types, a); i++) {
+    if (!unify_parameters(c, node, type_argument(types, a, i), type_argument(types, b, i), direction)) return false;
+  }
+  if (direction & FORWARD) add_flow(c, node, function_row(types, a), function_row(types, b), false);
+  if (direction & BACKWARD) add_flow(c, node, function_row(types, b), function_row(types, a), false);
+  return unify_in(c, node, function_result(types, a), function_result(types, b), direction);
+}
+
+// An error spreads to whatever would have been learnt from the type that it stands for.
+static TypeId poison_variable(void *context, TypeId type) {
+  Checker *c = context;
+  if (type_kind(c->types, type) == TYPE_VARIABLE && *binding_of(c, type) == NO_TYPE) set_binding(c, type, ERROR_TYPE);
+  return type;
+}
+
+static bool unify_in(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction) {
+  a = shallow(c, a);
+  b = shallow(c, b);
+  if (a == b) return true;
+  Type left = *type_at(c->types, a);
+  Type right = *type_at(c->types, b);
+  if (right.kind == TYPE_VARIABLE) return bind(c, node, b, a, direction == FORWARD);
+  if (left.kind == TYPE_VARIABLE) return bind(c, node, a, b, direction == BACKWARD);
+  if (left.kind == TYPE_ERROR || right.kind == TYPE_ERROR) {
+    type_map(c->types, settled(c, left.kind == TYPE_ERROR ? b : a), HAS_VARIABLE, poison_variable, c);
+    return true;
+  }
+  if (left.kind != right.kind || left.value != right.value || left.count != right.count) return false;
+  if (left.kind == TYPE_FUNCTION) return unify_functions(c, node, a, b, direction);
+  // A declared type may take its arguments in as well as give them out, but only through a function.
+  if (left.kind == TYPE_NAMED && c->program->definitions.items[left.value]->holds_function) direction = BOTH_WAYS;
+  for (uint32_t i = 0; i < left.count; i++) {
+    if (!unify_in(c, node, left.arguments[i], right.arguments[i], direction)) return false;
+  }
+  return true;
+}
+
+bool unify(Checker *c, NodeId node, TypeId actual, TypeId expected) {
+  Indices *trail = &c->analysis->trail;
+  uint32_t flows = c->body->flows.count;
+  trail->count = 0;
+  if (unify_in(c, node, actual, expected, FORWARD)) return true;
+  c->body->flows.count = flows;
+  while (trail->count > 0) {
+    TypeId previous = vector_pop(trail);
+    *binding_of(c, vector_pop(trail)) = previous;
+  }
+  return false;
+}
+
+bool expect_type(Checker *c, NodeId node, TypeId actual, TypeId expected) {
+  if (unify(c, node, actual, expected)) return true;
+  report_mismatch(c, node, actual, expected);
+  unify(c, node, ERROR_TYPE, expected);
+  unify(c, node, ERROR_TYPE, actual);
+  return false;
+}
