@@ -8,7 +8,7 @@ static const char *format_list(Arena *arena, const char *format, va_list argumen
   return buffer_terminated(&buffer);
 }
 
-static void append(Diagnostics *diagnostics, Diagnostic *diagnostic) {
+void diagnostics_add(Diagnostics *diagnostics, Diagnostic *diagnostic) {
   diagnostic->sequence = diagnostics->all.count;
   vector_push(diagnostics->arena, &diagnostics->all, diagnostic);
   diagnostics->error_count += is_error(diagnostic);
@@ -19,7 +19,7 @@ Diagnostic *report_list(Diagnostics *diagnostics, DiagnosticCode code, Span span
   Diagnostic *diagnostic = arena_new(diagnostics->arena, Diagnostic);
   *diagnostic = (Diagnostic){.arena = diagnostics->arena, .code = code, .span = span};
   diagnostic->message = format_list(diagnostics->arena, format, arguments);
-  append(diagnostics, diagnostic);
+  diagnostics_add(diagnostics, diagnostic);
   return diagnostic;
 }
 
@@ -53,10 +53,6 @@ void add_help(Diagnostic *diagnostic, const char *format, ...) {
   va_start(arguments, format);
   diagnostic->help = format_list(diagnostic->arena, format, arguments);
   va_end(arguments);
-}
-
-void diagnostics_include(Diagnostics *diagnostics, const Diagnostics *others) {
-  vector_for (other, &others->all) append(diagnostics, *other);
 }
 
 static int compare_diagnostics(const void *left, const void *right) {

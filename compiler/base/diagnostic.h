@@ -72,7 +72,7 @@ void add_label(Diagnostic *diagnostic, Span span, const char *format, ...) PRINT
 void add_note(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2);
 void add_help(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2);
 
-void diagnostics_include(Diagnostics *diagnostics, const Diagnostics *others);
+void diagnostics_add(Diagnostics *diagnostics, Diagnostic *diagnostic);
 // By file name, then by position.
 void diagnostics_sort(Diagnostics *diagnostics);
 

@@ -77,6 +77,15 @@ void *vector_grow(Arena *arena, void *items, uint32_t *capacity, size_t needed, 
     memset((vector)->items, 0, (vector)->count *vector_item_size(vector)); \
   } while (0)
 
+// Makes the vector a copy of another, reusing its memory.
+#define vector_assign(arena, vector, other)                                                                    \
+  do {                                                                                                         \
+    (vector)->count = 0;                                                                                       \
+    vector_reserve(arena, vector, (other)->count + 1);                                                         \
+    (vector)->count = (other)->count;                                                                          \
+    if ((other)->count > 0) memcpy((vector)->items, (other)->items, (other)->count *vector_item_size(vector)); \
+  } while (0)
+
 #define vector_last(vector) ((vector)->items[(vector)->count - 1])
 #define vector_pop(vector) ((vector)->items[--(vector)->count])
 

@@ -71,11 +71,13 @@ typedef struct {
   Map by_hash;
   Indices stack; // the arguments of types under construction
   uint32_t walk_depth;
-  bool hit_limit; // a type was too large and became ERROR_TYPE; whoever reports that clears this
+  bool hit_limit;       // a type was too large and became ERROR_TYPE; whoever reports that clears this
   bool allows_any_size; // for a stage that holds to the limits itself
 } Types;
 
-static inline bool is_past_limits(const Type *type) { return type->size > LIMIT_TYPE_SIZE || type->depth > LIMIT_NESTING; }
+static inline bool is_past_limits(const Type *type) {
+  return type->size > LIMIT_TYPE_SIZE || type->depth > LIMIT_NESTING;
+}
 
 void types_init(Types *types, Arena *arena);
 

@@ -188,5 +188,6 @@ Syntax *lex_source(Arena *arena, Symbols *symbols, Source *source) {
     *syntax = empty;
     lex_all(syntax, source->text.length, lexer.first_multiline_quote);
   }
+  syntax->lexical_count = syntax->diagnostics.all.count;
   return syntax;
 }

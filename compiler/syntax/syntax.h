@@ -27,6 +27,7 @@ typedef struct {
   Source *source;
   Symbols *symbols;
   Diagnostics diagnostics;
+  uint32_t lexical_count; // how many of them are the lexer's
   Vector(Token) tokens;
   Vector(Number) numbers;
   Vector(Node) nodes;

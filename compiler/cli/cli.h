@@ -1,0 +1,22 @@
+// The command line, written once over whatever host it runs on.
+#pragma once
+
+#include "driver/affinescript.h"
+
+typedef enum { STREAM_OUTPUT = 1, STREAM_ERROR = 2 } Stream;
+
+enum { STATUS_SUCCESS = 0, STATUS_ERRORS = 1, STATUS_TROUBLE = 2 };
+
+// The functions that can fail give NULL, or else the reason.
+typedef struct {
+  void (*write)(Stream stream, AffineBytes bytes);
+  // Gives the file to the compiler, under its path.
+  const char *(*load_file)(AffineCompiler *compiler, const char *path);
+  const char *(*save_file)(const char *path, AffineBytes bytes);
+  // Hands the process over to a WASI command, and so returns only if it cannot. `arguments` ends with NULL.
+  const char *(*run_module)(AffineBytes module, const char *name, char *const *arguments);
+  bool colours_errors;
+} Host;
+
+// Gives the exit status. `arguments` is without the program's name, and ends with NULL.
+int run_command_line(const Host *host, char *const *arguments);

@@ -1,0 +1,127 @@
+// Reads the arguments, and carries out the command.
+#include <string.h>
+
+#include "cli/cli.h"
+
+static const char USAGE[] = "usage: affinescript check FILE [--json]\n"
+                            "       affinescript build FILE -o OUT.wasm [--debug]\n"
+                            "       affinescript run FILE [--debug] [-- ARGUMENTS]\n"
+                            "       affinescript emit tokens|ast|types|ir|wat FILE [--debug]\n"
+                            "\n"
+                            "--json   prints the diagnostics as JSON, on standard output\n"
+                            "--debug  verifies the compiler's passes, and makes the program check itself for leaks\n";
+
+typedef enum { COMMAND_CHECK, COMMAND_BUILD, COMMAND_RUN, COMMAND_EMIT, COMMAND_COUNT } Command;
+
+typedef struct {
+  const Host *host;
+  Command command;
+  AffineTarget target;
+  const char *file, *output;
+  char *const *program_arguments;
+  uint32_t options;
+  bool wants_json;
+} Invocation;
+
+static void say(const Host *host, Stream stream, const char *text) {
+  host->write(stream, (AffineBytes){text, (uint32_t)strlen(text)});
+}
+
+// Reports "WHAT `SUBJECT`: REASON". The last two may be NULL.
+static int complain(const Host *host, const char *what, const char *subject, const char *reason) {
+  const char *parts[] = {
+      "affinescript: ", what, subject ? " `" : NULL, subject, subject ? "`" : NULL, reason ? ": " : NULL, reason, "\n"};
+  for (size_t i = 0; i < sizeof parts / sizeof parts[0]; i++) {
+    if (parts[i]) say(host, STREAM_ERROR, parts[i]);
+  }
+  return STATUS_TROUBLE;
+}
+
+static bool reject_usage(const Host *host, const char *what, const char *subject) {
+  complain(host, what, subject, NULL);
+  say(host, STREAM_ERROR, USAGE);
+  return false;
+}
+
+// The length of the list if the word is not in it.
+static uint32_t index_in(const char *const *list, const char *word) {
+  uint32_t index = 0;
+  while (list[index] && (!word || strcmp(list[index], word) != 0)) index++;
+  return index;
+}
+
+static bool read_options(Invocation *invocation, char *const *next) {
+  Command command = invocation->command;
+  for (; *next && !(command == COMMAND_RUN && strcmp(*next, "--") == 0); next++) {
+    if (strcmp(*next, "--json") == 0 && command == COMMAND_CHECK) {
+      invocation->wants_json = true;
+    } else if (strcmp(*next, "--debug") == 0 && command != COMMAND_CHECK) {
+      invocation->options |= AFFINE_DEBUG;
+    } else if (strcmp(*next, "-o") == 0 && command == COMMAND_BUILD) {
+      if (!next[1]) break;
+      invocation->output = *++next;
+    } else if (**next == '-' || invocation->file) {
+      return reject_usage(invocation->host, "unexpected argument", *next);
+    } else {
+      invocation->file = *next;
+    }
+  }
+  invocation->program_arguments = *next ? next + 1 : next;
+  if (!invocation->file) return reject_usage(invocation->host, "which file?", NULL);
+  return command != COMMAND_BUILD || invocation->output ||
+         reject_usage(invocation->host, "say where to write the module, with", "-o OUT.wasm");
+}
+
+static bool read_arguments(Invocation *invocation, char *const *next) {
+  static const char *const COMMANDS[] = {"check", "build", "run", "emit", NULL};
+  static const char *const STAGES[] = {"tokens", "ast", "types", "ir", "wat", NULL};
+  invocation->command = index_in(COMMANDS, *next);
+  if (invocation->command == COMMAND_COUNT)
+    return reject_usage(invocation->host, *next ? "unknown command" : "which command?", *next);
+  invocation->target = invocation->command == COMMAND_CHECK ? AFFINE_DIAGNOSTICS : AFFINE_WASM;
+  if (invocation->command == COMMAND_EMIT) {
+    invocation->target = AFFINE_TOKENS + index_in(STAGES, *++next);
+    if (invocation->target > AFFINE_WAT)
+      return reject_usage(invocation->host, *next ? "unknown stage" : "which stage?", *next);
+  }
+  return read_options(invocation, next + 1);
+}
+
+static void show_diagnostics(const Invocation *invocation, AffineCompiler *compiler) {
+  const Host *host = invocation->host;
+  AffineFormat format = invocation->wants_json ? AFFINE_JSON
+                        : host->colours_errors ? AFFINE_COLOURED_TEXT
+                                               : AFFINE_TEXT;
+  host->write(invocation->wants_json ? STREAM_OUTPUT : STREAM_ERROR, *affine_diagnostics(compiler, format));
+}
+
+static int carry_out(const Invocation *invocation, AffineCompiler *compiler) {
+  const Host *host = invocation->host;
+  const char *failure = host->load_file(compiler, invocation->file);
+  if (failure) return complain(host, "cannot read", invocation->file, failure);
+  bool has_succeeded = affine_compile(compiler, invocation->file, invocation->target, invocation->options);
+  show_diagnostics(invocation, compiler);
+  if (!has_succeeded) return STATUS_ERRORS;
+  AffineBytes output = *affine_output(compiler);
+  if (invocation->command == COMMAND_RUN) {
+    return complain(host, "cannot run", invocation->file,
+                    host->run_module(output, invocation->file, invocation->program_arguments));
+  }
+  if (invocation->command == COMMAND_EMIT) host->write(STREAM_OUTPUT, output);
+  failure = invocation->command == COMMAND_BUILD ? host->save_file(invocation->output, output) : NULL;
+  return failure ? complain(host, "cannot write", invocation->output, failure) : STATUS_SUCCESS;
+}
+
+int run_command_line(const Host *host, char *const *arguments) {
+  static const char *const HELP[] = {"help", "--help", "-h", NULL};
+  if (HELP[index_in(HELP, *arguments)]) {
+    say(host, STREAM_OUTPUT, USAGE);
+    return STATUS_SUCCESS;
+  }
+  Invocation invocation = {.host = host};
+  if (!read_arguments(&invocation, arguments)) return STATUS_TROUBLE;
+  AffineCompiler *compiler = affine_new();
+  int status = carry_out(&invocation, compiler);
+  affine_free(compiler);
+  return status;
+}

@@ -1,0 +1,108 @@
+// Structural `==` and `<`. Both give an Int that is zero for equal values: a difference is otherwise anything, and an
+// order is one of the ORDER_ constants. The last field is compared by a tail call, so a long list needs no stack.
+#include "ir/lower.h"
+
+static bool is_scalar(TypeId type) { return type >= INT_TYPE && type <= CHAR_TYPE; }
+
+static Value widen(Lowerer *l, Value value) { return ir_primitive(l->b, PRIMITIVE_I64_EXTEND_I32_U, value, NO_VALUE); }
+
+// Floats that are neither less, equal nor greater are unordered.
+static Value order_of_scalars(Lowerer *l, Value left, Value right) {
+  Builder *b = l->b;
+  Value is_above = widen(l, ir_primitive(b, PRIMITIVE_I32_EQZ, ir_compare(b, IS_AT_MOST, left, right), NO_VALUE));
+  Value order = ir_primitive(b, PRIMITIVE_I64_SUB, is_above, widen(l, ir_compare(b, IS_LESS, left, right)));
+  if (ir_type(b, left) != IR_FLOAT) return order;
+  Value is_unordered = ir_primitive(b, PRIMITIVE_I64_SUB, is_above, widen(l, ir_compare(b, IS_GREATER, left, right)));
+  return ir_primitive(b, PRIMITIVE_I64_ADD, order, is_unordered);
+}
+
+static Value compare_simple(Lowerer *l, JobKind kind, TypeId type, const Value *operands) {
+  if (type == STRING_TYPE && kind == JOB_ORDER) {
+    Value order = call_kernel(l, KERNEL_STRING_COMPARE, operands);
+    return order_of_scalars(l, order, word_constant(l, 0));
+  }
+  if (type == STRING_TYPE)
+    return widen(l, ir_primitive(l->b, PRIMITIVE_I32_EQZ, call_kernel(l, KERNEL_STRING_EQUAL, operands), NO_VALUE));
+  if (!is_scalar(type)) return int_constant(l, ORDER_EQUAL);
+  return kind == JOB_ORDER ? order_of_scalars(l, operands[0], operands[1])
+                           : widen(l, ir_compare(l->b, IS_UNEQUAL, operands[0], operands[1]));
+}
+
+static IrFunction *comparison_function(Lowerer *l, JobKind kind, TypeId type) {
+  const Definition *definition = type_definition(l->program, type);
+  uint32_t owner = definition ? definition->id : 0;
+  IrFunction *function = known_function(l, kind, owner, type);
+  if (function) return function;
+  function = declare_function(l, kind == JOB_ORDER ? "order" : "difference", l->job.function->span);
+  add_parameters(l, function, type, true);
+  add_parameters(l, function, type, true);
+  add_results(l, &function->results, INT_TYPE);
+  queue_job(l, (Job){.kind = kind, .function = function, .type = type}, owner, type);
+  return function;
+}
+
+static void return_top(Lowerer *l) {
+  Value result = pop(l);
+  ir_append(l->b, IR_RETURN, 0, &result, 1, NO_VALUE, 0);
+}
+
+void push_comparison(Lowerer *l, JobKind kind, TypeId type, uint32_t base, bool is_tail) {
+  if (type_kind(l->types, type) == TYPE_ARRAY) {
+    call_library(l, kind == JOB_ORDER ? "order_of_arrays" : "difference_of_arrays", type_argument(l->types, type, 0),
+                 base, is_tail);
+  } else if (type > UNIT_TYPE) {
+    call_function(l, comparison_function(l, kind, type), base, is_tail);
+  } else {
+    push(l, compare_simple(l, kind, type, stack_at(l, base)));
+    keep_top(l, base, 1);
+    if (is_tail) return_top(l);
+  }
+}
+
+// Takes the two values from the stack.
+Value compare_values(Lowerer *l, Comparison comparison, TypeId type, uint32_t base) {
+  Builder *b = l->b;
+  bool is_equality = comparison == IS_EQUAL || comparison == IS_UNEQUAL;
+  const Layout *layout = layout_of(l, type);
+  if (is_scalar(type) || (layout->has_tag && !layout->is_boxed && layout->count == 1)) {
+    l->stack.count = base;
+    return ir_compare(b, comparison, *stack_at(l, base), *stack_at(l, base + 1));
+  }
+  push_comparison(l, is_equality ? JOB_DIFFERENCE : JOB_ORDER, type, base, false);
+  Value order = pop(l);
+  if (comparison == IS_GREATER) return ir_compare(b, IS_EQUAL, order, int_constant(l, ORDER_GREATER));
+  if (comparison == IS_AT_LEAST) return ir_primitive(b, PRIMITIVE_I64_LE_U, order, int_constant(l, ORDER_GREATER));
+  return ir_compare(b, comparison, order, int_constant(l, ORDER_EQUAL));
+}
+
+static void return_unless_equal(Lowerer *l) {
+  ir_if(l->b, ir_compare(l->b, IS_UNEQUAL, vector_last(&l->stack), int_constant(l, ORDER_EQUAL)));
+  return_top(l);
+  ir_end(l->b);
+}
+
+static void compare_fields(Lowerer *l, Layout *layout, uint32_t tag) {
+  uint32_t count = field_count(l->program, layout->type, tag);
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t base = height(l);
+    push_field(l, layout, 0, tag, i);
+    push_field(l, layout, layout->count, tag, i);
+    push_comparison(l, l->job.kind, field_at(l->program, layout->type, tag, i).type, base, i + 1 == count);
+    if (i + 1 < count) return_unless_equal(l);
+  }
+  push(l, int_constant(l, ORDER_EQUAL));
+  return_top(l);
+}
+
+// Constructors are ordered as they are declared.
+void build_comparison(Lowerer *l) {
+  Layout *layout = layout_of(l, l->job.type);
+  push_run(l, 1, 2 * layout->count);
+  if (layout->has_tag) {
+    push(l, tag_of(l, layout, 0));
+    push(l, tag_of(l, layout, layout->count));
+    push_comparison(l, l->job.kind, CHAR_TYPE, height(l) - 2, false);
+    return_unless_equal(l);
+  }
+  for_each_constructor(l, layout, 0, compare_fields);
+}

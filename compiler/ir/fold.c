@@ -1,0 +1,109 @@
+// Arithmetic as it is built: computed now where the operands are known, and left unchecked where it cannot fail.
+#include <math.h>
+
+#include "ir/passes.h"
+
+static bool is_constant(const Builder *b, Value value) { return value_info(&b->code, value)->kind == VALUE_CONSTANT; }
+static int64_t bits_of(const Builder *b, Value value) { return value_info(&b->code, value)->bits; }
+
+typedef union {
+  int64_t bits;
+  uint64_t wrapping;
+  double real;
+} Scalar;
+
+static bool holds(Comparison comparison, bool is_less, bool is_equal, bool is_greater) {
+  const bool outcomes[] = {is_equal, !is_equal, is_less, is_less || is_equal, is_greater, is_greater || is_equal};
+  return outcomes[comparison];
+}
+
+static Scalar integer(int64_t bits) { return (Scalar){.bits = bits}; }
+static Scalar wrapped(uint64_t bits) { return (Scalar){.wrapping = bits}; }
+
+// Machines disagree on the bits of a NaN, and the output must not depend on the machine that compiles it.
+static Scalar real(double value) { return isnan(value) ? wrapped(0x7FF8000000000000U) : (Scalar){.real = value}; }
+
+#define CASES_COMPARING(type, suffix) \
+  case PRIMITIVE_##type##_EQ:         \
+  case PRIMITIVE_##type##_NE:         \
+  case PRIMITIVE_##type##_LT##suffix: \
+  case PRIMITIVE_##type##_LE##suffix: \
+  case PRIMITIVE_##type##_GT##suffix: \
+  case PRIMITIVE_##type##_GE##suffix:
+
+static Scalar evaluate(Primitive primitive, Scalar a, Scalar b) {
+  // clang-format off
+  switch (primitive) {
+  CASES_COMPARING(I32, _S) return integer(holds(primitive - PRIMITIVE_I32_EQ, a.bits < b.bits, a.bits == b.bits, a.bits > b.bits));
+  CASES_COMPARING(I64, _S) return integer(holds(primitive - PRIMITIVE_I64_EQ, a.bits < b.bits, a.bits == b.bits, a.bits > b.bits));
+  CASES_COMPARING(F64, ) return integer(holds(primitive - PRIMITIVE_F64_EQ, a.real < b.real, a.real == b.real, a.real > b.real));
+  case PRIMITIVE_I32_EQZ: return integer(a.bits == 0);
+  case PRIMITIVE_I64_LE_U: return integer(a.wrapping <= b.wrapping);
+  case PRIMITIVE_I32_ADD: return integer((int32_t)(a.wrapping + b.wrapping));
+  case PRIMITIVE_I32_MUL: return integer((int32_t)(a.wrapping * b.wrapping));
+  case PRIMITIVE_I64_ADD: return wrapped(a.wrapping + b.wrapping);
+  case PRIMITIVE_I64_SUB: return wrapped(a.wrapping - b.wrapping);
+  case PRIMITIVE_I64_MUL: return wrapped(a.wrapping * b.wrapping);
+  case PRIMITIVE_I64_DIV_S: return integer(a.bits / b.bits);
+  case PRIMITIVE_I64_REM_S: return integer(a.bits % b.bits);
+  case PRIMITIVE_I32_AND:
+  case PRIMITIVE_I64_AND: return integer(a.bits & b.bits);
+  case PRIMITIVE_I64_OR: return integer(a.bits | b.bits);
+  case PRIMITIVE_I64_XOR: return integer(a.bits ^ b.bits);
+  case PRIMITIVE_I64_SHL: return wrapped(a.wrapping << b.bits);
+  case PRIMITIVE_I64_SHR_S: return integer(a.bits >> b.bits);
+  case PRIMITIVE_F64_ADD: return real(a.real + b.real);
+  case PRIMITIVE_F64_SUB: return real(a.real - b.real);
+  case PRIMITIVE_F64_MUL: return real(a.real * b.real);
+  case PRIMITIVE_F64_DIV: return real(a.real / b.real);
+  case PRIMITIVE_F64_NEG: return real(-a.real);
+  case PRIMITIVE_F64_ABS: return real(fabs(a.real));
+  case PRIMITIVE_F64_SQRT: return real(sqrt(a.real));
+  case PRIMITIVE_F64_FLOOR: return real(floor(a.real));
+  case PRIMITIVE_F64_CEIL: return real(ceil(a.real));
+  case PRIMITIVE_F64_CONVERT_I64_S: return real((double)a.bits);
+  case PRIMITIVE_I64_EXTEND_I32_U: return integer((uint32_t)a.bits);
+  case PRIMITIVE_I32_WRAP_I64: break;
+  }
+  // clang-format on
+  return integer((int32_t)a.bits);
+}
+
+Value ir_primitive(Builder *b, Primitive primitive, Value left, Value right) {
+#define RESULT_TYPE(name, text, result, library_name) IR_##result,
+  static const uint8_t RESULTS[] = {PRIMITIVES(RESULT_TYPE)};
+  if (is_constant(b, left) && is_constant(b, right)) {
+    return ir_constant(b, RESULTS[primitive],
+                       evaluate(primitive, integer(bits_of(b, left)), integer(bits_of(b, right))).bits);
+  }
+  return ir_compute(b, IR_PRIMITIVE, primitive, RESULTS[primitive], (Value[]){left, right}, right != NO_VALUE ? 2 : 1);
+}
+
+Value ir_compare(Builder *b, Comparison comparison, Value left, Value right) {
+  IrType type = ir_type(b, left);
+  Primitive equal = type == IR_INT ? PRIMITIVE_I64_EQ : type == IR_FLOAT ? PRIMITIVE_F64_EQ : PRIMITIVE_I32_EQ;
+  return ir_primitive(b, equal + comparison, left, right);
+}
+
+// The right operand is known.
+static bool cannot_fail(const Builder *b, IrOperation operation, Value left, int64_t right) {
+  int64_t result;
+  if (operation == IR_DIVIDE || operation == IR_REMAINDER) return right != 0 && right != -1;
+  if (operation == IR_SHIFT_LEFT || operation == IR_SHIFT_RIGHT) return right >= 0 && right < 64;
+  if (!is_constant(b, left)) return right == 0;
+  if (operation == IR_ADD) return !__builtin_add_overflow(bits_of(b, left), right, &result);
+  if (operation == IR_SUBTRACT) return !__builtin_sub_overflow(bits_of(b, left), right, &result);
+  return !__builtin_mul_overflow(bits_of(b, left), right, &result);
+}
+
+Value ir_checked(Builder *b, IrOperation operation, Value left, Value right, Value site) {
+  static const Primitive UNCHECKED[] = {PRIMITIVE_I64_ADD,   PRIMITIVE_I64_SUB, PRIMITIVE_I64_MUL,  PRIMITIVE_I64_DIV_S,
+                                        PRIMITIVE_I64_REM_S, PRIMITIVE_I64_SHL, PRIMITIVE_I64_SHR_S};
+  // The test for overflow is cheaper with a constant on the right.
+  bool commutes = operation == IR_ADD || operation == IR_MULTIPLY;
+  if (commutes && is_constant(b, left) && !is_constant(b, right)) return ir_checked(b, operation, right, left, site);
+  if (is_constant(b, right) && cannot_fail(b, operation, left, bits_of(b, right))) {
+    return ir_primitive(b, UNCHECKED[operation - IR_ADD], left, right);
+  }
+  return ir_compute(b, operation, 0, IR_INT, (Value[]){left, right, site}, 3);
+}

@@ -1,0 +1,158 @@
+// Declaring functions and calling them. A generic function is lowered once for each list of types it is used with.
+#include "ir/lower.h"
+
+IrFunction *declare_function(Lowerer *l, const char *name, Span span) {
+  IrFunction *function = arena_new(l->arena, IrFunction);
+  *function = (IrFunction){.index = l->module->functions.count, .name = name, .span = span};
+  vector_push(l->arena, &l->module->functions, function);
+  return function;
+}
+
+void add_parameters(Lowerer *l, IrFunction *function, TypeId type, bool is_borrowed) {
+  const Layout *layout = layout_of(l, type);
+  for (uint32_t i = 0; i < layout->count; i++)
+    vector_push(l->arena, &function->parameters, (IrParameter){layout->scalars[i], is_borrowed});
+}
+
+void add_results(Lowerer *l, IrTypes *results, TypeId type) {
+  const Layout *layout = layout_of(l, type);
+  for (uint32_t i = 0; i < layout->count; i++) vector_push(l->arena, results, layout->scalars[i]);
+}
+
+// A `mut` argument is moved into the call and comes back as a further result, so it needs no address.
+void add_function_results(Lowerer *l, IrTypes *results, TypeId type) {
+  add_results(l, results, function_result(l->types, type));
+  for (uint32_t i = 0; i < function_arity(l->types, type); i++) {
+    TypeId parameter = type_argument(l->types, type, i);
+    if (parameter_mode(l->types, parameter) == MODE_MUT) add_results(l, results, parameter);
+  }
+}
+
+void add_signature(Lowerer *l, IrFunction *function, TypeId type, bool honours_ref) {
+  for (uint32_t i = 0; i < function_arity(l->types, type); i++) {
+    TypeId parameter = type_argument(l->types, type, i);
+    add_parameters(l, function, parameter, honours_ref && parameter_mode(l->types, parameter) == MODE_REF);
+  }
+  add_function_results(l, &function->results, type);
+}
+
+Span span_of_definition(const Definition *definition) {
+  const Syntax *syntax = definition->module->syntax;
+  return token_span(syntax, node_token(syntax, definition->node));
+}
+
+static uint64_t function_key(JobKind kind, uint32_t definition, TypeId key) {
+  return pair_key(definition << 3 | kind, key);
+}
+
+IrFunction *known_function(Lowerer *l, JobKind kind, uint32_t definition, TypeId key) {
+  uint32_t found = map_get(&l->functions, function_key(kind, definition, key));
+  return found > 0 ? l->module->functions.items[found - 1] : NULL;
+}
+
+// Without a key, the function is not shared.
+void queue_job(Lowerer *l, Job job, uint32_t definition, TypeId key) {
+  vector_push(l->arena, &l->jobs, job);
+  if (key == NO_TYPE) return;
+  *map_slot(l->arena, &l->functions, function_key(job.kind, definition, key)) = job.function->index + 1;
+  if (key == UNIT_TYPE || l->module->diagnostics->error_count > 0) return;
+  uint32_t count = ++*map_slot(l->arena, &l->instance_counts, definition);
+  if (count <= LIMIT_INSTANCES_PER_FUNCTION && !is_past_limits(type_at(l->types, key))) return;
+  Diagnostic *error =
+      report(l->module->diagnostics, ERROR_LIMIT, l->job.function->span,
+             "this needs `%s` for types without end, or beyond the compiler's limits", job.function->name);
+  add_note(error, "generic code is compiled once for each type, so it cannot recurse with a type that keeps growing");
+}
+
+Instance concrete_instance(Lowerer *l, Instance instance) {
+  const Definition *definition = instance.definition;
+  if (definition->generics.count == 0) return instance;
+  TypeId *generics = arena_array(l->arena, TypeId, definition->generics.count);
+  for (uint32_t i = 0; i < definition->generics.count; i++) {
+    generics[i] = definition->generics.items[i].is_row ? PURE_ROW : concrete(l, instance.generics[i]);
+    if (!is_past_limits(type_at(l->types, generics[i]))) generics[i] = type_erase(l->types, generics[i]);
+  }
+  return (Instance){instance.definition, generics};
+}
+
+static bool has_attribute(const Definition *function) {
+  const Syntax *syntax = function->module->syntax;
+  return node_kind(syntax, node_child(syntax, node_child(syntax, function->node, ITEM_MODIFIERS), 0)) == NODE_ATTRIBUTE;
+}
+
+// So that a panic in the library is reported at the user's call, the place of that call is a hidden last parameter.
+// A kernel has it if it is marked `@panics`.
+static bool takes_site(const Definition *definition) {
+  return definition->module->is_library && (definition->code.body || has_attribute(definition));
+}
+
+IrFunction *instance_function(Lowerer *l, Instance instance) {
+  const Definition *definition = instance.definition;
+  TypeId key = instance.generics ? type_intern(l->types, TYPE_TUPLE, 0, instance.generics, definition->generics.count)
+                                 : UNIT_TYPE;
+  IrFunction *function = known_function(l, JOB_FUNCTION, definition->id, key);
+  if (function) return function;
+  Span span = definition->module->is_library ? l->job.function->span : span_of_definition(definition);
+  function = declare_function(l, name_of(l->program, definition->name), span);
+  function->is_kernel = !definition->code.body;
+  if (definition->kind == DEFINITION_CONSTANT) {
+    add_results(l, &function->results, definition->type);
+  } else {
+    add_signature(l, function, type_substitute(l->types, definition->type, instance.generics), true);
+  }
+  if (takes_site(definition)) add_parameters(l, function, INT_TYPE, false);
+  queue_job(l, (Job){.kind = JOB_FUNCTION, .function = function, .instance = instance}, definition->id, key);
+  return function;
+}
+
+void call_function(Lowerer *l, const IrFunction *function, uint32_t base, bool is_tail) {
+  Value first = ir_call(l->b, is_tail ? IR_TAIL_CALL : IR_CALL, function->index, stack_at(l, base), height(l) - base,
+                        function->results.items, function->results.count);
+  l->stack.count = base;
+  if (!is_tail) push_run(l, first, function->results.count);
+}
+
+void call_instance(Lowerer *l, Instance instance, uint32_t base, Value site, bool is_tail) {
+  bool is_extern = !instance.definition->code.body;
+  if (!is_extern || !lower_intrinsic(l, instance, base, site)) {
+    if (takes_site(instance.definition)) push(l, site);
+    call_function(l, instance_function(l, instance), base, is_tail && !is_extern);
+  }
+  if (!is_tail || !is_extern) return;
+  ir_append(l->b, IR_RETURN, 0, stack_at(l, base), height(l) - base, NO_VALUE, 0);
+  l->stack.count = base;
+}
+
+// For the library's helpers to derived code, which have one generic and cannot panic.
+void call_library(Lowerer *l, const char *name, TypeId generic, uint32_t base, bool is_tail) {
+  Instance instance = {library_function(l->program, name), &generic};
+  call_instance(l, concrete_instance(l, instance), base, int_constant(l, 0), is_tail);
+}
+
+static IrType type_lettered(char letter) {
+  return letter == 'y'   ? IR_BYTE
+         : letter == 'w' ? IR_WORD
+         : letter == 'i' ? IR_INT
+         : letter == 'f' ? IR_FLOAT
+                         : IR_CELL;
+}
+
+static IrFunction *declare_kernel(Lowerer *l, Kernel kernel) {
+#define KERNEL_FACTS(enumerator, name, parameters, results) {name, parameters, results},
+  static const char *const FACTS[][3] = {KERNELS(KERNEL_FACTS)};
+  IrFunction *function = declare_function(l, FACTS[kernel][0], l->job.function->span);
+  function->is_kernel = true;
+  for (const char *letter = FACTS[kernel][1]; *letter; letter++) {
+    vector_push(l->arena, &function->parameters, (IrParameter){type_lettered(*letter), *letter == 'b'});
+  }
+  for (const char *letter = FACTS[kernel][2]; *letter; letter++)
+    vector_push(l->arena, &function->results, type_lettered(*letter));
+  return function;
+}
+
+Value call_kernel(Lowerer *l, Kernel kernel, const Value *arguments) {
+  if (!l->kernels[kernel]) l->kernels[kernel] = declare_kernel(l, kernel);
+  const IrFunction *function = l->kernels[kernel];
+  return ir_call(l->b, IR_CALL, function->index, arguments, function->parameters.count, function->results.items,
+                 function->results.count);
+}

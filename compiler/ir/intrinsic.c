@@ -1,0 +1,100 @@
+// The library's `extern` functions that are not kernels: each becomes a few instructions where it is called.
+#include "ir/lower.h"
+
+// The arguments are on the stack from `base`, and `generic` is the type given for the first type parameter. Each
+// pushes its results, and the arguments are removed from under them afterwards.
+typedef struct {
+  TypeId generic;
+  uint32_t base;
+  Value site;
+} Use;
+
+static Value argument(const Lowerer *l, Use use, uint32_t index) { return *stack_at(l, use.base + index); }
+static TypeId array_of(Lowerer *l, TypeId element) { return type_around(l->types, TYPE_ARRAY, 0, element); }
+
+static void lower_len(Lowerer *l, Use use) { push(l, length_of(l, argument(l, use, 0))); }
+
+static void lower_push(Lowerer *l, Use use) {
+  push_copies(l, use.base + 1, layout_of(l, use.generic)->count);
+  push(l, append_element(l, array_of(l, use.generic), argument(l, use, 0)));
+}
+
+static void lower_remove_last(Lowerer *l, Use use) {
+  push(l, remove_last_element(l, array_of(l, use.generic), argument(l, use, 0)));
+}
+
+static void lower_byte_at(Lowerer *l, Use use) {
+  push_unchecked_element(l, array_of(l, BOOL_TYPE), argument(l, use, 0), argument(l, use, 1));
+  push(l, ir_primitive(l->b, PRIMITIVE_I64_EXTEND_I32_U, pop(l), NO_VALUE));
+}
+
+static void lower_show(Lowerer *l, Use use) { push(l, show_value(l, use.generic, use.base)); }
+
+static void lower_append_shown(Lowerer *l, Use use) {
+  push(l, append_shown(l, argument(l, use, 0), use.generic, use.base + 1, true));
+}
+
+static void lower_comparison(Lowerer *l, Use use, JobKind kind) {
+  uint32_t end = height(l);
+  push_copies(l, use.base, end - use.base);
+  push_comparison(l, kind, use.generic, end, false);
+}
+
+static void lower_order(Lowerer *l, Use use) { lower_comparison(l, use, JOB_ORDER); }
+static void lower_difference(Lowerer *l, Use use) { lower_comparison(l, use, JOB_DIFFERENCE); }
+
+static void lower_abs(Lowerer *l, Use use) {
+  Value number = argument(l, use, 0);
+  if (use.generic == FLOAT_TYPE) {
+    push(l, ir_primitive(l->b, PRIMITIVE_F64_ABS, number, NO_VALUE));
+    return;
+  }
+  // With all bits of `sign` set for a negative number, this is its complement plus one.
+  Value sign = ir_primitive(l->b, PRIMITIVE_I64_SHR_S, number, int_constant(l, 63));
+  push(l, ir_checked(l->b, IR_SUBTRACT, ir_primitive(l->b, PRIMITIVE_I64_XOR, number, sign), sign, use.site));
+}
+
+static const struct {
+  const char *name;
+  void (*lower)(Lowerer *l, Use use);
+} INTRINSICS[] = {
+    {"len", lower_len},
+    {"push", lower_push},
+    {"remove_last", lower_remove_last},
+    {"unchecked_byte", lower_byte_at},
+    {"show", lower_show},
+    {"append_shown", lower_append_shown},
+    {"order", lower_order},
+    {"difference", lower_difference},
+    {"abs", lower_abs},
+};
+
+#define LIBRARY_NAME(name, text, result, library_name) library_name,
+static const char *const PRIMITIVE_NAMES[] = {PRIMITIVES(LIBRARY_NAME)};
+
+enum { FIRST_PRIMITIVE = COUNT_OF(INTRINSICS), NO_INTRINSIC = FIRST_PRIMITIVE + COUNT_OF(PRIMITIVE_NAMES) };
+
+static uint32_t find_intrinsic(const char *name) {
+  uint32_t index = 0;
+  while (index < NO_INTRINSIC &&
+         strcmp(name, index < FIRST_PRIMITIVE ? INTRINSICS[index].name : PRIMITIVE_NAMES[index - FIRST_PRIMITIVE]) != 0)
+    index++;
+  return index;
+}
+
+bool lower_intrinsic(Lowerer *l, Instance instance, uint32_t base, Value site) {
+  uint32_t *known = map_slot(l->arena, &l->intrinsics, instance.definition->id);
+  if (*known == 0) *known = find_intrinsic(name_of(l->program, instance.definition->name)) + 1;
+  uint32_t index = *known - 1;
+  if (index == NO_INTRINSIC) return false;
+  uint32_t end = height(l);
+  Use use = {instance.generics ? instance.generics[0] : NO_TYPE, base, site};
+  if (index < FIRST_PRIMITIVE) {
+    INTRINSICS[index].lower(l, use);
+  } else {
+    push(l, ir_primitive(l->b, index - FIRST_PRIMITIVE, argument(l, use, 0),
+                         end - base > 1 ? argument(l, use, 1) : NO_VALUE));
+  }
+  keep_top(l, base, height(l) - end);
+  return true;
+}

@@ -1,0 +1,127 @@
+// The intermediate representation: monomorphic code in A-normal form, over machine scalars, with structured control.
+//
+// A function is a flat list of instructions, and every operand is a Value. BLOCK, LOOP, IF and SWITCH open a region
+// that END closes. A region is a join point: JUMP goes to the end of a block or to the start of a loop, and what a
+// jump carries is first moved into variables. Tuples, small records and small enums are several values, not one.
+#pragma once
+
+#include "check/check.h"
+#include "ir/operations.h"
+
+typedef enum {
+  IR_BYTE, // a Bool or a small tag: 32 bits in a local, but 8 in memory
+  IR_WORD,
+  IR_INT,
+  IR_FLOAT,
+  IR_CELL,       // a counted reference
+  IR_MAYBE_CELL, // a counted reference or an immediate
+} IrType;
+
+static inline bool is_counted(IrType type) { return type >= IR_CELL; }
+
+typedef uint32_t Value;
+enum { NO_VALUE };
+
+typedef enum {
+  VALUE_TEMPORARY, // has one definition, which comes before its uses
+  VALUE_VARIABLE,  // is assigned by MOVE, any number of times
+  VALUE_CONSTANT,  // `bits`
+  VALUE_DATA,      // the address of the module's data at index `bits`
+  VALUE_FUNCTION,  // the table slot of the module's function at index `bits`
+} ValueKind;
+
+typedef struct {
+  uint8_t type; // an IrType
+  uint8_t kind; // a ValueKind
+  int64_t bits;
+} ValueInfo;
+
+typedef struct {
+  uint8_t operation; // an IrOperation
+  uint32_t result_count : 24;
+  Value result; // the first; the others follow it
+  uint32_t first_operand, operand_count;
+  uint32_t immediate;
+} Instruction;
+
+typedef struct {
+  uint8_t type;
+  bool is_borrowed; // the caller keeps its reference; otherwise the callee is given one
+} IrParameter;
+
+typedef Vector(uint8_t) IrTypes;
+
+// The parameters are the values from 1.
+typedef struct {
+  Vector(Instruction) instructions;
+  Indices operands;
+  Vector(ValueInfo) values;
+  uint32_t label_count;
+} IrCode;
+
+typedef struct {
+  uint32_t index;
+  const char *name;
+  const char *export_name;
+  Span span;
+  bool is_kernel; // has no code: the linker knows it by name
+  bool can_be_inlined, has_been_optimised, is_reached;
+  Vector(IrParameter) parameters;
+  IrTypes results;
+  IrCode code;
+} IrFunction;
+
+typedef struct {
+  const char *bytes; // NULL if they are all zero
+  uint32_t size;
+  bool is_string;
+} IrData;
+
+typedef struct {
+  Arena *arena;
+  Diagnostics *diagnostics;
+  bool is_debug;
+  Vector(IrFunction *) functions;
+  Vector(IrData) data;
+  Buffer cell_layouts, file_names; // the tables that std/cell.h describes
+  struct Pipeline *pipeline;
+} IrModule;
+
+// The program must have no errors. Lowering reports those of the limits that only show here.
+IrModule *lower_program(Program *program, bool is_debug);
+
+// Gives each function that the exports reach, optimised and with its reference counting spelt out, and then NULL.
+// The code is valid until the next call, so that a large program's is never all in memory at once.
+const IrFunction *next_finished_function(IrModule *module, const IrCode **code);
+
+void print_ir(Buffer *out, const IrModule *module, const IrFunction *function, const IrCode *code);
+
+static inline Value *operands_of(const IrCode *code, const Instruction *instruction) {
+  return code->operands.items + instruction->first_operand;
+}
+static inline const ValueInfo *value_info(const IrCode *code, Value value) { return &code->values.items[value]; }
+static inline bool is_static(const IrCode *code, Value value) {
+  return value_info(code, value)->kind >= VALUE_CONSTANT;
+}
+
+// ranges.c: where each value is in use, by position in the list of instructions.
+typedef struct {
+  uint32_t start; // its first definition; 0 for a parameter
+  uint32_t end;   // its last mention, or the end of a loop that may come back to that
+  uint32_t uses;
+  uint32_t loop; // one more than the label of that loop
+} Range;
+
+typedef struct {
+  uint32_t start, end;
+} Extent;
+
+// Positions count from 1. Start one as `Ranges ranges = {.arena = arena}`, and reuse it.
+typedef struct {
+  Arena *arena;
+  Vector(Range) of_value;
+  Vector(Extent) of_label;
+  Indices open_loops;
+} Ranges;
+
+void find_ranges(Ranges *ranges, const IrCode *code);

@@ -1,0 +1,144 @@
+// Conditions, branches and loops.
+#include "ir/lower.h"
+
+static const Destination NOWHERE = {.kind = TO_NOWHERE};
+
+// Jumps if the condition turns out as given, and otherwise carries on. `&&`, `||` and `!` become jumps, not values.
+void jump_if(Lowerer *l, const Expression *condition, bool outcome, IrLabel label) {
+  if (condition->kind == EXPRESSION_UNARY) {
+    jump_if(l, condition->operands[0], !outcome, label);
+    return;
+  }
+  if (condition->kind != EXPRESSION_LOGICAL) {
+    Value value = lower_scalar(l, condition);
+    ir_jump_if(l->b, outcome ? value : ir_primitive(l->b, PRIMITIVE_I32_EQZ, value, NO_VALUE), label);
+    return;
+  }
+  bool deciding = condition->operation == TOKEN_BAR_BAR;
+  IrLabel decided = deciding == outcome ? label : ir_block(l->b);
+  for (uint32_t i = 0; i + 1 < condition->count; i++) jump_if(l, condition->operands[i], deciding, decided);
+  jump_if(l, condition->operands[condition->count - 1], outcome, label);
+  if (decided != label) ir_end(l->b);
+}
+
+// The last operand is delivered as it is, so that a call there can be a tail call.
+void lower_logical(Lowerer *l, const Expression *expression, Destination destination) {
+  bool deciding = expression->operation == TOKEN_BAR_BAR;
+  IrLabel done = ir_block(l->b);
+  IrLabel decided = ir_block(l->b);
+  for (uint32_t i = 0; i + 1 < expression->count; i++) jump_if(l, expression->operands[i], deciding, decided);
+  lower_to(l, expression->operands[expression->count - 1], destination);
+  ir_jump(l->b, done);
+  ir_end(l->b);
+  push(l, ir_constant(l->b, IR_BYTE, deciding));
+  deliver(l, height(l) - 1, destination);
+  ir_end(l->b);
+}
+
+// A chain of `else if` stays flat, however long it is.
+void lower_if(Lowerer *l, const Expression *expression, Destination destination) {
+  Expression *const *operands = expression->operands;
+  if (expression->count == 3 && operands[0]->kind != EXPRESSION_LOGICAL) {
+    ir_if(l->b, lower_scalar(l, operands[0]));
+    lower_to(l, operands[1], destination);
+    ir_else(l->b);
+    lower_to(l, operands[2], destination);
+    ir_end(l->b);
+    return;
+  }
+  IrLabel done = ir_block(l->b);
+  for (uint32_t i = 0; i + 1 < expression->count; i += 2) {
+    if (operands[i]->kind == EXPRESSION_LOGICAL) {
+      jump_if(l, operands[i], false, ir_block(l->b));
+    } else {
+      ir_if(l->b, lower_scalar(l, operands[i]));
+    }
+    lower_to(l, operands[i + 1], destination);
+    ir_jump(l->b, done);
+    ir_end(l->b);
+  }
+  lower_to(l, operands[expression->count - 1], destination);
+  ir_end(l->b);
+}
+
+static void enter_loop(Lowerer *l, LoopTarget *loop, Destination destination) {
+  *loop = (LoopTarget){.destination = destination, .outer = l->loop};
+  loop->exit = ir_block(l->b);
+  loop->next_turn = ir_open(l->b, IR_LOOP, NULL, 0);
+  l->loop = loop;
+}
+
+static void leave_loop(Lowerer *l, const LoopTarget *loop) {
+  ir_jump(l->b, loop->next_turn);
+  ir_end(l->b);
+  ir_end(l->b);
+  l->loop = loop->outer;
+}
+
+void lower_loop(Lowerer *l, const Expression *expression, Destination destination) {
+  LoopTarget loop;
+  enter_loop(l, &loop, destination);
+  lower_to(l, expression->operands[0], NOWHERE);
+  leave_loop(l, &loop);
+}
+
+static Value new_counter(Lowerer *l, Value start) {
+  Value counter = ir_value(l->b, IR_INT, VALUE_VARIABLE, 0);
+  ir_move(l->b, counter, start);
+  return counter;
+}
+
+// Runs the body with the element that is on the stack from `base`. `continue` goes to the end of it.
+static void lower_turn(Lowerer *l, const Expression *expression, uint32_t base) {
+  IrLabel head = l->loop->next_turn;
+  bind_local(l, expression->local, base);
+  l->stack.count = base;
+  l->loop->next_turn = ir_block(l->b);
+  lower_to(l, expression->operands[0], NOWHERE);
+  ir_end(l->b);
+  l->loop->next_turn = head;
+}
+
+static Value character_width(Lowerer *l, Value character) {
+  static const int32_t FIRST_OF_WIDTH[] = {0x80, 0x800, 0x10000};
+  Value width = word_constant(l, 1);
+  for (uint32_t i = 0; i < COUNT_OF(FIRST_OF_WIDTH); i++) {
+    width = ir_primitive(l->b, PRIMITIVE_I32_ADD,
+                         ir_compare(l->b, IS_AT_LEAST, character, word_constant(l, FIRST_OF_WIDTH[i])), width);
+  }
+  return ir_primitive(l->b, PRIMITIVE_I64_EXTEND_I32_U, width, NO_VALUE);
+}
+
+// Pushes the element at the position, and gives the step to the next.
+static Value push_current(Lowerer *l, const Expression *expression, Value sequence, Value position) {
+  TypeId type = concrete(l, expression->operands[1]->type);
+  if (type == STRING_TYPE) {
+    push_element(l, type, sequence, position, site_of(l, expression));
+    return character_width(l, vector_last(&l->stack));
+  }
+  if (expression->kind == EXPRESSION_FOR_RANGE) {
+    push(l, position);
+  } else {
+    push_unchecked_element(l, type, sequence, position);
+  }
+  return int_constant(l, 1);
+}
+
+// The counter never passes the end, so it cannot overflow: an inclusive range leaves before its last step.
+void lower_for(Lowerer *l, const Expression *expression) {
+  bool is_range = expression->kind == EXPRESSION_FOR_RANGE;
+  bool is_inclusive = expression->operation == TOKEN_DOT_DOT_EQUAL;
+  Value first = lower_scalar(l, expression->operands[1]);
+  Value end = is_range ? lower_scalar(l, expression->operands[2]) : length_of(l, first);
+  Value counter = new_counter(l, is_range ? first : int_constant(l, 0));
+  LoopTarget loop;
+  enter_loop(l, &loop, NOWHERE);
+  Value position = ir_snapshot(l->b, counter);
+  ir_jump_if(l->b, ir_compare(l->b, is_inclusive ? IS_GREATER : IS_AT_LEAST, position, end), loop.exit);
+  uint32_t base = height(l);
+  Value step = push_current(l, expression, first, position);
+  lower_turn(l, expression, base);
+  if (is_inclusive) ir_jump_if(l->b, ir_compare(l->b, IS_EQUAL, position, end), loop.exit);
+  ir_move(l->b, counter, ir_primitive(l->b, PRIMITIVE_I64_ADD, position, step));
+  leave_loop(l, &loop);
+}

@@ -1,0 +1,226 @@
+// The dispatch over expressions, and the simple ones: locals, blocks, tuples and records.
+#include "ir/lower.h"
+
+// Only the root file has sites, and it is the first of `file_names`.
+Value site_at(Lowerer *l, Span span) {
+  Position position = source_position(span.source, span.start);
+  return int_constant(l, (int64_t)position.line << SITE_LINE_SHIFT | position.column);
+}
+
+Value site_of(Lowerer *l, const Expression *expression) {
+  if (l->site != NO_VALUE) return l->site;
+  const Syntax *syntax = l->job.instance.definition->module->syntax;
+  return site_at(l, token_span(syntax, &syntax->tokens.items[expression->token]));
+}
+
+void bind_local_to_variables(Lowerer *l, const Local *local) {
+  const Layout *layout = layout_for(l, local->type);
+  l->local_starts.items[local->index] = l->local_values.count;
+  for (uint32_t i = 0; i < layout->count; i++)
+    vector_push(l->arena, &l->local_values, ir_value(l->b, layout->scalars[i], VALUE_VARIABLE, 0));
+}
+
+// A local that never changes is only another name for the values that it is given.
+void bind_local(Lowerer *l, const Local *local, uint32_t from) {
+  uint32_t count = layout_for(l, local->type)->count;
+  if (local->is_mutable) {
+    bind_local_to_variables(l, local);
+    for (uint32_t i = 0; i < count; i++) ir_move(l->b, values_of_local(l, local)[i], *stack_at(l, from + i));
+    return;
+  }
+  l->local_starts.items[local->index] = l->local_values.count;
+  for (uint32_t i = 0; i < count; i++) vector_push(l->arena, &l->local_values, *stack_at(l, from + i));
+}
+
+// What follows in the same expression may assign to the local, so a mutable one is copied.
+void push_local(Lowerer *l, const Local *local) {
+  uint32_t count = layout_for(l, local->type)->count;
+  for (uint32_t i = 0; i < count; i++) {
+    Value value = values_of_local(l, local)[i];
+    push(l, local->is_mutable ? ir_snapshot(l->b, value) : value);
+  }
+}
+
+void deliver(Lowerer *l, uint32_t base, Destination destination) {
+  if (destination.kind == TO_VARIABLES) {
+    for (uint32_t i = base; i < height(l); i++) ir_move(l->b, destination.first + i - base, *stack_at(l, i));
+  } else if (destination.kind == TO_CALLER) {
+    vector_for (parameter, &l->code->parameters) {
+      if ((*parameter)->mode == MODE_MUT) push_local(l, *parameter);
+    }
+    ir_append(l->b, IR_RETURN, 0, stack_at(l, base), height(l) - base, NO_VALUE, 0);
+  }
+  l->stack.count = base;
+}
+
+Value lower_scalar(Lowerer *l, const Expression *expression) {
+  lower(l, expression);
+  return pop(l);
+}
+
+static void lower_statements(Lowerer *l, const Expression *block, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) lower_to(l, block->operands[i], (Destination){.kind = TO_NOWHERE});
+}
+
+// In `{ f(); }`, a call that gives `()` is still the last thing done.
+static uint32_t last_of_block(const Expression *block) {
+  const Expression *value = block->operands[block->count - 1];
+  bool adds_nothing = value->kind == EXPRESSION_CONSTRUCT && value->type == UNIT_TYPE && block->count > 1 &&
+                      block->operands[block->count - 2]->type == UNIT_TYPE;
+  return block->count - 1 - adds_nothing;
+}
+
+static void lower_field(Lowerer *l, const Expression *access) {
+  uint32_t base = height(l);
+  Layout *layout = layout_for(l, access->operands[0]->type);
+  lower(l, access->operands[0]);
+  uint32_t end = height(l);
+  push_field(l, layout, base, 0, field_index(l, layout->type, access));
+  keep_top(l, base, height(l) - end);
+}
+
+// The fields are evaluated as they are written, and then put in the order of the type.
+static void lower_record(Lowerer *l, const Expression *record) {
+  Layout *layout = layout_for(l, record->type);
+  const Constructor *constructor = constructor_of(l, layout, 0);
+  uint32_t base = height(l);
+  Layout *rest_layout = NULL;
+  uint32_t rest = 0;
+  uint32_t *given = arena_array(l->arena, uint32_t, constructor->field_count);
+  for (uint32_t i = 0; i < record->count; i++) {
+    if (record->names[i]) {
+      given[find_field(l->program, layout->type, record->names[i])] = height(l) + 1;
+    } else {
+      rest_layout = layout_for(l, record->operands[i]->type);
+      rest = height(l);
+    }
+    lower(l, record->operands[i]);
+  }
+  for (uint32_t i = 0; i < constructor->field_count; i++) {
+    if (given[i] > 0) {
+      push_copies(l, given[i] - 1, constructor->field_starts[i + 1] - constructor->field_starts[i]);
+    } else if (rest_layout) {
+      push_field(l, rest_layout, rest, 0,
+                 find_field(l->program, rest_layout->type, field_at(l->program, layout->type, 0, i).name));
+    }
+  }
+  construct(l, layout, 0);
+  keep_top(l, base, layout->count);
+}
+
+static void lower_index(Lowerer *l, const Expression *access) {
+  Value sequence = lower_scalar(l, access->operands[0]);
+  Value index = lower_scalar(l, access->operands[1]);
+  push_element(l, concrete(l, access->operands[0]->type), sequence, index, site_of(l, access));
+}
+
+static void lower_concatenation(Lowerer *l, const Expression *concatenation) {
+  uint32_t base = height(l);
+  join_parts(l, concatenation, push_parts(l, concatenation), base);
+}
+
+static void lower_show(Lowerer *l, const Expression *show) {
+  uint32_t base = height(l);
+  lower(l, show->operands[0]);
+  push(l, show_value(l, concrete(l, show->operands[0]->type), base));
+  keep_top(l, base, 1);
+}
+
+static void lower_let(Lowerer *l, const Expression *let) {
+  uint32_t base = height(l);
+  lower(l, let->operands[0]);
+  bind_local(l, let->local, base);
+  l->stack.count = base;
+}
+
+static void lower_break(Lowerer *l, const Expression *expression) {
+  const LoopTarget *loop = l->loop;
+  lower_to(l, expression->operands[0], loop->destination);
+  ir_jump(l->b, loop->exit);
+}
+
+// An expression that branches leaves its value in variables, which every branch assigns.
+static void lower_through_variables(Lowerer *l, const Expression *expression) {
+  const Layout *layout = layout_for(l, expression->type);
+  Value first = ir_values(l->b, VALUE_VARIABLE, layout->scalars, layout->count);
+  lower_to(l, expression, (Destination){TO_VARIABLES, first});
+  push_run(l, first, layout->count);
+}
+
+static void lower_block(Lowerer *l, const Expression *block) {
+  if (block->count == 0) return;
+  lower_statements(l, block, block->count - 1);
+  lower(l, block->operands[block->count - 1]);
+}
+
+void lower(Lowerer *l, const Expression *expression) {
+  switch ((ExpressionKind)expression->kind) {
+  case EXPRESSION_SCALAR:
+    push(l, ir_constant(l->b, layout_of(l, expression->type)->scalars[0], expression->bits));
+    break;
+  case EXPRESSION_STRING: push(l, string_constant(l, expression->name)); break;
+  case EXPRESSION_LOCAL: push_local(l, expression->local); break;
+  case EXPRESSION_GLOBAL: lower_global(l, expression); break;
+  case EXPRESSION_FUNCTION: lower_function_value(l, expression); break;
+  case EXPRESSION_LAMBDA: lower_lambda(l, expression); break;
+  case EXPRESSION_CALL:
+  case EXPRESSION_CALL_VALUE: lower_call(l, expression, false); break;
+  case EXPRESSION_LEND: push_indices(l, expression->operands[0]); return;
+  case EXPRESSION_CONSTRUCT:
+    for (uint32_t i = 0; i < expression->count; i++) lower(l, expression->operands[i]);
+    construct(l, layout_for(l, expression->type), expression->tag);
+    break;
+  case EXPRESSION_RECORD: lower_record(l, expression); break;
+  case EXPRESSION_FIELD: lower_field(l, expression); break;
+  case EXPRESSION_ARRAY: lower_array(l, expression); break;
+  case EXPRESSION_REPEAT: lower_repeat(l, expression); break;
+  case EXPRESSION_INDEX: lower_index(l, expression); break;
+  case EXPRESSION_SLICE: lower_slice(l, expression); break;
+  case EXPRESSION_UNARY: push(l, lower_unary(l, expression)); break;
+  case EXPRESSION_BINARY: push(l, lower_binary(l, expression)); break;
+  case EXPRESSION_CONCAT: lower_concatenation(l, expression); break;
+  case EXPRESSION_SHOW: lower_show(l, expression); break;
+  case EXPRESSION_BLOCK: lower_block(l, expression); break;
+  case EXPRESSION_LET: lower_let(l, expression); break;
+  case EXPRESSION_DESTRUCTURE: lower_match(l, expression, (Destination){.kind = TO_NOWHERE}); break;
+  case EXPRESSION_ASSIGN: lower_assignment(l, expression); break;
+  case EXPRESSION_LOGICAL:
+  case EXPRESSION_IF:
+  case EXPRESSION_MATCH:
+  case EXPRESSION_LOOP: lower_through_variables(l, expression); break;
+  case EXPRESSION_FOR_RANGE:
+  case EXPRESSION_FOR_EACH: lower_for(l, expression); break;
+  case EXPRESSION_BREAK: lower_break(l, expression); break;
+  case EXPRESSION_CONTINUE: ir_jump(l->b, l->loop->next_turn); break;
+  case EXPRESSION_RETURN: lower_to(l, expression->operands[0], (Destination){.kind = TO_CALLER}); break;
+  case EXPRESSION_FROM_NEVER:
+    lower(l, expression->operands[0]);
+    push_placeholders(l, layout_for(l, expression->type));
+    break;
+  case EXPRESSION_ERROR: break;
+  }
+  if (expression->type == NEVER_TYPE) ir_unreachable(l->b);
+}
+
+void lower_to(Lowerer *l, const Expression *expression, Destination destination) {
+  ExpressionKind kind = expression->kind;
+  uint32_t base = height(l);
+  if (kind == EXPRESSION_BLOCK && expression->count > 0) {
+    uint32_t last = last_of_block(expression);
+    lower_statements(l, expression, last);
+    lower_to(l, expression->operands[last], destination);
+  } else if (kind == EXPRESSION_IF) {
+    lower_if(l, expression, destination);
+  } else if (kind == EXPRESSION_MATCH) {
+    lower_match(l, expression, destination);
+  } else if (kind == EXPRESSION_LOOP) {
+    lower_loop(l, expression, destination);
+  } else if (kind == EXPRESSION_LOGICAL) {
+    lower_logical(l, expression, destination);
+  } else if ((kind == EXPRESSION_CALL || kind == EXPRESSION_CALL_VALUE) && destination.kind == TO_CALLER) {
+    if (lower_call(l, expression, true)) deliver(l, base, destination);
+  } else {
+    lower(l, expression);
+    deliver(l, base, destination);
+  }
+}

@@ -1,0 +1,80 @@
+// Constants and globals. One that is plain arithmetic is a function, which the inliner folds to its value. Any other
+// lives in static memory, behind a flag that says whether it has been computed yet.
+#include "ir/lower.h"
+
+enum { FLAG_OFFSET = 0 };
+
+static bool is_arithmetic(const Expression *expression) {
+  ExpressionKind kind = expression->kind;
+  bool is_operator = kind == EXPRESSION_UNARY || kind == EXPRESSION_BINARY;
+  for (uint32_t i = 0; is_operator && i < expression->count; i++) {
+    if (!is_arithmetic(expression->operands[i])) return false;
+  }
+  return is_operator || kind == EXPRESSION_SCALAR || kind == EXPRESSION_GLOBAL;
+}
+
+static Global global_for(Lowerer *l, Definition *constant) {
+  uint32_t *index = map_slot(l->arena, &l->global_indices, constant->id);
+  if (*index > 0) return l->globals.items[*index - 1];
+  Global global = {constant, l->module->data.count,
+                   declare_function(l, name_of(l->program, constant->name), span_of_definition(constant))};
+  vector_push(l->arena, &l->globals, global);
+  *index = l->globals.count;
+  vector_push(l->arena, &l->module->data,
+              (IrData){.size = CELL_ELEMENTS_OFFSET + stored_alone(l, layout_of(l, constant->type))->storage.size});
+  queue_job(l, (Job){.kind = JOB_INITIALISER, .function = global.initialiser, .instance = {.definition = constant}}, 0,
+            NO_TYPE);
+  return global;
+}
+
+static Place place_of(Lowerer *l, Global global) {
+  return (Place){ir_value(l->b, IR_WORD, VALUE_DATA, global.data), NO_VALUE,
+                 stored_alone(l, layout_of(l, global.constant->type))->storage};
+}
+
+static Value is_computed(Lowerer *l, const Place *place) {
+  return ir_compute(l->b, IR_LOAD, FLAG_OFFSET, IR_BYTE, &place->cell, 1);
+}
+
+Place open_global(Lowerer *l, Definition *constant) {
+  Global global = global_for(l, constant);
+  Place place = place_of(l, global);
+  ir_if(l->b, is_computed(l, &place));
+  ir_else(l->b);
+  call_function(l, global.initialiser, height(l), false);
+  ir_end(l->b);
+  return place;
+}
+
+void lower_global(Lowerer *l, const Expression *mention) {
+  Definition *constant = mention->instance.definition;
+  const Expression *value = constant->code.body;
+  if (!constant->is_mutable && (value->kind == EXPRESSION_SCALAR || value->kind == EXPRESSION_STRING)) {
+    lower(l, value);
+  } else if (!constant->is_mutable && is_arithmetic(value)) {
+    call_instance(l, mention->instance, height(l), NO_VALUE, false);
+  } else {
+    Place place = open_global(l, constant);
+    push_loads(l, IR_LOAD, place.cell, NO_VALUE, &place.storage);
+  }
+}
+
+void build_initialiser(Lowerer *l) {
+  Definition *constant = l->job.instance.definition;
+  lower(l, constant->code.body);
+  Place place = place_of(l, global_for(l, constant));
+  fill_place(l, &place);
+  ir_append(l->b, IR_STORE, FLAG_OFFSET, (Value[]){place.cell, ir_constant(l->b, IR_BYTE, true)}, 2, NO_VALUE, 0);
+  ir_append(l->b, IR_RETURN, 0, NULL, 0, NO_VALUE, 0);
+}
+
+// Only a debug build does this, so that what globals hold is not taken for a leak.
+void release_globals(Lowerer *l) {
+  vector_for (global, &l->globals) {
+    Place place = place_of(l, *global);
+    ir_if(l->b, is_computed(l, &place));
+    take_place(l, &place);
+    l->stack.count -= place.storage.count;
+    ir_end(l->b);
+  }
+}

@@ -1,0 +1,158 @@
+// Lowers what a program's entry points reach, one function at a time.
+#include "ir/lower.h"
+
+static void start_job(Lowerer *l, Job job) {
+  l->job = job;
+  l->code = NULL;
+  l->loop = NULL;
+  l->site = NO_VALUE;
+  l->stack.count = l->local_values.count = 0;
+  uint32_t locals = job.instance.definition ? job.instance.definition->local_count : 0;
+  l->local_starts.count = 0;
+  vector_reserve(l->arena, &l->local_starts, locals);
+  ir_start(l->b, job.function);
+}
+
+static void build_callable(Lowerer *l, const Callable *code) {
+  uint32_t parameter_count = l->job.function->parameters.count;
+  uint32_t next = 0;
+  l->code = code;
+  push_run(l, 1, parameter_count);
+  vector_for (parameter, &code->parameters) {
+    bind_local(l, *parameter, next);
+    next += layout_for(l, (*parameter)->type)->count;
+  }
+  l->stack.count = 0;
+  if (l->job.kind == JOB_LAMBDA) {
+    bind_captures(l, parameter_count);
+  } else if (next < parameter_count) {
+    l->site = parameter_count;
+  }
+  lower_to(l, code->body, (Destination){.kind = TO_CALLER});
+}
+
+static void finish_function(Lowerer *l) {
+  IrFunction *function = l->job.function;
+  if (function->parameters.count > LIMIT_PARAMETERS || function->results.count > LIMIT_PARAMETERS) {
+    Diagnostic *error = report(l->module->diagnostics, ERROR_LIMIT, function->span,
+                               "this function takes more than the limit of %d machine values", LIMIT_PARAMETERS);
+    add_help(error, "pass some of its parameters in a struct");
+  }
+  keep_code(l->module->pipeline, function);
+}
+
+static void run_job(Lowerer *l, Job job) {
+  start_job(l, job);
+  switch (job.kind) {
+  case JOB_FUNCTION: build_callable(l, &job.instance.definition->code); break;
+  case JOB_LAMBDA: build_callable(l, job.source->lambda); break;
+  case JOB_WRAPPER: build_wrapper(l); break;
+  case JOB_INITIALISER: build_initialiser(l); break;
+  case JOB_DIFFERENCE:
+  case JOB_ORDER: build_comparison(l); break;
+  case JOB_SHOW: build_show(l); break;
+  }
+  finish_function(l);
+}
+
+// The newest first, so that a chain of ever larger instances soon meets the limit on types.
+static void run_jobs(Lowerer *l) {
+  while (l->jobs.count > 0 && l->module->diagnostics->error_count == 0) {
+    Job job = vector_pop(&l->jobs);
+    if (!job.function->is_kernel) run_job(l, job);
+  }
+}
+
+static IrFunction *declare_export(Lowerer *l, const Definition *definition, const char *name) {
+  IrFunction *function = declare_function(l, name, span_of_definition(definition));
+  function->export_name = name;
+  return function;
+}
+
+// What `main` returns is printed.
+static void call_main(Lowerer *l, Definition *entry) {
+  TypeId result = function_result(l->types, entry->type);
+  call_instance(l, (Instance){.definition = entry}, 0, NO_VALUE, false);
+  if (result != UNIT_TYPE && result != NEVER_TYPE) call_library(l, "println", result, 0, false);
+}
+
+// Which globals there are to release is only known once everything else is lowered, so this is built twice.
+static void build_start(Lowerer *l, Definition *entry) {
+  Job job = {.function = declare_export(l, entry, "_start")};
+  for (int round = 0; round <= l->module->is_debug; round++) {
+    start_job(l, job);
+    call_main(l, entry);
+    if (round > 0) {
+      release_globals(l);
+      call_kernel(l, KERNEL_CHECK_FOR_LEAKS, NULL);
+    }
+    ir_append(l->b, IR_RETURN, 0, NULL, 0, NO_VALUE, 0);
+    finish_function(l);
+    run_jobs(l);
+  }
+}
+
+static bool can_cross_to_host(TypeId type) {
+  return type == INT_TYPE || type == FLOAT_TYPE || type == BOOL_TYPE || type == UNIT_TYPE;
+}
+
+static bool is_exported(const Lowerer *l, const Definition *definition) {
+  if (definition->module != l->program->root || definition->kind != DEFINITION_FUNCTION || !definition->is_public)
+    return false;
+  const Type *type = type_at(l->types, definition->type);
+  for (uint32_t i = 0; i + 1 < type->count; i++) {
+    if (!can_cross_to_host(type->arguments[i])) return false;
+  }
+  return definition->generics.count == 0;
+}
+
+// The host can pass any 32 bits for a Bool.
+static void check_bool_from_host(Lowerer *l, Value value, const Definition *definition) {
+  ir_if(l->b, ir_primitive(l->b, PRIMITIVE_I32_AND, value, word_constant(l, ~1)));
+  Value message = text_constant(l, "the host passed a Bool that is neither 0 nor 1");
+  call_kernel(l, KERNEL_PANIC, (Value[]){message, site_at(l, span_of_definition(definition))});
+  ir_unreachable(l->b);
+  ir_end(l->b);
+}
+
+static void build_export(Lowerer *l, Definition *definition) {
+  const char *name = name_of(l->program, definition->name);
+  if (strcmp(name, "memory") == 0 || strcmp(name, "_start") == 0) {
+    add_help(report(l->module->diagnostics, ERROR_DUPLICATE, span_of_definition(definition),
+                    "the module already exports `%s`", name),
+             "rename this function, or remove its `pub`");
+  }
+  IrFunction *function = declare_export(l, definition, name);
+  add_signature(l, function, definition->type, true);
+  start_job(l, (Job){.function = function});
+  for (Value parameter = 1; parameter <= function->parameters.count; parameter++) {
+    if (ir_type(l->b, parameter) == IR_BYTE) check_bool_from_host(l, parameter, definition);
+    push(l, parameter);
+  }
+  call_instance(l, (Instance){.definition = definition}, 0, NO_VALUE, true);
+  finish_function(l);
+}
+
+IrModule *lower_program(Program *program, bool is_debug) {
+  Arena *arena = program->arena;
+  IrModule *module = arena_new(arena, IrModule);
+  *module = (IrModule){.arena = arena,
+                       .diagnostics = program->diagnostics,
+                       .is_debug = is_debug,
+                       .cell_layouts = {.arena = arena},
+                       .file_names = {.arena = arena}};
+  module->pipeline = new_pipeline(module);
+  const char *file_name = program->root->syntax->source->name;
+  buffer_bytes(&module->file_names, file_name, (uint32_t)strlen(file_name) + 1);
+  Lowerer lowerer = {
+      .arena = arena, .program = program, .types = &program->types, .module = module, .b = &module->pipeline->builder};
+  program->types.allows_any_size = true;
+  vector_reserve(arena, &lowerer.stack, MOST_SCALARS);
+  vector_reserve(arena, &lowerer.local_values, MOST_SCALARS);
+  for (uint32_t id = 1; id < program->definitions.count; id++) {
+    if (is_exported(&lowerer, program->definitions.items[id])) build_export(&lowerer, program->definitions.items[id]);
+  }
+  if (program->main) build_start(&lowerer, program->main);
+  run_jobs(&lowerer);
+  return module;
+}

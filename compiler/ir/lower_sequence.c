@@ -1,0 +1,149 @@
+// Arrays and strings: literals, elements, slices and concatenation.
+#include "ir/lower.h"
+
+// So many parts of a concatenation are evaluated before any is joined, and so many elements are appended one by one.
+enum { MOST_PENDING_PARTS = 16, MOST_APPENDED_ELEMENTS = 4 };
+
+static void set_length(Lowerer *l, Value array, Value length) {
+  ir_append(l->b, IR_STORE, CELL_LENGTH_OFFSET, (Value[]){array, length}, 2, NO_VALUE, 0);
+}
+
+// An element may leave early, as `f()?` does, so the length never counts references that are not there yet.
+static Value make_array(Lowerer *l, TypeId type, Expression *const *elements, uint32_t count) {
+  const Constructor *element = element_of(l, type);
+  Value array = NO_VALUE;
+  for (uint32_t i = 0; i < count; i++) {
+    lower(l, elements[i]);
+    if (i == 0) {
+      Value header = word_constant(l, element->header);
+      array = call_kernel(l, KERNEL_SEQUENCE_NEW, (Value[]){header, word_constant(l, count)});
+    }
+    store_top(l, array, i > 0 ? word_constant(l, (int64_t)i * element->storage.size) : NO_VALUE, &element->storage);
+    if (element->storage.references > 0 || i + 1 == count) set_length(l, array, word_constant(l, i + 1));
+  }
+  return array;
+}
+
+void lower_array(Lowerer *l, const Expression *expression) {
+  TypeId type = concrete(l, expression->type);
+  push(l, expression->count == 0 ? empty_array(l, type) : make_array(l, type, expression->operands, expression->count));
+}
+
+void lower_repeat(Lowerer *l, const Expression *expression) {
+  Value one = make_array(l, concrete(l, expression->type), expression->operands, 1);
+  Value count = lower_scalar(l, expression->operands[1]);
+  push(l, call_kernel(l, KERNEL_REPEAT, (Value[]){one, count, site_of(l, expression)}));
+}
+
+void lower_slice(Lowerer *l, const Expression *expression) {
+  Value sequence = lower_scalar(l, expression->operands[0]);
+  Value from = lower_scalar(l, expression->operands[1]);
+  Value to = expression->count > 2 ? lower_scalar(l, expression->operands[2]) : length_of(l, sequence);
+  push(l, call_kernel(l, KERNEL_SLICE, (Value[]){sequence, from, to, site_of(l, expression)}));
+}
+
+void push_element(Lowerer *l, TypeId sequence_type, Value sequence, Value index, Value site) {
+  Value operands[] = {sequence, index, site};
+  if (sequence_type == STRING_TYPE) {
+    push(l, call_kernel(l, KERNEL_DECODE, operands));
+    return;
+  }
+  const Storage *element = &element_of(l, sequence_type)->storage;
+  push_loads(l, IR_LOAD, sequence, ir_compute(l->b, IR_INDEX, element->size, IR_WORD, operands, 3), element);
+}
+
+static Value byte_offset(Lowerer *l, Value index, const Storage *element) {
+  if (ir_type(l->b, index) == IR_INT) index = ir_primitive(l->b, PRIMITIVE_I32_WRAP_I64, index, NO_VALUE);
+  return ir_primitive(l->b, PRIMITIVE_I32_MUL, index, word_constant(l, element->size));
+}
+
+void push_unchecked_element(Lowerer *l, TypeId array_type, Value array, Value index) {
+  const Storage *element = &element_of(l, array_type)->storage;
+  push_loads(l, IR_LOAD, array, byte_offset(l, index, element), element);
+}
+
+static Value stored_length(Lowerer *l, Value array) {
+  return ir_compute(l->b, IR_LOAD, CELL_LENGTH_OFFSET, IR_WORD, &array, 1);
+}
+
+// Takes the element from the top of the stack.
+Value append_element(Lowerer *l, TypeId array_type, Value array) {
+  const Storage *element = &element_of(l, array_type)->storage;
+  array = ir_compute(l->b, IR_RESERVE, 0, IR_CELL, &array, 1);
+  Value length = stored_length(l, array);
+  store_top(l, array, byte_offset(l, length, element), element);
+  set_length(l, array, ir_primitive(l->b, PRIMITIVE_I32_ADD, length, word_constant(l, 1)));
+  return array;
+}
+
+// Pushes the last element of an array that has one.
+Value remove_last_element(Lowerer *l, TypeId array_type, Value array) {
+  const Storage *element = &element_of(l, array_type)->storage;
+  array = ir_compute(l->b, IR_UNSHARE, 0, IR_CELL, &array, 1);
+  Value length = stored_length(l, array);
+  length = ir_primitive(l->b, PRIMITIVE_I32_ADD, length, word_constant(l, -1));
+  push_loads(l, IR_TAKE, array, byte_offset(l, length, element), element);
+  set_length(l, array, length);
+  return array;
+}
+
+// A short array literal or a shown value is added to what stands before it, without being built on its own.
+static bool is_appended_in_pieces(const Expression *concatenation, uint32_t index) {
+  const Expression *part = concatenation->operands[index];
+  return part->kind == EXPRESSION_SHOW ||
+         (index > 0 && part->kind == EXPRESSION_ARRAY && part->count <= MOST_APPENDED_ELEMENTS);
+}
+
+// Gives the sequence with the part added. The part's values are on the stack from `*next`.
+static Value join_part(Lowerer *l, const Expression *concatenation, uint32_t index, Value joined, uint32_t *next) {
+  const Expression *part = concatenation->operands[index];
+  if (!is_appended_in_pieces(concatenation, index)) {
+    Value whole = *stack_at(l, (*next)++);
+    return joined == NO_VALUE ? whole : call_kernel(l, KERNEL_CONCAT, (Value[]){joined, whole});
+  }
+  for (uint32_t i = 0; i < part->count; i++) {
+    TypeId type = concrete(l, part->operands[i]->type);
+    uint32_t count = layout_of(l, type)->count;
+    if (part->kind == EXPRESSION_SHOW) {
+      joined = joined == NO_VALUE ? show_value(l, type, *next) : append_shown(l, joined, type, *next, false);
+    } else {
+      push_copies(l, *next, count);
+      joined = append_element(l, concrete(l, part->type), joined);
+    }
+    *next += count;
+  }
+  return joined;
+}
+
+// From `base`, the stack holds what the parts before `first` have come to, if there are any, and then these parts.
+static void join_range(Lowerer *l, const Expression *concatenation, uint32_t first, uint32_t end, uint32_t base) {
+  uint32_t next = base;
+  Value joined = first > 0 ? *stack_at(l, next++) : NO_VALUE;
+  for (uint32_t i = first; i < end; i++) joined = join_part(l, concatenation, i, joined, &next);
+  l->stack.count = base;
+  push(l, joined);
+}
+
+// Evaluating the parts first lets `xs = xs ++ [a] ++ [len(xs)]` be done with `xs` before it grows. Gives the index of
+// the first part that is still to be joined.
+uint32_t push_parts(Lowerer *l, const Expression *concatenation) {
+  uint32_t base = height(l);
+  uint32_t first = 0;
+  for (uint32_t i = 0; i < concatenation->count; i++) {
+    if (i - first == MOST_PENDING_PARTS) {
+      join_range(l, concatenation, first, i, base);
+      first = i;
+    }
+    const Expression *part = concatenation->operands[i];
+    if (!is_appended_in_pieces(concatenation, i)) {
+      lower(l, part);
+      continue;
+    }
+    for (uint32_t j = 0; j < part->count; j++) lower(l, part->operands[j]);
+  }
+  return first;
+}
+
+void join_parts(Lowerer *l, const Expression *concatenation, uint32_t first_part, uint32_t base) {
+  join_range(l, concatenation, first_part, concatenation->count, base);
+}

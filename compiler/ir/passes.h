@@ -1,0 +1,104 @@
+// Building IR, and the passes over it.
+#pragma once
+
+#include "ir/ir.h"
+
+typedef uint32_t IrLabel;
+
+typedef struct {
+  IrLabel label;
+  IrOperation operation;
+  bool is_emitted;     // it was opened where control can reach
+  bool is_end_reached; // by a jump, or by the end of an arm
+  int64_t only_arm;    // if the selector is a constant; otherwise -1
+  int64_t arm;
+} Region;
+
+// Appends to a function's code, folding constants and leaving out what control cannot reach. It is reused from one
+// function to the next.
+typedef struct {
+  Arena *arena;
+  IrModule *module;
+  IrCode code;
+  Vector(Region) regions;
+  Indices region_of_label;
+  bool is_reachable;
+} Builder;
+
+// builder.c
+void ir_start(Builder *b, const IrFunction *function);
+static inline Value ir_value(Builder *b, IrType type, ValueKind kind, int64_t bits) {
+  vector_push(b->arena, &b->code.values, (ValueInfo){(uint8_t)type, (uint8_t)kind, bits});
+  return b->code.values.count - 1;
+}
+static inline Value ir_constant(Builder *b, IrType type, int64_t bits) {
+  return ir_value(b, type, VALUE_CONSTANT, bits);
+}
+static inline IrType ir_type(const Builder *b, Value value) { return value_info(&b->code, value)->type; }
+// Gives the first of as many new values as there are types.
+Value ir_values(Builder *b, ValueKind kind, const uint8_t *types, uint32_t count);
+void ir_append(Builder *b, IrOperation operation, uint32_t immediate, const Value *operands, uint32_t count,
+               Value result, uint32_t result_count);
+Value ir_compute(Builder *b, IrOperation operation, uint32_t immediate, IrType type, const Value *operands,
+                 uint32_t count);
+void ir_move(Builder *b, Value variable, Value value);
+// A value that stays what this one is now.
+Value ir_snapshot(Builder *b, Value value);
+// A call, through a slot or not, in tail position or not. Gives its first result.
+Value ir_call(Builder *b, IrOperation operation, uint32_t callee, const Value *operands, uint32_t count,
+              const uint8_t *results, uint32_t result_count);
+
+IrLabel ir_open(Builder *b, IrOperation operation, const Value *operands, uint32_t count);
+static inline IrLabel ir_block(Builder *b) { return ir_open(b, IR_BLOCK, NULL, 0); }
+static inline void ir_if(Builder *b, Value condition) { ir_open(b, IR_IF, &condition, 1); }
+void ir_else(Builder *b);
+void ir_end(Builder *b);
+void ir_jump(Builder *b, IrLabel label);
+void ir_jump_if(Builder *b, Value condition, IrLabel label);
+static inline void ir_unreachable(Builder *b) { ir_append(b, IR_UNREACHABLE, 0, NULL, 0, NO_VALUE, 0); }
+
+// fold.c. The second operand of a primitive may be NO_VALUE.
+Value ir_primitive(Builder *b, Primitive primitive, Value left, Value right);
+Value ir_checked(Builder *b, IrOperation operation, Value left, Value right, Value site);
+Value ir_compare(Builder *b, Comparison comparison, Value left, Value right);
+
+// What the passes reuse from one function to the next.
+typedef struct Pipeline {
+  IrModule *module;
+  Builder builder;
+  Ranges ranges;
+  Indices reached; // functions, in the order that they were found
+  uint32_t finished;
+  Indices replacements, next_change; // by value
+  struct Inliner *inliner;
+  struct Counter *counter;
+} Pipeline;
+
+// pipeline.c
+Pipeline *new_pipeline(IrModule *module);
+// Tidies what the builder holds, and keeps it as the function's code.
+void keep_code(Pipeline *pipeline, IrFunction *function);
+
+// simplify.c: removes dead code, and copies of variables that do not change while the copy is in use.
+void simplify(Pipeline *pipeline, IrCode *code);
+
+// inline.c: false if there is nothing to inline. Otherwise the result is in the builder.
+bool inline_calls(Pipeline *pipeline, const IrFunction *function);
+bool is_small_enough_to_inline(const IrCode *code);
+
+// borrow.c
+bool consumes(const IrModule *module, const Instruction *instruction, uint32_t operand);
+typedef struct {
+  Value root;   // what it was loaded from, through any number of loads; or itself
+  Value keeper; // the value whose reference keeps it alive: itself if it is owned, and none if that is not our concern
+  bool is_consumed;
+  uint32_t next_disturbance;
+} Holding;
+typedef Vector(Holding) Holdings;
+void find_keepers(Pipeline *pipeline, const IrFunction *function, const IrCode *code, Holdings *holdings);
+
+// count.c: gives the code with DUP and DROP.
+const IrCode *count_references(Pipeline *pipeline, const IrFunction *function, IrCode *code);
+
+// verify.c: in a debug build, reports what is wrong with the code after the named pass.
+void verify(const IrModule *module, const IrFunction *function, const IrCode *code, const char *pass);

@@ -1,0 +1,85 @@
+// The order of the passes. Lowering keeps each function's simplified code. Then the small functions are optimised,
+// callees first, so that they are ready to inline. The rest are finished one at a time, as the exports reach them.
+#include "ir/passes.h"
+
+Pipeline *new_pipeline(IrModule *module) {
+  Pipeline *pipeline = arena_new(module->arena, Pipeline);
+  *pipeline = (Pipeline){
+      .module = module, .builder = {.arena = module->arena, .module = module}, .ranges = {.arena = module->arena}};
+  return pipeline;
+}
+
+static IrCode *simplify_built_code(Pipeline *pipeline, const IrFunction *function) {
+  IrCode *code = &pipeline->builder.code;
+  verify(pipeline->module, function, code, "building");
+  simplify(pipeline, code);
+  verify(pipeline->module, function, code, "simplifying");
+  return code;
+}
+
+void keep_code(Pipeline *pipeline, IrFunction *function) {
+  Arena *arena = pipeline->module->arena;
+  const IrCode *code = simplify_built_code(pipeline, function);
+  vector_assign(arena, &function->code.instructions, &code->instructions);
+  vector_assign(arena, &function->code.operands, &code->operands);
+  vector_assign(arena, &function->code.values, &code->values);
+  function->code.label_count = code->label_count;
+}
+
+static bool may_be_inlined(const IrFunction *function) {
+  return !function->is_kernel && is_small_enough_to_inline(&function->code);
+}
+
+// A cycle through a function that is not inlined ends there, so only calls among the small ones matter.
+static void prepare_small_functions(Pipeline *pipeline) {
+  IrModule *module = pipeline->module;
+  Graph calls = {.arena = module->arena};
+  vector_for (function, &module->functions) {
+    graph_add_node(&calls);
+    if (!may_be_inlined(*function)) continue;
+    vector_for (instruction, &(*function)->code.instructions) {
+      if (is_direct_call(instruction->operation)) graph_add_edge(&calls, instruction->immediate);
+    }
+  }
+  Components components = graph_components(&calls);
+  for (uint32_t i = 0; i < module->functions.count; i++) {
+    IrFunction *function = module->functions.items[components.order[i]];
+    if (!may_be_inlined(function) || components.is_recursive[function->index]) continue;
+    if (inline_calls(pipeline, function)) keep_code(pipeline, function);
+    function->has_been_optimised = true;
+    function->can_be_inlined = may_be_inlined(function);
+  }
+}
+
+static void reach(Pipeline *pipeline, uint32_t index) {
+  IrFunction *function = pipeline->module->functions.items[index];
+  if (function->is_reached || function->is_kernel) return;
+  function->is_reached = true;
+  vector_push(pipeline->module->arena, &pipeline->reached, index);
+}
+
+static void reach_from(Pipeline *pipeline, const IrCode *code) {
+  vector_for (instruction, &code->instructions) {
+    if (is_direct_call(instruction->operation)) reach(pipeline, instruction->immediate);
+  }
+  vector_for (operand, &code->operands) {
+    if (value_info(code, *operand)->kind == VALUE_FUNCTION) reach(pipeline, (uint32_t)value_info(code, *operand)->bits);
+  }
+}
+
+const IrFunction *next_finished_function(IrModule *module, const IrCode **code) {
+  Pipeline *pipeline = module->pipeline;
+  if (pipeline->reached.count == 0) {
+    prepare_small_functions(pipeline);
+    vector_for (function, &module->functions) {
+      if ((*function)->export_name) reach(pipeline, (*function)->index);
+    }
+  }
+  if (pipeline->finished == pipeline->reached.count) return NULL;
+  IrFunction *function = module->functions.items[pipeline->reached.items[pipeline->finished++]];
+  bool is_rebuilt = !function->has_been_optimised && inline_calls(pipeline, function);
+  *code = count_references(pipeline, function, is_rebuilt ? simplify_built_code(pipeline, function) : &function->code);
+  verify(module, function, *code, "counting references");
+  reach_from(pipeline, *code);
+  return function;
+}

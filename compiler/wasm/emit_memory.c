@@ -1,0 +1,158 @@
+// Cells: their fields and their reference counts. The common case of each is inline, and the rest is a kernel's.
+#include "std/cell.h"
+#include "wasm/emitter.h"
+
+// Alignment is a hint, given as a power of two.
+enum { ALIGN_1, ALIGN_2, ALIGN_4, ALIGN_8 };
+
+static void emit_access(Emitter *e, WasmOpcode opcode, uint32_t alignment, uint32_t offset) {
+  emit_with(e, opcode, alignment);
+  encode_unsigned(&e->out, offset);
+}
+
+static void emit_typed_access(Emitter *e, IrType type, bool is_store, uint32_t offset) {
+  if (type == IR_BYTE) {
+    emit_access(e, is_store ? WASM_I32_STORE8 : WASM_I32_LOAD8_U, ALIGN_1, offset);
+  } else if (type == IR_INT) {
+    emit_access(e, is_store ? WASM_I64_STORE : WASM_I64_LOAD, ALIGN_8, offset);
+  } else if (type == IR_FLOAT) {
+    emit_access(e, is_store ? WASM_F64_STORE : WASM_F64_LOAD, ALIGN_8, offset);
+  } else {
+    emit_access(e, is_store ? WASM_I32_STORE : WASM_I32_LOAD, ALIGN_4, offset);
+  }
+}
+
+static void emit_word_of(Emitter *e, Value cell, uint32_t offset) {
+  emit_get(e, cell);
+  emit_access(e, WASM_I32_LOAD, ALIGN_4, offset);
+}
+
+// Pushes the address from the first `count` operands, and gives what is left to add to it.
+static uint32_t emit_address(Emitter *e, const Instruction *instruction, uint32_t count,
+                             void (*get)(Emitter *, Value)) {
+  const Value *operands = operands_of(e->code, instruction);
+  const ValueInfo *offset = value_info(e->code, count > 1 ? operands[1] : NO_VALUE);
+  if (offset->kind != VALUE_CONSTANT) get(e, operands[1]);
+  get(e, operands[0]);
+  if (offset->kind == VALUE_CONSTANT) return instruction->immediate + (uint32_t)offset->bits;
+  emit(e, WASM_I32_ADD);
+  return instruction->immediate;
+}
+
+void emit_length_of_top(Emitter *e) { emit_access(e, WASM_I64_LOAD32_U, ALIGN_4, CELL_LENGTH_OFFSET); }
+
+static void emit_is_immediate(Emitter *e, Value cell) {
+  emit_get(e, cell);
+  emit_i32(e, CELL_IMMEDIATE_BIT);
+  emit(e, WASM_I32_AND);
+}
+
+// An immediate is a small number, so reading through it is harmless, and no branch is needed.
+void emit_tag(Emitter *e, Value cell) {
+  bool may_be_immediate = type_of(e, cell) == IR_MAYBE_CELL;
+  if (may_be_immediate) {
+    emit_get(e, cell);
+    emit_i32(e, 1);
+    emit(e, WASM_I32_SHR_U);
+  }
+  emit_get(e, cell);
+  emit_access(e, WASM_I32_LOAD16_U, ALIGN_1, CELL_TAG_OFFSET);
+  if (!may_be_immediate) return;
+  emit_is_immediate(e, cell);
+  emit(e, WASM_SELECT);
+}
+
+void emit_load(Emitter *e, const Instruction *instruction) {
+  uint32_t offset = emit_address(e, instruction, instruction->operand_count, emit_only_get);
+  emit_typed_access(e, type_of(e, instruction->result), false, offset);
+}
+
+void emit_store(Emitter *e, const Instruction *instruction) {
+  Value value = operands_of(e->code, instruction)[instruction->operand_count - 1];
+  uint32_t offset = emit_address(e, instruction, instruction->operand_count - 1, emit_only_get);
+  emit_only_get(e, value);
+  emit_typed_access(e, type_of(e, value), true, offset);
+}
+
+// The cell is on the operand stack.
+static void emit_is_shared(Emitter *e) {
+  emit_access(e, WASM_I32_LOAD, ALIGN_4, CELL_COUNT_OFFSET);
+  emit_i32(e, 1);
+  emit(e, WASM_I32_NE);
+}
+
+void emit_unshare(Emitter *e, const Instruction *instruction) {
+  bool needs_room = instruction->operation == IR_RESERVE;
+  Value result = instruction->result;
+  emit_only_get(e, operands_of(e->code, instruction)[0]);
+  emit_tee(e, result);
+  emit_is_shared(e);
+  if (needs_room) {
+    emit_word_of(e, result, CELL_LENGTH_OFFSET);
+    emit_word_of(e, result, CELL_CAPACITY_OFFSET);
+    emit(e, WASM_I32_EQ);
+    emit(e, WASM_I32_OR);
+  }
+  emit_region(e, WASM_IF);
+  emit_get(e, result);
+  if (needs_room) emit_i32(e, 1);
+  call_support(e, needs_room ? SUPPORT_RESERVE : SUPPORT_COPY);
+  emit_set(e, result);
+  emit(e, WASM_END);
+}
+
+void emit_unshare_field(Emitter *e, const Instruction *instruction) {
+  uint32_t offset = emit_address(e, instruction, instruction->operand_count, emit_get);
+  emit_typed_access(e, IR_CELL, false, offset);
+  emit_tee(e, instruction->result);
+  emit_is_shared(e);
+  emit_region(e, WASM_IF);
+  emit_address(e, instruction, instruction->operand_count, emit_get);
+  emit_get(e, instruction->result);
+  call_support(e, SUPPORT_COPY);
+  emit_tee(e, instruction->result);
+  emit_typed_access(e, IR_CELL, true, offset);
+  emit(e, WASM_END);
+}
+
+static void add_to_count(Emitter *e, Value cell, int32_t change) {
+  emit_get(e, cell);
+  emit_word_of(e, cell, CELL_COUNT_OFFSET);
+  emit_i32(e, change);
+  emit(e, WASM_I32_ADD);
+  emit_access(e, WASM_I32_STORE, ALIGN_4, CELL_COUNT_OFFSET);
+}
+
+// True if it opened a region, which the caller must end.
+static bool skip_immediate(Emitter *e, Value cell) {
+  if (type_of(e, cell) != IR_MAYBE_CELL) return false;
+  emit_is_immediate(e, cell);
+  emit(e, WASM_I32_EQZ);
+  emit_region(e, WASM_IF);
+  return true;
+}
+
+void emit_dup(Emitter *e, Value cell) {
+  bool is_guarded = skip_immediate(e, cell);
+  add_to_count(e, cell, 1);
+  if (is_guarded) emit(e, WASM_END);
+}
+
+// Outside a loop, a call is not worth the twenty bytes that would save it.
+void emit_drop(Emitter *e, Value cell) {
+  if (e->loop_depth == 0) {
+    emit_only_get(e, cell);
+    call_support(e, SUPPORT_DROP);
+    return;
+  }
+  bool is_guarded = skip_immediate(e, cell);
+  emit_get(e, cell);
+  emit_is_shared(e);
+  emit_region(e, WASM_IF);
+  add_to_count(e, cell, -1);
+  emit(e, WASM_ELSE);
+  emit_get(e, cell);
+  call_support(e, SUPPORT_RELEASE);
+  emit(e, WASM_END);
+  if (is_guarded) emit(e, WASM_END);
+}

@@ -1,0 +1,97 @@
+// Hands each finished function to the linker, with the data and the kernels that it mentions.
+#include "wasm/emitter.h"
+
+enum { CELL_ALIGNMENT = 4, GLOBAL_ALIGNMENT = 8 };
+
+static LinkSymbol signature_of(Emitter *e, const IrFunction *function) {
+  e->parameter_types.count = e->result_types.count = 0;
+  vector_for (parameter, &function->parameters) buffer_byte(&e->parameter_types, wasm_type(parameter->type));
+  vector_for (result, &function->results) buffer_byte(&e->result_types, wasm_type(*result));
+  return link_signature(e->linker, buffer_text(&e->parameter_types), buffer_text(&e->result_types));
+}
+
+LinkSymbol function_symbol(Emitter *e, uint32_t index) {
+  if (e->functions[index]) return e->functions[index];
+  const IrFunction *function = e->module->functions.items[index];
+  if (function->is_kernel) return e->functions[index] = link_kernel(e->linker, function->name);
+  return e->functions[index] = link_declare_function(e->linker, function->name, signature_of(e, function));
+}
+
+LinkSymbol data_symbol(Emitter *e, uint32_t index) {
+  if (e->data[index]) return e->data[index];
+  const IrData *data = &e->module->data.items[index];
+  Fragment fragment = {.bytes = (const uint8_t *)data->bytes, .size = data->size};
+  return e->data[index] = link_data(e->linker, fragment, data->bytes ? CELL_ALIGNMENT : GLOBAL_ALIGNMENT);
+}
+
+void call_support(Emitter *e, Support kernel) {
+#define SUPPORT_NAME(name, text) text,
+  static const char *const NAMES[] = {SUPPORT_KERNELS(SUPPORT_NAME)};
+  if (!e->support[kernel]) e->support[kernel] = link_kernel(e->linker, NAMES[kernel]);
+  emit(e, WASM_CALL);
+  relocate(e, RELOCATION_INDEX, e->support[kernel]);
+}
+
+// Locals are declared in runs of one type.
+static void declare_locals(Buffer *out, Text types) {
+  uint32_t runs = 0;
+  for (uint32_t i = 0; i < types.length; i++) runs += i == 0 || types.bytes[i] != types.bytes[i - 1];
+  encode_unsigned(out, runs);
+  for (uint32_t start = 0, end = 0; start < types.length; start = end) {
+    while (end < types.length && types.bytes[end] == types.bytes[start]) end++;
+    encode_unsigned(out, end - start);
+    buffer_byte(out, (uint8_t)types.bytes[start]);
+  }
+}
+
+// Which locals there are is only known once the code is written, but they stand before it.
+static Fragment finish_body(Emitter *e) {
+  uint32_t code_size = e->out.count;
+  declare_locals(&e->out, buffer_text(&e->local_types));
+  uint32_t locals_size = e->out.count - code_size;
+  uint8_t *bytes = arena_allocate(e->arena, e->out.count);
+  memcpy(bytes, e->out.items + code_size, locals_size);
+  memcpy(bytes + locals_size, e->out.items, code_size);
+  vector_for (relocation, &e->relocations) relocation->offset += locals_size;
+  return (Fragment){bytes, e->out.count,
+                    arena_copy(e->arena, e->relocations.items, e->relocations.count * sizeof(Relocation)),
+                    e->relocations.count};
+}
+
+static void check_limits(const Emitter *e, Fragment body) {
+  enum { LONGEST_RELOCATION = 5 };
+  bool is_too_long = body.size + (uint64_t)body.relocation_count * LONGEST_RELOCATION > LIMIT_FUNCTION_BYTES;
+  if (!is_too_long && e->function->parameters.count + e->local_types.count <= LIMIT_LOCALS) return;
+  Diagnostic *error = report(e->module->diagnostics, ERROR_LIMIT, e->function->span,
+                             "this function is beyond what WebAssembly allows: %d bytes of code, or %d values at once",
+                             LIMIT_FUNCTION_BYTES, LIMIT_LOCALS);
+  add_help(error, "split it into smaller functions");
+}
+
+static void emit_function(Emitter *e) {
+  LinkSymbol symbol = function_symbol(e, e->function->index);
+  e->out.count = e->relocations.count = 0;
+  emit_code(e);
+  Fragment body = finish_body(e);
+  check_limits(e, body);
+  link_define_function(e->linker, symbol, body);
+  if (e->function->export_name) link_export(e->linker, e->function->export_name, symbol);
+}
+
+static void provide(Emitter *e, const char *name, const Buffer *table, uint32_t alignment) {
+  link_provide(e->linker, name, (Fragment){.bytes = (const uint8_t *)table->items, .size = table->count}, alignment);
+}
+
+LinkedModule emit_module(IrModule *module) {
+  Arena *arena = module->arena;
+  Emitter e = {.arena = arena, .module = module, .linker = linker_new(arena), .ranges = {.arena = arena}};
+  e.out.arena = e.local_types.arena = e.parameter_types.arena = e.result_types.arena = arena;
+  e.functions = arena_array(arena, LinkSymbol, module->functions.count);
+  e.data = arena_array(arena, LinkSymbol, module->data.count);
+  while ((e.function = next_finished_function(module, &e.code)) && module->diagnostics->error_count == 0)
+    emit_function(&e);
+  if (module->diagnostics->error_count > 0) return (LinkedModule){0};
+  provide(&e, "cell_layouts", &module->cell_layouts, CELL_ALIGNMENT);
+  provide(&e, "file_names", &module->file_names, 1);
+  return link_module(e.linker);
+}
