@@ -20,16 +20,20 @@ const [descriptor, ...args] = process.argv.slice(1);
 const wasi = new WASI({ version: "preview1", args, returnOnExit: true });
 
 /**
+ * Node can crash when a module with much memory calls its WASI functions directly, so each call goes through here.
  * Like any other command, a program stops quietly when whatever reads its output has had enough.
- * @param {number[]} operands
- * @returns {number}
+ * @param {(...operands: unknown[]) => number} call
+ * @returns {(...operands: unknown[]) => number}
  */
-function write(...operands) {
-  const error = wasi.wasiImport.fd_write(...operands);
-  return error === BROKEN_PIPE ? process.exit(STATUS.brokenPipe) : error;
+function relayed(call) {
+  return (...operands) => {
+    const error = call(...operands);
+    return error === BROKEN_PIPE ? process.exit(STATUS.brokenPipe) : error;
+  };
 }
 
-const imports = { wasi_snapshot_preview1: { ...wasi.wasiImport, fd_write: write } };
+const calls = Object.entries(wasi.wasiImport).map(([name, call]) => [name, relayed(call)]);
+const imports = { wasi_snapshot_preview1: Object.fromEntries(calls) };
 const instance = new WebAssembly.Instance(new WebAssembly.Module(readFileSync(Number(descriptor))), imports);
 if (!instance.exports._start) {
   fail(`affinescript: \`${args[0]}\` is a library: it has no \`main\` and no statements to run`, STATUS.trouble);

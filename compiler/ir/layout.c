@@ -9,17 +9,17 @@ static uint32_t round_up(uint32_t size, uint32_t alignment) { return (size + ali
 
 // References come first, as the kernels expect. Gives the alignment that the scalars need.
 static uint32_t arrange(Lowerer *l, Storage *storage, uint32_t start) {
-  static const uint32_t SIZES[] = {4, 4, 1, 8};
+  static const uint32_t SIZES[] = {4, 4, 8, 1};
   uint32_t end = start;
   uint32_t alignment = 1;
   storage->offsets = arena_array(l->arena, uint32_t, storage->count);
   for (uint32_t round = 0; round < COUNT_OF(SIZES); round++) {
     for (uint32_t i = 0; i < storage->count; i++) {
       if (size_of(storage->types[i]) != SIZES[round] || is_counted(storage->types[i]) != (round == 0)) continue;
-      storage->offsets[i] = round_up(end, SIZES[round]);
+      storage->offsets[i] = end;
       storage->references += round == 0;
       end = storage->offsets[i] + SIZES[round];
-      if (SIZES[round] > alignment) alignment = SIZES[round];
+      if (SIZES[round] > 1) alignment = CELL_ALIGNMENT;
     }
   }
   storage->size = end - start;
@@ -47,7 +47,7 @@ static uint32_t header_for(Lowerer *l, const Storage *storage, bool is_sequence,
 
 void arrange_cell(Lowerer *l, Constructor *cell, uint32_t tag) {
   arrange(l, &cell->storage, CELL_FIELDS_OFFSET);
-  cell->storage.size = round_up(CELL_FIELDS_OFFSET + cell->storage.size, 8);
+  cell->storage.size = round_up(CELL_FIELDS_OFFSET + cell->storage.size, CELL_ALIGNMENT);
   cell->header = header_for(l, &cell->storage, false, tag);
 }
 

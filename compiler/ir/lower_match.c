@@ -1,5 +1,7 @@
 // Turns a decision tree into branches. An arm that only one decision chooses is lowered right there. One that several
 // choose becomes a join point, and its locals become variables.
+#include <stdlib.h>
+
 #include "ir/lower.h"
 
 // With this many cases, a table or a binary search beats testing each in turn.
@@ -139,9 +141,33 @@ static void lower_table(Matcher *matcher, Key key, const Case *cases, uint32_t c
   ir_end(l->b);
 }
 
+typedef struct {
+  Text text;
+  Case range;
+} TextCase;
+
+static int compare_texts(const void *a, const void *b) {
+  Text left = ((const TextCase *)a)->text;
+  Text right = ((const TextCase *)b)->text;
+  if (left.length != right.length) return left.length < right.length ? -1 : 1;
+  return memcmp(left.bytes, right.bytes, left.length);
+}
+
+// The order of symbols depends on what the compiler has seen before, and its output must not.
+static const Case *in_order_of_text(Lowerer *l, const Case *cases, uint32_t count) {
+  TextCase *texts = arena_array(l->arena, TextCase, count);
+  Case *sorted = arena_array(l->arena, Case, count);
+  for (uint32_t i = 0; i < count; i++)
+    texts[i] = (TextCase){symbol_text(l->program->symbols, (Symbol)cases[i].low), cases[i]};
+  qsort(texts, count, sizeof *texts, compare_texts);
+  for (uint32_t i = 0; i < count; i++) sorted[i] = texts[i].range;
+  return sorted;
+}
+
 // Control carries on after this only if no case fits.
 static void lower_cases(Matcher *matcher, Key key, const Case *cases, uint32_t count) {
   Builder *b = matcher->l->b;
+  if (key.type == STRING_TYPE) cases = in_order_of_text(matcher->l, cases, count);
   if (count < MANY_CASES || key.type == STRING_TYPE || key.type == FLOAT_TYPE) {
     for (uint32_t i = 0; i < count; i++) {
       ir_if(b, is_in_case(matcher->l, key, &cases[i]));

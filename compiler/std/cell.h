@@ -20,11 +20,13 @@ enum {
   CELL_CAPACITY_OFFSET = 12, // 32 bits
   CELL_ELEMENTS_OFFSET = 16,
   CELL_IMMEDIATE_BIT = 1,
+  // Of cells and of their fields. WebAssembly can read 64 bits anywhere, and padding would add a fifth to a list.
+  CELL_ALIGNMENT = 4,
 };
 
 // An entry of the table `cell_layouts`, which the compiler writes into each program that allocates.
 typedef struct {
-  uint32_t size; // in bytes: a whole cell, rounded up to 8, or one element of a sequence (which may be 0)
+  uint32_t size; // in bytes: a whole cell, rounded up to CELL_ALIGNMENT, or one element of a sequence (which may be 0)
   uint16_t references;
   uint16_t is_sequence;
 } CellLayout;

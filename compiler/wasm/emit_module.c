@@ -1,7 +1,6 @@
 // Hands each finished function to the linker, with the data and the kernels that it mentions.
+#include "std/cell.h"
 #include "wasm/emitter.h"
-
-enum { CELL_ALIGNMENT = 4, GLOBAL_ALIGNMENT = 8 };
 
 static LinkSymbol signature_of(Emitter *e, const IrFunction *function) {
   e->parameter_types.count = e->result_types.count = 0;
@@ -21,7 +20,7 @@ LinkSymbol data_symbol(Emitter *e, uint32_t index) {
   if (e->data[index]) return e->data[index];
   const IrData *data = &e->module->data.items[index];
   Fragment fragment = {.bytes = (const uint8_t *)data->bytes, .size = data->size};
-  return e->data[index] = link_data(e->linker, fragment, data->bytes ? CELL_ALIGNMENT : GLOBAL_ALIGNMENT);
+  return e->data[index] = link_data(e->linker, fragment, CELL_ALIGNMENT);
 }
 
 void call_support(Emitter *e, Support kernel) {

@@ -140,7 +140,7 @@ for (const { stage, mentions, survives } of [
   { stage: "tokens", mentions: "println", survives: [MISSPELT, MISTYPED] },
   { stage: "ast", mentions: "println", survives: [MISTYPED] },
   { stage: "types", mentions: "main", survives: [] },
-  { stage: "ir", mentions: "main", survives: [] },
+  { stage: "ir", mentions: 'call write_line 1, "hello"', survives: [] },
   { stage: "wat", mentions: "(module", survives: [] },
 ]) {
   test(`emit ${stage} needs only its own stage to succeed`, () => {
@@ -174,9 +174,14 @@ test("a library exports its public functions that are not generic", async () => 
     pub fn choose(first: Bool) -> Bool = !same(first);
     pub fn same[T](value: T) -> T = value;
     fn hidden(n: Int) -> Int = n << 40;`);
-  const { exports } = (await WebAssembly.instantiate(wasm)).instance;
+  const panic = () => {
+    throw new Error("panicked");
+  };
+  const host = { fd_write: panic, proc_exit: panic };
+  const { exports } = (await WebAssembly.instantiate(wasm, { wasi_snapshot_preview1: host })).instance;
   assert.equal(exports.mix(3n, 5n), (3n << 40n) ^ 5n);
   assert.equal(exports.mean(1, 2), 1.5);
   assert.deepEqual([exports.choose(0), exports.choose(1)], [1, 0]);
+  assert.throws(() => exports.choose(2), /panicked/);
   assert.deepEqual([exports.hidden, exports.same, exports._start], [undefined, undefined, undefined]);
 });

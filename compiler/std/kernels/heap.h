@@ -4,13 +4,13 @@
 
 #include "std/kernels/internal.h"
 
-enum { CELL_ALIGNMENT = 8, LARGEST_SMALL_CELL = 256, SIZE_CLASSES = LARGEST_SMALL_CELL / CELL_ALIGNMENT + 1 };
+enum { LARGEST_SMALL_CELL = 256, SIZE_CLASSES = LARGEST_SMALL_CELL / CELL_ALIGNMENT + 1 };
 
 extern Cell *free_lists[SIZE_CLASSES];
 
 static inline Cell **free_list_for(uint32_t size) {
-  // The size is a multiple of the alignment, so one shift finds its list.
-  return (Cell **)((char *)free_lists + size / (CELL_ALIGNMENT / sizeof(Cell *)));
+  _Static_assert(CELL_ALIGNMENT == sizeof(Cell *), "a size is then the byte offset of its list");
+  return (Cell **)((char *)free_lists + size);
 }
 
 void free_large_cell(Cell *cell);

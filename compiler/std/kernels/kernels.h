@@ -29,7 +29,7 @@ _Static_assert(offsetof(Cell, header) == CELL_TAG_OFFSET && sizeof(Cell) == CELL
 _Static_assert(offsetof(Sequence, length) == CELL_LENGTH_OFFSET && sizeof(Sequence) == CELL_ELEMENTS_OFFSET,
                "see cell.h");
 
-// The size is a positive multiple of 8. The fields are left for the caller to fill.
+// The size is a positive multiple of CELL_ALIGNMENT. The fields are left for the caller to fill.
 Cell *cell_new(uint32_t size, uint32_t header);
 // Accepts immediates.
 void cell_drop(OWN Cell *cell);

@@ -11,6 +11,16 @@ enum {
 
 static bool grow_memory(uint32_t pages) { return __builtin_wasm_memory_grow(0, pages) != SIZE_MAX; }
 
+// Node 20 and 22 start collecting garbage when a memory grows past 32 MiB, and crash if the collection ends inside one
+// of their own WASI calls. Growing by nothing gives it a safe place to end. From 64 MiB on, each such call starts
+// another collection, so nothing that a module does can help.
+static void let_collector_finish(uint32_t pages) {
+  enum { FIRST_AFFECTED_PAGE = 480, FIRST_HOPELESS_PAGE = 1024, ENOUGH_STEPS = 64 };
+  if (pages < FIRST_AFFECTED_PAGE || pages >= FIRST_HOPELESS_PAGE) return;
+#pragma nounroll
+  for (uint32_t step = 0; step < ENOUGH_STEPS; step++) grow_memory(0);
+}
+
 // The heap starts where the module's initial memory ends, and never shrinks.
 void *sbrk(intptr_t increment) {
   static uintptr_t heap_end;
@@ -23,6 +33,7 @@ void *sbrk(intptr_t increment) {
     uint32_t missing = (uint32_t)needed - pages;
     uint32_t generous = pages / GROWTH_DIVISOR;
     if (!(generous > missing && grow_memory(generous)) && !grow_memory(missing)) return failure;
+    let_collector_finish(__builtin_wasm_memory_size(0));
   }
   void *start = (void *)heap_end; // NOLINT(performance-no-int-to-ptr): making addresses is this function's job.
   heap_end += increment;
