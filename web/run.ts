@@ -29,7 +29,7 @@ function isStackOverflow(error: unknown): boolean {
 function exitCodeOf(error: unknown, environment: Environment): number {
   if (error instanceof Exit) return error.code;
   if (isStackOverflow(error)) {
-    environment.write("stderr", "stack overflow: the program's calls are nested too deeply\n");
+    environment.write("stderr", "stack overflow: the calls are nested too deeply\n");
   } else if (error instanceof WebAssembly.RuntimeError) {
     environment.write("stderr", `the program stopped on a WebAssembly trap: ${error.message}\n`);
   } else {

@@ -27,13 +27,21 @@ const handlers: { [Kind in keyof Answers]: (compiler: Compiler, source: string) 
   },
 };
 
-const loading = loadCompiler().catch((error: unknown) => {
-  throw new Error(`The compiler could not be loaded: ${messageOf(error)}`);
-});
+// A failure to load is kept as a reply, because no question may have come yet to receive it.
+const loading = loadCompiler().catch((error: unknown) => ({
+  failure: `The compiler could not be loaded: ${messageOf(error)}`,
+}));
 
-addEventListener("message", async ({ data: { kind, source }, ports: [replyPort] }: MessageEvent<Question>) => {
-  const reply: Reply = await loading
-    .then((compiler) => ({ answer: handlers[kind](compiler, source) }))
-    .catch((error: unknown) => ({ failure: messageOf(error) }));
-  replyPort?.postMessage(reply);
+async function replyTo({ kind, source }: Question): Promise<Reply> {
+  const compiler = await loading;
+  if ("failure" in compiler) return compiler;
+  try {
+    return { answer: handlers[kind](compiler, source) };
+  } catch (error) {
+    return { failure: messageOf(error) };
+  }
+}
+
+addEventListener("message", async ({ data: question, ports: [replyPort] }: MessageEvent<Question>) => {
+  replyPort?.postMessage(await replyTo(question));
 });

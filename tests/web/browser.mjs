@@ -48,10 +48,15 @@ export class Playground {
     return new Playground(page);
   }
 
+  /** Pastes, because Chromium takes minutes to insert thousands of lines as if they were typed. */
   async replaceSource(text) {
     await this.source.focus();
     await this.page.keyboard.press("ControlOrMeta+A");
-    await this.page.keyboard.insertText(text);
+    await this.source.evaluate((editor, pasted) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", pasted);
+      editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
+    }, text);
   }
 
   async start(text) {

@@ -100,7 +100,7 @@ test("a write sees memory that has grown", async () => {
 test("a stack overflow is a plain message, also when it strikes inside the host", async () => {
   for (const body of [call("start"), call("write", 1, 100, 1) + call("start")]) {
     const { stderr, exitCode } = await run(command(body, "."));
-    assert.deepEqual([stderr, exitCode], ["stack overflow: the program's calls are nested too deeply\n", 101]);
+    assert.deepEqual([stderr, exitCode], ["stack overflow: the calls are nested too deeply\n", 101]);
   }
 });
 
