@@ -1,6 +1,6 @@
 #include "base/map.h"
 
-enum { SMALLEST_MAP = 16 };
+enum { SMALLEST_MAP = 4 };
 
 uint64_t hash_bytes(const void *bytes, size_t size) {
   const uint8_t *next = bytes;

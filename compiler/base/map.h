@@ -3,7 +3,8 @@
 
 #include "base/memory.h"
 
-typedef struct {
+// Packed, since a large table is slow in proportion to the memory that it spans.
+typedef struct __attribute__((packed, aligned(4))) {
   uint64_t key;
   uint32_t value;
 } MapEntry;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { SMALLEST_CHUNK = 32 * 1024, LARGEST_SHARED_CHUNK = 512 * 1024, SMALLEST_VECTOR = 8 };
+enum { SMALLEST_CHUNK = 32 * 1024, CHUNKS_PER_DOUBLING = 6, SMALLEST_VECTOR = 2 };
 
 struct ArenaChunk {
   _Alignas(8) ArenaChunk *previous;
@@ -18,15 +18,15 @@ static void *add_chunk(Arena *arena, size_t size) {
   return chunk + 1;
 }
 
-// Chunks grow with the arena, so that small jobs stay small and large ones rarely call malloc.
+// Chunks grow with the arena, so that small jobs stay small and large ones rarely ask for more. In a browser, each
+// growth of the memory can set off a garbage collection.
 static size_t next_chunk_size(const Arena *arena) {
 #ifdef __SANITIZE_ADDRESS__
   // With a chunk for each allocation, AddressSanitizer sees every overrun.
   (void)arena;
   return 0;
 #else
-  if (arena->reserved < SMALLEST_CHUNK) return SMALLEST_CHUNK;
-  return arena->reserved < LARGEST_SHARED_CHUNK ? arena->reserved : LARGEST_SHARED_CHUNK;
+  return SMALLEST_CHUNK + arena->reserved / CHUNKS_PER_DOUBLING / sizeof(uint64_t) * sizeof(uint64_t);
 #endif
 }
 

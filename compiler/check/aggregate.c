@@ -91,8 +91,8 @@ static void check_is_complete(Checker *c, const Literal *literal, TypeId type) {
   for (uint32_t i = 0; i < field_count(c->program, type, 0); i++) {
     Field field = field_at(c->program, type, 0, i);
     if (map_get(&literal->given, field.name)) continue;
-    uint32_t index = base != NO_TYPE ? find_field(c->program, base, field.name) : NO_FIELD;
-    if (index == NO_FIELD) {
+    uint32_t index = literal->base ? find_field(c->program, base, field.name) : NO_FIELD;
+    if (!literal->base || index == NO_FIELD) {
       error_at(c, ERROR_MISMATCH, span_of(c, literal->node), "this `%s` is missing its field `%s`", show_type(c, type),
                name_of(c->program, field.name));
       return;

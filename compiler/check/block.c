@@ -88,9 +88,18 @@ static void note_discard(Checker *c, const Expression *value) {
     Diagnostic *warning =
         error_at(c, WARNING_DISCARDED, span_of(c, value->node), "this `Result` is ignored, and it may be an `Err`");
     add_help(warning, "match on it, pass it on with `?`, or write `let _ = ...;`");
-  } else if (value->kind == EXPRESSION_CALL && !lends(value)) {
+  } else if (value->kind == EXPRESSION_BINARY || value->kind == EXPRESSION_CONCAT ||
+             (value->kind == EXPRESSION_CALL && !lends(value))) {
     vector_push(c->arena, &c->body->discards, value);
   }
+}
+
+Expression *infer_discarded(Checker *c, NodeId node) {
+  Expression *value = infer_expression(c, node, NO_TYPE);
+  const Expression *last = value;
+  while (last->kind == EXPRESSION_BLOCK && last->count > 0) last = last->operands[last->count - 1];
+  note_discard(c, last);
+  return value;
 }
 
 static bool is_statement(NodeKind kind) { return kind == NODE_LET || kind == NODE_STATEMENT; }
@@ -98,16 +107,20 @@ static bool is_statement(NodeKind kind) { return kind == NODE_LET || kind == NOD
 static bool is_expression(NodeKind kind) { return kind >= NODE_NAME && kind <= NODE_UNSAFE; }
 
 static Expression *check_statement(Checker *c, NodeId node) {
-  if (kind_of(c, node) == NODE_LET) return check_let(c, node);
-  Expression *value = infer_expression(c, child(c, node, 0), NO_TYPE);
-  note_discard(c, value);
-  return value;
+  return kind_of(c, node) == NODE_LET ? check_let(c, node) : infer_discarded(c, child(c, node, 0));
 }
 
 // A block that should have a value but ends in a statement most often has one `;` too many.
 static Expression *value_after_statements(Checker *c, NodeId block, const Expression *last, TypeId expected) {
   if (c->diverges) return new_expression(c, EXPRESSION_BLOCK, block, NEVER_TYPE, 0);
   if (expected == NO_TYPE || unify(c, block, UNIT_TYPE, expected)) return new_unit(c, block);
+  if (kind_of(c, block) == NODE_FILE && last && !type_has(c->types, settled(c, expected), HAS_ERROR)) {
+    Diagnostic *error = error_at(c, ERROR_MISMATCH, span_of(c, last->node),
+                                 "a `?` or `return` above leaves with `%s`, so the statements must end with one too",
+                                 show_type(c, expected));
+    add_help(error, "add a last line such as `Ok(())`, or handle the failure with `let ... else`");
+    return error_expression(c, block);
+  }
   bool is_meant_as_value = last && shallow(c, last->type) != UNIT_TYPE && unify(c, block, last->type, expected);
   Diagnostic *error = report_mismatch(c, is_meant_as_value ? last->node : block, UNIT_TYPE, expected);
   if (is_meant_as_value) {

@@ -89,6 +89,7 @@ void check_body(Program *program, Body *body) {
   check_code(c);
   body->row = frame.row;
   resolve_postponed(c, true);
+  check_guesses(c);
   default_needed_types(c);
   vector_for (place, &analysis->unsettled) **place = settled_with_defaults(c, **place);
   vector_for (obligation, &body->obligations) obligation->type = settled_with_defaults(c, obligation->type);

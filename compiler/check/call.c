@@ -37,17 +37,26 @@ static Expression *reject_count(Checker *c, const Call *call, uint32_t wanted, c
   return abandon(c, call);
 }
 
+// A reference is followed where a value is expected, but a type parameter would come to stand for the reference.
+static void check_borrow(Checker *c, NodeId borrow, Mode mode, TypeId type) {
+  if (mode == MODE_MUT && !has_flag(c, borrow, FLAG_MUT)) {
+    error_at(c, ERROR_MISMATCH, span_of(c, borrow), "this lends the value for reading, but the parameter is `mut`");
+  } else if (mode == MODE_VALUE && type_kind(c->types, shallow(c, type)) == TYPE_VARIABLE) {
+    reject_construct(c, span_of(c, borrow), "references that are kept as values");
+  }
+}
+
 static Expression *check_argument(Checker *c, const Call *call, uint32_t index, TypeId parameter) {
   Mode mode = parameter_mode(c->types, parameter);
   TypeId type = without_mode(c->types, parameter);
   NodeId node = argument_node(c, call, index);
-  if (kind_of(c, node) == NODE_BORROW) {
-    if (mode == MODE_MUT && !has_flag(c, node, FLAG_MUT)) {
-      error_at(c, ERROR_MISMATCH, span_of(c, node), "this lends the value for reading, but the parameter is `mut`");
-    }
-    node = child(c, node, 0);
+  NodeId borrow = kind_of(c, node) == NODE_BORROW ? node : NO_NODE;
+  if (borrow != NO_NODE) {
+    check_borrow(c, borrow, mode, type);
+    node = child(c, borrow, 0);
   }
   Expression *argument = node == NO_NODE ? coerce(c, call->receiver, type) : check_expression(c, node, type);
+  if (mode != MODE_MUT && has_flag(c, borrow, FLAG_MUT)) check_is_mutable(c, argument, true);
   if (mode != MODE_MUT) return argument;
   // What the callee puts there comes back.
   if (type_has(c->types, settled(c, type), HAS_FUNCTION)) unify(c, argument->node, type, argument->type);
@@ -177,9 +186,21 @@ static Expression *call_method(Checker *c, Call *call, NodeId member) {
                   find_field(c->program, type, name) != NO_FIELD ||
                   (type_kind(c->types, type) == TYPE_VARIABLE && !is_function_in_sight);
   if (is_field) return call_value(c, call, infer_member(c, member, receiver));
+  if (type_kind(c->types, type) == TYPE_VARIABLE) vector_push(c->arena, &c->analysis->guesses, (Guess){member, type});
   call->name = member;
   call->receiver = receiver;
   return call_named(c, call);
+}
+
+void check_guesses(Checker *c) {
+  vector_for (guess, &c->analysis->guesses) {
+    if (find_field(c->program, shallow(c, guess->receiver), symbol_of(c, guess->member)) == NO_FIELD) continue;
+    Diagnostic *error = error_at(c, ERROR_ANNOTATION_NEEDED, name_span(c, guess->member),
+                                 "`%s` is both a field and a function, and the type before the dot is not known here",
+                                 spelling_of(c, guess->member));
+    add_help(error, "give its variable the type `%s`", show_type(c, guess->receiver));
+  }
+  c->analysis->guesses.count = 0;
 }
 
 Expression *infer_call(Checker *c, NodeId node, TypeId expected) {

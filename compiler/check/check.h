@@ -6,8 +6,7 @@
 typedef struct {
   Syntax *syntax;
   uint32_t index;
-  bool is_library; // part of the standard library: its panics are reported at the user's call
-  Map scope;
+  bool is_library;    // part of the standard library: its panics are reported at the user's call
   Map doubtful_names; // mentioned in code that could not be checked, and so not worth an "unknown name" error
 } Module;
 
@@ -41,8 +40,9 @@ struct Definition {
   Symbol name;
   Module *module;
   NodeId node;
-  bool is_public, is_mutable;
+  bool names_type, is_public, is_mutable;
   bool is_resolving, is_resolved;
+  bool is_arithmetic;  // a constant made of nothing but literals, operators and other such constants
   bool is_recursive;   // a type that contains itself other than through an array or a function
   bool holds_function; // a type with a function somewhere inside, whatever its generics are
   Vector(Generic) generics;
@@ -51,7 +51,7 @@ struct Definition {
   Vector(Definition *) variants;
   Definition *parent; // a variant's enum
   uint32_t tag;
-  Definition *namesake; // another enum's variant of the same name
+  Definition *namesake; // the one declared before it with this name, in any module
   struct Body *body;    // from when it is queued for checking
   Callable code;        // without a body if it is `extern`
   uint32_t local_count;
@@ -63,6 +63,7 @@ typedef struct {
   Diagnostics *diagnostics;
   Types types;
   Vector(Definition *) definitions; // by id, from 1
+  Vector(Definition *) named;       // by symbol: the latest of that name
   Module *prelude, *root;
   Definition *main; // NULL in a library
   Map members;      // by definition and name: one more than the index of a field or variant

@@ -27,7 +27,7 @@ typedef struct Body {
   Vector(const Expression *) references;
   Vector(Flow) flows;
   Vector(Obligation) obligations;
-  Vector(const Expression *) discards; // calls whose result is not used
+  Vector(const Expression *) discards; // calls and operators whose result is not used
   uint32_t row_variable_count;
   TypeId *row_solutions;
 } Body;
@@ -42,6 +42,12 @@ typedef struct {
   Local *local, *shadowed;
 } ScopeEntry;
 
+// A call `x.f()` that was taken for `f(x)` before the type of `x` was known.
+typedef struct {
+  NodeId member;
+  TypeId receiver;
+} Guess;
+
 // State that lasts across bodies, much of it only to reuse its memory.
 typedef struct Analysis {
   Vector(Body *) bodies;
@@ -51,13 +57,12 @@ typedef struct Analysis {
   uint32_t alias_depth, suggestions_made;
   Vector(Local *) local_named; // by symbol
   Vector(ScopeEntry) scope;
-  Map captured; // by lambda and local
-  uint32_t lambda_count;
   Indices variable_types, bindings; // by inference variable
   Indices trail;                    // the variables bound so far, to undo a failed unification
   Vector(TypeId *) unsettled;       // places that hold a type with variables in it
   Vector(Expression *) operands;    // of expressions under construction
   Vector(Expression *) postponed, matches;
+  Vector(Guess) guesses;
 } Analysis;
 
 // Where several branches meet, and must agree on a type.
@@ -75,7 +80,8 @@ typedef struct {
 typedef struct Frame {
   struct Frame *outer;
   Callable *code;
-  uint32_t id, depth;
+  Map captured; // by local
+  uint32_t depth;
   TypeId result, row;
   Loop *loop;
 } Frame;
@@ -138,6 +144,7 @@ void doubt_names(Checker *c, NodeId node);
 
 // declare.c
 Module *declare_module(Program *program, Syntax *syntax, bool is_library);
+Definition *first_in_module(Definition *namesakes, const Module *module, Namespace namespace);
 Definition *find_in_module(const Program *program, const Module *module, Namespace namespace, Symbol name);
 Definition *find_definition(const Checker *c, Namespace namespace, Symbol name);
 Definition *add_definition(Program *program, Module *module, DefinitionKind kind, NodeId node, Symbol name);
@@ -232,6 +239,7 @@ void add_reference(Checker *c, Expression *expression, Instance instance);
 
 // call.c
 Expression *infer_call(Checker *c, NodeId node, TypeId expected);
+void check_guesses(Checker *c);
 
 // operator.c
 Expression *infer_unary(Checker *c, NodeId node);
@@ -242,6 +250,7 @@ Expression *apply_operator(Checker *c, NodeId node, uint32_t token, Expression *
 // place.c
 Expression *infer_assignment(Checker *c, NodeId node);
 Expression *infer_dereference(Checker *c, NodeId node);
+void check_is_mutable(Checker *c, Expression *place, bool is_lent);
 Expression *lend(Checker *c, Expression *place);
 void check_loans(Checker *c, const Expression *call, TypeId function);
 
@@ -271,6 +280,8 @@ void check_callable(Checker *c, NodeId parameters, const TypeId *types, NodeId b
 
 // block.c
 Expression *infer_block(Checker *c, NodeId node, TypeId expected);
+// For an expression whose value goes unused.
+Expression *infer_discarded(Checker *c, NodeId node);
 Expression *infer_let_in(Checker *c, NodeId node, TypeId expected);
 // Gives the local for a value that the pattern takes apart, and pushes the statement that does so if one is needed.
 Local *bind_pattern(Checker *c, NodeId pattern, TypeId type);

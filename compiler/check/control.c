@@ -24,7 +24,7 @@ static TypeId finish_join(Checker *c, const Join *join, bool diverged_before) {
 static Expression *reject_missing_else(Checker *c, NodeId node, TypeId type) {
   if (type_has(c->types, settled(c, type), HAS_ERROR)) return error_expression(c, node);
   Diagnostic *error = error_at(c, ERROR_MISMATCH, name_span(c, node),
-                               "this `if` has no `else`, so it cannot give a `%s`", show_type(c, type));
+                               "this `if` has no `else`, so it cannot have a value of type `%s`", show_type(c, type));
   add_help(error, "add an `else`, or end its block with `;` if no value is meant");
   return error_expression(c, node);
 }
@@ -83,7 +83,7 @@ Expression *infer_loop(Checker *c, NodeId node, TypeId expected) {
   Loop loop = {.exits = start_join(c, expected), .takes_value = true};
   Loop *outer = enter_loop(c, &loop);
   bool diverged = c->diverges;
-  Expression *body = infer_expression(c, child(c, node, 0), NO_TYPE);
+  Expression *body = infer_discarded(c, child(c, node, 0));
   c->frame->loop = outer;
   if (shallow(c, body->type) == ERROR_TYPE) return error_expression(c, node);
   if (!loop.exits.can_end) loop.exits.type = NO_TYPE;
@@ -97,7 +97,7 @@ Expression *infer_while(Checker *c, NodeId node) {
   bool diverged = c->diverges;
   Expression *turn = new_expression(c, EXPRESSION_IF, node, UNIT_TYPE, 3);
   turn->operands[0] = check_expression(c, child(c, node, 0), BOOL_TYPE);
-  turn->operands[1] = infer_expression(c, child(c, node, 1), NO_TYPE);
+  turn->operands[1] = infer_discarded(c, child(c, node, 1));
   turn->operands[2] = new_unary(c, EXPRESSION_BREAK, node, NEVER_TYPE, new_unit(c, node));
   c->frame->loop = outer;
   c->diverges = diverged;
@@ -130,7 +130,7 @@ Expression *infer_for(Checker *c, NodeId node) {
   uint32_t scope = open_scope(c);
   uint32_t height = operand_height(c);
   expression->local = bind_pattern(c, child(c, node, 0), expression->local->type);
-  Expression *body = infer_expression(c, child(c, node, 2), NO_TYPE);
+  Expression *body = infer_discarded(c, child(c, node, 2));
   expression->operands[0] = finish_block(c, height, body);
   close_scope(c, scope);
   c->frame->loop = outer;
@@ -181,15 +181,25 @@ static Arm unwrapping_arm(Checker *c, NodeId node, TypeId type, uint32_t tag) {
   return arm;
 }
 
+static void reject_propagation(Checker *c, NodeId node, TypeId type) {
+  if (type_kind(c->types, type) == TYPE_VARIABLE) {
+    add_help(error_at(c, ERROR_ANNOTATION_NEEDED, name_span(c, node),
+                      "`?` needs to know whether this is an `Option` or a `Result`"),
+             "give its variable a type");
+  } else if (type != ERROR_TYPE) {
+    error_at(c, ERROR_MISMATCH, name_span(c, node), "`?` needs the prelude's `Option` or `Result`, but this is `%s`",
+             show_type(c, type));
+  }
+}
+
 // The function's result must be able to carry the same failure. NO_TYPE after an error.
 static TypeId propagated_type(Checker *c, NodeId node, Expression *value) {
   const Definition *wrapper = type_definition(c->program, known_type(c, value->type));
   if (type_kind(c->types, shallow(c, value->type)) == TYPE_VARIABLE)
     wrapper = type_definition(c->program, shallow(c, c->frame->result));
   if (wrapper != c->analysis->option && wrapper != c->analysis->result) {
-    if (shallow(c, value->type) == ERROR_TYPE) return NO_TYPE;
-    error_at(c, ERROR_MISMATCH, name_span(c, node), "`?` needs the prelude's `Option` or `Result`, but this is `%s`",
-             show_type(c, value->type));
+    reject_propagation(c, node, shallow(c, value->type));
+
     return NO_TYPE;
   }
   TypeId *generics = fresh_generics(c, wrapper);
@@ -222,5 +232,5 @@ Expression *infer_propagation(Checker *c, NodeId node) {
   vector_reserve(c->arena, &match->arms, 2);
   vector_push(c->arena, &match->arms, success);
   vector_push(c->arena, &match->arms, failure);
-  return new_match(c, EXPRESSION_MATCH, node, success.body->type, value, match);
+  return new_match(c, EXPRESSION_MATCH, node, field_at(c->program, type, is_option ? SOME : OK, 0).type, value, match);
 }

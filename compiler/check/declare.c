@@ -10,8 +10,15 @@ Definition *add_definition(Program *program, Module *module, DefinitionKind kind
   return definition;
 }
 
+// Symbols are numbered as they are met, so a table by symbol is read nearly in order, as a hash table would not be.
+Definition *first_in_module(Definition *namesakes, const Module *module, Namespace namespace) {
+  while (namesakes && (namesakes->module != module || namesakes->names_type != (namespace == NAMESPACE_TYPE)))
+    namesakes = namesakes->namesake;
+  return namesakes;
+}
+
 Definition *find_in_module(const Program *program, const Module *module, Namespace namespace, Symbol name) {
-  return program->definitions.items[map_get(&module->scope, pair_key(namespace, name))];
+  return first_in_module(name < program->named.count ? program->named.items[name] : NULL, module, namespace);
 }
 
 Definition *find_definition(const Checker *c, Namespace namespace, Symbol name) {
@@ -22,16 +29,17 @@ Definition *find_definition(const Checker *c, Namespace namespace, Symbol name) 
 }
 
 static void enter(Checker *c, Namespace namespace, Definition *definition) {
-  uint32_t *slot = map_slot(c->arena, &c->module->scope, pair_key(namespace, definition->name));
-  Definition *earlier = c->program->definitions.items[*slot];
-  if (!earlier || earlier->kind == DEFINITION_BROKEN) {
-    *slot = definition->id;
-  } else if (earlier->kind == DEFINITION_VARIANT && definition->kind == DEFINITION_VARIANT) {
-    definition->namesake = earlier;
-    *slot = definition->id;
-  } else if (definition->kind != DEFINITION_BROKEN) {
-    report_duplicate(c, ERROR_DUPLICATE, definition->node, earlier->node);
+  Program *program = c->program;
+  const Definition *earlier = find_in_module(program, c->module, namespace, definition->name);
+  bool is_shared = earlier && earlier->kind == DEFINITION_VARIANT && definition->kind == DEFINITION_VARIANT;
+  if (earlier && earlier->kind != DEFINITION_BROKEN && !is_shared) {
+    if (definition->kind != DEFINITION_BROKEN) report_duplicate(c, ERROR_DUPLICATE, definition->node, earlier->node);
+    return;
   }
+  while (program->named.count <= definition->name) vector_push(c->arena, &program->named, NULL);
+  definition->names_type = namespace == NAMESPACE_TYPE;
+  definition->namesake = program->named.items[definition->name];
+  program->named.items[definition->name] = definition;
 }
 
 static bool is_public(const Checker *c, NodeId item) {
@@ -59,7 +67,8 @@ static void declare_enum(Checker *c, NodeId item) {
     NodeId node = child(c, variants, i);
     uint32_t *slot = map_slot(c->arena, &c->program->members, pair_key(parent->id, symbol_of(c, node)));
     if (*slot > 0) {
-      report_duplicate(c, ERROR_DUPLICATE, node, parent->variants.items[*slot - 1]->node);
+      report_duplicate(c, ERROR_DUPLICATE, node,
+                       find_in_module(c->program, c->module, NAMESPACE_VALUE, symbol_of(c, node))->node);
       continue;
     }
     Definition *variant = add_definition(c->program, c->module, DEFINITION_VARIANT, node, symbol_of(c, node));

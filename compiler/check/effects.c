@@ -118,6 +118,12 @@ static void report_flow(Checker *c, const Flow *flow, TypeId effects) {
 }
 
 static void warn_of_discard(Checker *c, const Expression *call) {
+  if (call->kind != EXPRESSION_CALL) {
+    Diagnostic *warning =
+        error_at(c, WARNING_DISCARDED, span_of(c, call->node), "this value is computed and then ignored");
+    if (call->operation == TOKEN_EQUAL_EQUAL) add_help(warning, "to assign, write `=`");
+    return;
+  }
   TypeId row =
       type_substitute(c->types, function_row(c->types, call->instance.definition->type), call->instance.generics);
   if (call->type == UNIT_TYPE || evaluate_row(c->program, c->body, row) != PURE_ROW) return;

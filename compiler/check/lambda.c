@@ -15,6 +15,7 @@ static void declare_parameter(Checker *c, NodeId parameter, TypeId type) {
 void check_callable(Checker *c, NodeId parameters, const TypeId *types, NodeId body) {
   uint32_t scope = open_scope(c);
   uint32_t height = operand_height(c);
+  vector_reserve(c->arena, &c->frame->code->parameters, child_count(c, parameters));
   for (uint32_t i = 0; i < child_count(c, parameters); i++) declare_parameter(c, child(c, parameters, i), types[i]);
   Expression *value = check_expression(c, body, c->frame->result);
   c->frame->code->body = finish_block(c, height, value);
@@ -24,7 +25,6 @@ void check_callable(Checker *c, NodeId parameters, const TypeId *types, NodeId b
 static void enter_lambda(Checker *c, Frame *frame) {
   *frame =
       (Frame){.outer = c->frame, .code = arena_new(c->arena, Callable), .depth = c->frame->depth + 1, .row = PURE_ROW};
-  frame->id = ++c->analysis->lambda_count;
   c->frame = frame;
 }
 

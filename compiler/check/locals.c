@@ -30,7 +30,7 @@ void close_scope(Checker *c, uint32_t scope) {
 // Every lambda between the variable and its use has to carry it.
 static void capture(Checker *c, Local *local) {
   for (Frame *frame = c->frame; frame->depth > local->lambda_depth; frame = frame->outer) {
-    uint32_t *is_captured = map_slot(c->arena, &c->analysis->captured, pair_key(frame->id, local->index));
+    uint32_t *is_captured = map_slot(c->arena, &frame->captured, local->index);
     if (*is_captured) return;
     *is_captured = true;
     vector_push(c->arena, &frame->code->captures, local);

@@ -59,9 +59,10 @@ static Definition *choose_variant(Checker *c, NodeId name, Definition *variant, 
   expected = shallow(c, expected);
   if (type_kind(c->types, expected) == TYPE_FUNCTION) expected = shallow(c, function_result(c->types, expected));
   Definition *wanted = variant_named(c, expected, variant->name);
-  if (wanted || !variant->namesake) return wanted ? wanted : variant;
+  const Definition *other = first_in_module(variant->namesake, variant->module, NAMESPACE_VALUE);
+  if (wanted || !other || other->kind != DEFINITION_VARIANT) return wanted ? wanted : variant;
   if (expected == ERROR_TYPE) return NULL;
-  const char *first = name_of(c->program, variant->namesake->parent->name);
+  const char *first = name_of(c->program, other->parent->name);
   const char *second = name_of(c->program, variant->parent->name);
   Diagnostic *error = error_at(c, ERROR_CANNOT_INFER, name_span(c, name), "`%s` could belong to `%s` or to `%s`",
                                spelling_of(c, name), first, second);

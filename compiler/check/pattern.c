@@ -34,7 +34,7 @@ static Pattern *abandon(Binder *binder, NodeId node) {
 static bool matches_type(Checker *c, NodeId node, TypeId own, TypeId subject) {
   if (own == ERROR_TYPE || shallow(c, subject) == ERROR_TYPE) return false;
   if (unify(c, node, subject, own)) return true;
-  report_mismatch(c, node, own, subject);
+  add_label(report_mismatch(c, node, own, subject), span_of(c, node), "this pattern cannot match the value");
   return false;
 }
 

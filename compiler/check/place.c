@@ -30,6 +30,9 @@ static void check_local_is_mutable(Checker *c, const Expression *place, const Lo
   } else if (is_parameter(c, local)) {
     add_help(error, "write `mut %s` to change the caller's value, or `let mut %s = %s;` to change a copy", name, name,
              name);
+  } else if (c->syntax->tokens.items[node_at(c->syntax, local->node)->token + 1].kind == TOKEN_IN) {
+    add_help(error,
+             "a loop's variable is a copy; to change an element, loop over the indices and assign to `items[i]`");
   } else {
     add_help(error, "declare it as `mut %s`", name);
   }
@@ -47,7 +50,7 @@ static void check_global_is_mutable(Checker *c, const Expression *place, const D
   }
 }
 
-static void check_is_mutable(Checker *c, Expression *place, bool is_lent) {
+void check_is_mutable(Checker *c, Expression *place, bool is_lent) {
   for (Expression *step = place; is_step(step); step = step->operands[0]) {
     if (step->kind != EXPRESSION_INDEX) continue;
     // Only an array's element is a place, which also tells what a sequence of unknown type is.

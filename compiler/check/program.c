@@ -43,6 +43,26 @@ static Checker body_checker(Program *program, uint32_t index) {
   return checker;
 }
 
+// The remainder of two floats is a kernel's to compute.
+static bool is_arithmetic(const Expression *expression) {
+  ExpressionKind kind = expression->kind;
+  bool is_operator = kind == EXPRESSION_UNARY || kind == EXPRESSION_BINARY;
+  if (expression->type == FLOAT_TYPE && expression->operation == TOKEN_PERCENT) return false;
+  for (uint32_t i = 0; is_operator && i < expression->count; i++) {
+    if (!is_arithmetic(expression->operands[i])) return false;
+  }
+  return is_operator || kind == EXPRESSION_SCALAR ||
+         (kind == EXPRESSION_GLOBAL && expression->instance.definition->is_arithmetic);
+}
+
+// True if it is reported for depending on itself.
+static bool summarise_constant(Checker *c, bool is_in_cycle) {
+  Definition *constant = c->definition;
+  constant->is_arithmetic = !constant->is_mutable && is_arithmetic(constant->code.body);
+  return is_in_cycle && error_at(c, ERROR_NOT_TERMINATING, name_span(c, constant->node),
+                                 "the value of `%s` depends on itself", name_of(c->program, constant->name));
+}
+
 // Rows and needs only grow, so going round a recursive group until nothing changes ends.
 static void summarise_group(Program *program, const uint32_t *members, uint32_t count, bool is_recursive) {
   for (bool changed = true; changed;) {
@@ -59,10 +79,7 @@ static void summarise_group(Program *program, const uint32_t *members, uint32_t 
     Checker c = body_checker(program, members[i]);
     propagate_needs(&c, true);
     report_effects(&c);
-    if (is_cycle_reported || c.definition->kind != DEFINITION_CONSTANT) continue;
-    error_at(&c, ERROR_NOT_TERMINATING, name_span(&c, c.definition->node), "the value of `%s` depends on itself",
-             name_of(program, c.definition->name));
-    is_cycle_reported = true;
+    if (c.definition->kind == DEFINITION_CONSTANT) is_cycle_reported |= summarise_constant(&c, !is_cycle_reported);
   }
 }
 
@@ -125,6 +142,7 @@ Program *check_program(Arena *arena, Diagnostics *diagnostics, Syntax *prelude, 
   program->analysis = arena_new(arena, Analysis);
   types_init(&program->types, arena);
   vector_push(arena, &program->definitions, NULL);
+  vector_reset(arena, &program->named, program->symbols->texts.count + 1);
   program->prelude = declare_module(program, prelude, true);
   program->analysis->option = prelude_definition(program, NAMESPACE_TYPE, "Option");
   program->analysis->result = prelude_definition(program, NAMESPACE_TYPE, "Result");

@@ -116,6 +116,9 @@ void resolve_definition(Program *program, Definition *definition) {
   Checker checker = checker_for(program, definition);
   Checker *c = &checker;
   definition->is_resolving = true;
+  // This may be the middle of a body, which reports its own large types.
+  bool had_hit_limit = program->types.hit_limit;
+  program->types.hit_limit = false;
   switch (definition->kind) {
   case DEFINITION_FUNCTION: definition->type = resolve_function(c, definition->node); break;
   case DEFINITION_CONSTANT: definition->type = resolve_constant(c, definition->node); break;
@@ -128,6 +131,7 @@ void resolve_definition(Program *program, Definition *definition) {
   definition->is_resolving = false;
   definition->is_resolved = true;
   report_large_type(c, definition->node);
+  program->types.hit_limit = had_hit_limit;
   if (definition->kind == DEFINITION_FUNCTION && definition->type == ERROR_TYPE) definition->kind = DEFINITION_BROKEN;
 }
 

@@ -1,5 +1,5 @@
 // The native host: files and streams through the C library, and Node to run programs.
-#define _POSIX_C_SOURCE 200809L
+#define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier): POSIX asks programs to define it.
 
 #include <errno.h>
 #include <stdio.h>

@@ -40,7 +40,7 @@ File *files_find(const Files *files, const char *name) {
 void files_remove(Files *files, const char *name) {
   File *file = files_find(files, name);
   File **link = &files->first;
-  while (*link != file) link = &(*link)->next;
+  while (*link && *link != file) link = &(*link)->next;
   if (file) *link = free_file(file);
 }
 

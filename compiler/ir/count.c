@@ -6,7 +6,7 @@
 // alike, so `return`, `break` and `?` need no cleanup code of their own.
 #include "ir/passes.h"
 
-// A stretch of the pool of saved values.
+// A stretch of the pool of saved values. A region's sets are given back when the walk leaves it.
 typedef struct {
   uint32_t start, count;
 } Set;
@@ -18,8 +18,10 @@ typedef struct {
 } ArmEntry;
 
 typedef struct {
-  Set at_jump, at_end;
+  Set at_end;
+  Indices at_loop_start; // as far as is known yet; it outlasts the walk
   uint32_t first_arm;
+  bool is_loop;
 } LabelLiveness;
 
 typedef struct {
@@ -36,7 +38,7 @@ typedef struct {
 typedef struct Counter {
   Arena *arena;
   const IrModule *module;
-  IrCode *code;
+  const IrCode *code;
   Holdings holdings;
   Indices live, live_index; // a sparse set: its members, and for each value one more than its place among them
   bool aborts;
@@ -140,27 +142,32 @@ static void visit_branch(Counter *counter, uint32_t first_arm) {
   restore_live(counter, needed);
 }
 
+static void visit_jump(Counter *counter, const LabelLiveness *target) {
+  restore_live(counter, target->is_loop ? (Set){0} : target->at_end);
+  vector_for (value, &target->at_loop_start) make_live(counter, *value);
+}
+
 // True if it found that more is live at the start of a loop than the jumps to it had assumed.
 static bool visit_control(Counter *counter, const Instruction *instruction, uint32_t position, const Extent *extents) {
   IrOperation operation = instruction->operation;
   LabelLiveness *label = &counter->labels.items[instruction->immediate];
+  bool has_grown = operation == IR_LOOP && counter->live.count > label->at_loop_start.count;
   if (operation == IR_END) {
     label->at_end = save_live(counter);
     label->first_arm = counter->arms.count;
+    label->is_loop = counter->code->instructions.items[extents[instruction->immediate].start - 1].operation == IR_LOOP;
     counter->aborts = false;
-    if (counter->code->instructions.items[extents[instruction->immediate].start - 1].operation != IR_LOOP)
-      label->at_jump = label->at_end;
   } else if (operation == IR_JUMP) {
-    restore_live(counter, label->at_jump);
-  } else if (operation == IR_LOOP && counter->live.count > label->at_jump.count) {
-    label->at_jump = save_live(counter);
-    return true;
+    visit_jump(counter, label);
+  } else if (has_grown) {
+    vector_assign(counter->arena, &label->at_loop_start, &counter->live);
   } else if (operation == IR_ELSE || operation == IR_IF || operation == IR_SWITCH) {
     vector_push(counter->arena, &counter->arms, (ArmEntry){save_live(counter), position, counter->aborts});
     if (operation == IR_ELSE) restore_live(counter, label->at_end);
     if (operation != IR_ELSE) visit_branch(counter, label->first_arm);
   }
-  return false;
+  if (opens_region(operation)) counter->pool.count = label->at_end.start;
+  return has_grown;
 }
 
 // False if it has to be done again, knowing more about the loops.
@@ -219,13 +226,6 @@ static void append_with_edits(Counter *counter, const IrFunction *function, Inst
   if (must_come_back) append(counter, IR_RETURN, instruction.result, instruction.result_count);
 }
 
-static bool has_references(const IrCode *code) {
-  vector_for (value, &code->values) {
-    if (is_counted(value->type) && value->kind != VALUE_CONSTANT) return true;
-  }
-  return false;
-}
-
 static void start_result(Counter *counter, const IrCode *code) {
   IrCode *result = &counter->result;
   result->instructions.count = 0;
@@ -234,15 +234,13 @@ static void start_result(Counter *counter, const IrCode *code) {
   vector_assign(counter->arena, &result->values, &code->values);
 }
 
-const IrCode *count_references(Pipeline *pipeline, const IrFunction *function, IrCode *code) {
-  if (!has_references(code)) return code;
+const IrCode *count_references(Pipeline *pipeline, const IrFunction *function, const IrCode *code) {
   Arena *arena = pipeline->module->arena;
   if (!pipeline->counter) pipeline->counter = arena_new(arena, Counter);
   Counter *counter = pipeline->counter;
   counter->arena = arena;
   counter->module = pipeline->module;
   counter->code = code;
-  counter->pool.count = 0;
   find_ranges(&pipeline->ranges, code);
   find_keepers(pipeline, function, code, &counter->holdings);
   vector_reset(arena, &counter->live_index, code->values.count);

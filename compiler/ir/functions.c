@@ -29,6 +29,7 @@ void add_function_results(Lowerer *l, IrTypes *results, TypeId type) {
 }
 
 void add_signature(Lowerer *l, IrFunction *function, TypeId type, bool honours_ref) {
+  vector_reserve(l->arena, &function->parameters, function_arity(l->types, type) + 1);
   for (uint32_t i = 0; i < function_arity(l->types, type); i++) {
     TypeId parameter = type_argument(l->types, type, i);
     add_parameters(l, function, parameter, honours_ref && parameter_mode(l->types, parameter) == MODE_REF);
@@ -55,7 +56,7 @@ void queue_job(Lowerer *l, Job job, uint32_t definition, TypeId key) {
   vector_push(l->arena, &l->jobs, job);
   if (key == NO_TYPE) return;
   *map_slot(l->arena, &l->functions, function_key(job.kind, definition, key)) = job.function->index + 1;
-  if (key == UNIT_TYPE || l->module->diagnostics->error_count > 0) return;
+  if (l->module->diagnostics->error_count > 0) return;
   uint32_t count = ++*map_slot(l->arena, &l->instance_counts, definition);
   if (count <= LIMIT_INSTANCES_PER_FUNCTION && !is_past_limits(type_at(l->types, key))) return;
   Diagnostic *error =
@@ -88,9 +89,10 @@ static bool takes_site(const Definition *definition) {
 
 IrFunction *instance_function(Lowerer *l, Instance instance) {
   const Definition *definition = instance.definition;
-  TypeId key = instance.generics ? type_intern(l->types, TYPE_TUPLE, 0, instance.generics, definition->generics.count)
-                                 : UNIT_TYPE;
-  IrFunction *function = known_function(l, JOB_FUNCTION, definition->id, key);
+  TypeId key =
+      instance.generics ? type_intern(l->types, TYPE_TUPLE, 0, instance.generics, definition->generics.count) : NO_TYPE;
+  IrFunction *function =
+      instance.generics ? known_function(l, JOB_FUNCTION, definition->id, key) : l->plain_functions[definition->id];
   if (function) return function;
   Span span = definition->module->is_library ? l->job.function->span : span_of_definition(definition);
   function = declare_function(l, name_of(l->program, definition->name), span);
@@ -101,6 +103,8 @@ IrFunction *instance_function(Lowerer *l, Instance instance) {
     add_signature(l, function, type_substitute(l->types, definition->type, instance.generics), true);
   }
   if (takes_site(definition)) add_parameters(l, function, INT_TYPE, false);
+  if (!instance.generics) l->plain_functions[definition->id] = function;
+  if (is_lowered_in_order(l, definition)) return function;
   queue_job(l, (Job){.kind = JOB_FUNCTION, .function = function, .instance = instance}, definition->id, key);
   return function;
 }

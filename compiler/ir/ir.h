@@ -30,10 +30,10 @@ typedef enum {
   VALUE_FUNCTION,  // the table slot of the module's function at index `bits`
 } ValueKind;
 
-typedef struct {
+typedef struct __attribute__((packed, aligned(4))) {
+  int64_t bits;
   uint8_t type; // an IrType
   uint8_t kind; // a ValueKind
-  int64_t bits;
 } ValueInfo;
 
 typedef struct {
@@ -65,7 +65,7 @@ typedef struct {
   const char *export_name;
   Span span;
   bool is_kernel; // has no code: the linker knows it by name
-  bool can_be_inlined, has_been_optimised, is_reached;
+  bool is_small, can_be_inlined, has_been_optimised, is_reached;
   Vector(IrParameter) parameters;
   IrTypes results;
   IrCode code;
@@ -82,6 +82,7 @@ typedef struct {
   Diagnostics *diagnostics;
   bool is_debug;
   Vector(IrFunction *) functions;
+  Indices written_functions; // those of the root file that are not generic, in the order that they are written
   Vector(IrData) data;
   Buffer cell_layouts, file_names; // the tables that std/cell.h describes
   struct Pipeline *pipeline;
@@ -90,7 +91,7 @@ typedef struct {
 // The program must have no errors. Lowering reports those of the limits that only show here.
 IrModule *lower_program(Program *program, bool is_debug);
 
-// Gives each function that the exports reach, optimised and with its reference counting spelt out, and then NULL.
+// Gives each function that may be needed, optimised and with its reference counting spelt out, and then NULL.
 // The code is valid until the next call, so that a large program's is never all in memory at once.
 const IrFunction *next_finished_function(IrModule *module, const IrCode **code);
 

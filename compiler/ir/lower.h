@@ -101,7 +101,8 @@ typedef struct {
   Builder *b;
   // For the whole program:
   Vector(Job) jobs;
-  Map functions; // by what they are for: one more than the index
+  IrFunction **plain_functions; // by definition, for those without generics
+  Map functions;                // by what they are for: one more than the index
   Map instance_counts, strings, empty_arrays, cell_layouts, global_indices, intrinsics;
   Vector(Layout *) layouts; // by type
   uint32_t layout_depth;
@@ -179,6 +180,11 @@ void add_signature(Lowerer *l, IrFunction *function, TypeId type, bool honours_r
 // The results of a function of this type: its value, and then what its `mut` parameters have become.
 void add_function_results(Lowerer *l, IrTypes *results, TypeId type);
 Instance concrete_instance(Lowerer *l, Instance instance);
+// Following calls would jump all over a large program's memory, which costs more than lowering what is never called.
+static inline bool is_lowered_in_order(const Lowerer *l, const Definition *definition) {
+  return definition->kind == DEFINITION_FUNCTION && definition->module == l->program->root &&
+         definition->generics.count == 0;
+}
 IrFunction *instance_function(Lowerer *l, Instance instance);
 // The function for this job kind and key if there is one. Otherwise NULL, after which the caller must queue one.
 IrFunction *known_function(Lowerer *l, JobKind kind, uint32_t definition, TypeId key);

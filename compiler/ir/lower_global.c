@@ -4,15 +4,6 @@
 
 enum { FLAG_OFFSET = 0 };
 
-static bool is_arithmetic(const Expression *expression) {
-  ExpressionKind kind = expression->kind;
-  bool is_operator = kind == EXPRESSION_UNARY || kind == EXPRESSION_BINARY;
-  for (uint32_t i = 0; is_operator && i < expression->count; i++) {
-    if (!is_arithmetic(expression->operands[i])) return false;
-  }
-  return is_operator || kind == EXPRESSION_SCALAR || kind == EXPRESSION_GLOBAL;
-}
-
 static Global global_for(Lowerer *l, Definition *constant) {
   uint32_t *index = map_slot(l->arena, &l->global_indices, constant->id);
   if (*index > 0) return l->globals.items[*index - 1];
@@ -51,7 +42,7 @@ void lower_global(Lowerer *l, const Expression *mention) {
   const Expression *value = constant->code.body;
   if (!constant->is_mutable && (value->kind == EXPRESSION_SCALAR || value->kind == EXPRESSION_STRING)) {
     lower(l, value);
-  } else if (!constant->is_mutable && is_arithmetic(value)) {
+  } else if (constant->is_arithmetic) {
     call_instance(l, mention->instance, height(l), NO_VALUE, false);
   } else {
     Place place = open_global(l, constant);

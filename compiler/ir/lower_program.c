@@ -1,4 +1,4 @@
-// Lowers what a program's entry points reach, one function at a time.
+// Lowers the root file's functions, and the instances, lambdas and derived code that they need, one at a time.
 #include "ir/lower.h"
 
 static void start_job(Lowerer *l, Job job) {
@@ -76,20 +76,17 @@ static void call_main(Lowerer *l, Definition *entry) {
   if (result != UNIT_TYPE && result != NEVER_TYPE) call_library(l, "println", result, 0, false);
 }
 
-// Which globals there are to release is only known once everything else is lowered, so this is built twice.
+// This comes last, since a debug build has to release every global that the program has.
 static void build_start(Lowerer *l, Definition *entry) {
-  Job job = {.function = declare_export(l, entry, "_start")};
-  for (int round = 0; round <= l->module->is_debug; round++) {
-    start_job(l, job);
-    call_main(l, entry);
-    if (round > 0) {
-      release_globals(l);
-      call_kernel(l, KERNEL_CHECK_FOR_LEAKS, NULL);
-    }
-    ir_append(l->b, IR_RETURN, 0, NULL, 0, NO_VALUE, 0);
-    finish_function(l);
-    run_jobs(l);
+  start_job(l, (Job){.function = declare_export(l, entry, "_start")});
+  call_main(l, entry);
+  if (l->module->is_debug) {
+    release_globals(l);
+    call_kernel(l, KERNEL_CHECK_FOR_LEAKS, NULL);
   }
+  ir_append(l->b, IR_RETURN, 0, NULL, 0, NO_VALUE, 0);
+  finish_function(l);
+  run_jobs(l);
 }
 
 static bool can_cross_to_host(TypeId type) {
@@ -97,13 +94,11 @@ static bool can_cross_to_host(TypeId type) {
 }
 
 static bool is_exported(const Lowerer *l, const Definition *definition) {
-  if (definition->module != l->program->root || definition->kind != DEFINITION_FUNCTION || !definition->is_public)
-    return false;
   const Type *type = type_at(l->types, definition->type);
-  for (uint32_t i = 0; i + 1 < type->count; i++) {
+  for (uint32_t i = 0; i + 1 < type->count && definition->is_public; i++) {
     if (!can_cross_to_host(type->arguments[i])) return false;
   }
-  return definition->generics.count == 0;
+  return definition->is_public;
 }
 
 // The host can pass any 32 bits for a Bool.
@@ -133,6 +128,15 @@ static void build_export(Lowerer *l, Definition *definition) {
   finish_function(l);
 }
 
+static void lower_written_function(Lowerer *l, Definition *definition) {
+  Instance instance = {.definition = definition};
+  IrFunction *function = instance_function(l, instance);
+  vector_push(l->arena, &l->module->written_functions, function->index);
+  run_job(l, (Job){.kind = JOB_FUNCTION, .function = function, .instance = instance});
+  run_jobs(l);
+  if (is_exported(l, definition)) build_export(l, definition);
+}
+
 IrModule *lower_program(Program *program, bool is_debug) {
   Arena *arena = program->arena;
   IrModule *module = arena_new(arena, IrModule);
@@ -149,10 +153,11 @@ IrModule *lower_program(Program *program, bool is_debug) {
   program->types.allows_any_size = true;
   vector_reserve(arena, &lowerer.stack, MOST_SCALARS);
   vector_reserve(arena, &lowerer.local_values, MOST_SCALARS);
-  for (uint32_t id = 1; id < program->definitions.count; id++) {
-    if (is_exported(&lowerer, program->definitions.items[id])) build_export(&lowerer, program->definitions.items[id]);
+  lowerer.plain_functions = arena_array(arena, IrFunction *, program->definitions.count);
+  for (uint32_t id = 1; id < program->definitions.count && module->diagnostics->error_count == 0; id++) {
+    if (is_lowered_in_order(&lowerer, program->definitions.items[id]))
+      lower_written_function(&lowerer, program->definitions.items[id]);
   }
   if (program->main) build_start(&lowerer, program->main);
-  run_jobs(&lowerer);
   return module;
 }

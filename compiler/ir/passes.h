@@ -28,7 +28,7 @@ typedef struct {
 // builder.c
 void ir_start(Builder *b, const IrFunction *function);
 static inline Value ir_value(Builder *b, IrType type, ValueKind kind, int64_t bits) {
-  vector_push(b->arena, &b->code.values, (ValueInfo){(uint8_t)type, (uint8_t)kind, bits});
+  vector_push(b->arena, &b->code.values, (ValueInfo){bits, (uint8_t)type, (uint8_t)kind});
   return b->code.values.count - 1;
 }
 static inline Value ir_constant(Builder *b, IrType type, int64_t bits) {
@@ -71,6 +71,7 @@ typedef struct Pipeline {
   uint32_t finished;
   Indices replacements, next_change; // by value
   struct Inliner *inliner;
+  struct Hoister *hoister;
   struct Counter *counter;
 } Pipeline;
 
@@ -86,6 +87,9 @@ void simplify(Pipeline *pipeline, IrCode *code);
 bool inline_calls(Pipeline *pipeline, const IrFunction *function);
 bool is_small_enough_to_inline(const IrCode *code);
 
+// hoist.c
+void hoist_loads(Pipeline *pipeline, IrCode *code);
+
 // borrow.c
 bool consumes(const IrModule *module, const Instruction *instruction, uint32_t operand);
 typedef struct {
@@ -98,7 +102,7 @@ typedef Vector(Holding) Holdings;
 void find_keepers(Pipeline *pipeline, const IrFunction *function, const IrCode *code, Holdings *holdings);
 
 // count.c: gives the code with DUP and DROP.
-const IrCode *count_references(Pipeline *pipeline, const IrFunction *function, IrCode *code);
+const IrCode *count_references(Pipeline *pipeline, const IrFunction *function, const IrCode *code);
 
 // verify.c: in a debug build, reports what is wrong with the code after the named pass.
 void verify(const IrModule *module, const IrFunction *function, const IrCode *code, const char *pass);

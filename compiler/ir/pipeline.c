@@ -1,5 +1,5 @@
 // The order of the passes. Lowering keeps each function's simplified code. Then the small functions are optimised,
-// callees first, so that they are ready to inline. The rest are finished one at a time, as the exports reach them.
+// callees first, so that they are ready to inline. The rest are finished one at a time, as they are reached.
 #include "ir/passes.h"
 
 Pipeline *new_pipeline(IrModule *module) {
@@ -24,10 +24,7 @@ void keep_code(Pipeline *pipeline, IrFunction *function) {
   vector_assign(arena, &function->code.operands, &code->operands);
   vector_assign(arena, &function->code.values, &code->values);
   function->code.label_count = code->label_count;
-}
-
-static bool may_be_inlined(const IrFunction *function) {
-  return !function->is_kernel && is_small_enough_to_inline(&function->code);
+  function->is_small = is_small_enough_to_inline(code);
 }
 
 // A cycle through a function that is not inlined ends there, so only calls among the small ones matter.
@@ -36,7 +33,7 @@ static void prepare_small_functions(Pipeline *pipeline) {
   Graph calls = {.arena = module->arena};
   vector_for (function, &module->functions) {
     graph_add_node(&calls);
-    if (!may_be_inlined(*function)) continue;
+    if (!(*function)->is_small) continue;
     vector_for (instruction, &(*function)->code.instructions) {
       if (is_direct_call(instruction->operation)) graph_add_edge(&calls, instruction->immediate);
     }
@@ -44,10 +41,10 @@ static void prepare_small_functions(Pipeline *pipeline) {
   Components components = graph_components(&calls);
   for (uint32_t i = 0; i < module->functions.count; i++) {
     IrFunction *function = module->functions.items[components.order[i]];
-    if (!may_be_inlined(function) || components.is_recursive[function->index]) continue;
+    if (!function->is_small || components.is_recursive[function->index]) continue;
     if (inline_calls(pipeline, function)) keep_code(pipeline, function);
     function->has_been_optimised = true;
-    function->can_be_inlined = may_be_inlined(function);
+    function->can_be_inlined = function->is_small;
   }
 }
 
@@ -67,19 +64,38 @@ static void reach_from(Pipeline *pipeline, const IrCode *code) {
   }
 }
 
+static bool has_references(const IrCode *code) {
+  vector_for (value, &code->values) {
+    if (is_counted(value->type) && value->kind != VALUE_CONSTANT) return true;
+  }
+  return false;
+}
+
+static const IrCode *finish(Pipeline *pipeline, IrFunction *function) {
+  bool is_rebuilt = !function->has_been_optimised && inline_calls(pipeline, function);
+  IrCode *code = is_rebuilt ? simplify_built_code(pipeline, function) : &function->code;
+  if (!has_references(code)) return code;
+  hoist_loads(pipeline, code);
+  verify(pipeline->module, function, code, "hoisting loads");
+  const IrCode *counted = count_references(pipeline, function, code);
+  verify(pipeline->module, function, counted, "counting references");
+  return counted;
+}
+
 const IrFunction *next_finished_function(IrModule *module, const IrCode **code) {
   Pipeline *pipeline = module->pipeline;
   if (pipeline->reached.count == 0) {
     prepare_small_functions(pipeline);
+    vector_for (index, &module->written_functions) {
+      if (!module->functions.items[*index]->can_be_inlined) reach(pipeline, *index);
+    }
     vector_for (function, &module->functions) {
       if ((*function)->export_name) reach(pipeline, (*function)->index);
     }
   }
   if (pipeline->finished == pipeline->reached.count) return NULL;
   IrFunction *function = module->functions.items[pipeline->reached.items[pipeline->finished++]];
-  bool is_rebuilt = !function->has_been_optimised && inline_calls(pipeline, function);
-  *code = count_references(pipeline, function, is_rebuilt ? simplify_built_code(pipeline, function) : &function->code);
-  verify(module, function, *code, "counting references");
+  *code = finish(pipeline, function);
   reach_from(pipeline, *code);
   return function;
 }

@@ -6,7 +6,8 @@ import { COMPILERS } from "./compilers.mjs";
 const FRESH_PROCESSES = 7;
 // Each phase lasts for both its time and its count, so that fast and slow compilers alike reach their best tier.
 const WARM_UP = { milliseconds: 1000, compiles: 3 };
-const SAMPLING = { milliseconds: 1000, compiles: 7 };
+const SAMPLING = { milliseconds: 250, compiles: 3 };
+const TURNS = 4;
 
 function median(samples) {
   return samples.toSorted((a, b) => a - b)[Math.floor(samples.length / 2)];
@@ -18,10 +19,13 @@ export function firstCompileTime(language) {
   return median(Array.from({ length: FRESH_PROCESSES }, sample));
 }
 
-/** The median milliseconds for one compile. `sourceOf` gives a different source for each edition. */
-export async function warmCompileTime(compiler, sourceOf) {
+/**
+ * The median milliseconds for one compile of each job. A job's `sourceOf` gives a different source for each edition.
+ * The jobs take turns, so that whatever else the machine is doing slows them alike.
+ */
+export async function warmCompileTimes(jobs) {
   let edition = 0;
-  const phase = async ({ milliseconds, compiles }) => {
+  const phase = async ({ compiler, sourceOf }, { milliseconds, compiles }) => {
     const samples = [];
     const end = performance.now() + milliseconds;
     while (samples.length < compiles || performance.now() < end) {
@@ -32,8 +36,12 @@ export async function warmCompileTime(compiler, sourceOf) {
     }
     return samples;
   };
-  await phase(WARM_UP);
-  return median(await phase(SAMPLING));
+  for (const job of jobs) await phase(job, WARM_UP);
+  const samples = jobs.map(() => []);
+  for (let turn = 0; turn < TURNS; turn++) {
+    for (const [index, job] of jobs.entries()) samples[index].push(...(await phase(job, SAMPLING)));
+  }
+  return samples.map(median);
 }
 
 /** The bytes of linear memory that a fresh instance of our compiler has after one compile. */

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { brotliCompressSync } from "node:zlib";
 import { COMPILERS } from "./compilers.mjs";
-import { compileMemory, firstCompileTime, warmCompileTime } from "./measure.mjs";
+import { compileMemory, firstCompileTime, warmCompileTimes } from "./measure.mjs";
 import { generate } from "./shapes.mjs";
 
 const SPEED_UPS = new Map([
@@ -47,8 +47,8 @@ async function assertSameResult(compilers, shape, lines) {
   assert.equal(await resultIn("affine"), await resultIn("assembly"), `${shape} at ${lines} lines gives two results`);
 }
 
-function timeOf(compilers, language, shape, lines) {
-  return warmCompileTime(compilers[language], (edition) => generate(shape, language, lines, edition));
+function job(compilers, language, shape, lines) {
+  return { compiler: compilers[language], sourceOf: (edition) => generate(shape, language, lines, edition) };
 }
 
 function* cold() {
@@ -60,8 +60,8 @@ async function* warm(shapes) {
   for (const shape of shapes) {
     for (const [lines, target] of SPEED_UPS) {
       await assertSameResult(compilers, shape, lines);
-      const ours = await timeOf(compilers, "affine", shape, lines);
-      yield faster(`${shape}, ${count(lines)} lines`, ours, await timeOf(compilers, "assembly", shape, lines), target);
+      const jobs = ["affine", "assembly"].map((language) => job(compilers, language, shape, lines));
+      yield faster(`${shape}, ${count(lines)} lines`, ...(await warmCompileTimes(jobs)), target);
     }
   }
 }
@@ -70,10 +70,10 @@ async function* scale(shapes) {
   const compilers = await loadBoth();
   for (const shape of shapes) {
     await assertSameResult(compilers, shape, GROWTH.to);
-    const timeAt = (lines) => timeOf(compilers, "affine", shape, lines);
+    const jobs = [GROWTH.to, GROWTH.from].map((lines) => job(compilers, "affine", shape, lines));
     const memoryAt = (lines) => compileMemory(generate(shape, "affine", lines));
     const small = await memoryAt(GROWTH.from);
-    yield growth(`${shape}, time`, await timeAt(GROWTH.to), await timeAt(GROWTH.from), time);
+    yield growth(`${shape}, time`, ...(await warmCompileTimes(jobs)), time);
     yield growth(`${shape}, memory`, await memoryAt(GROWTH.to), small, megabytes);
     yield atMost(`${shape}, memory at ${count(GROWTH.from)}`, small, 32 * MEGABYTE, megabytes);
   }

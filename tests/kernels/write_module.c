@@ -95,7 +95,7 @@ static const char *const TYPE_NAMES[] = {"i32", "i64", "f32", "f64"};
 static uint8_t operand_local(const char *text) {
   uint8_t local = 0;
   for (; *text; text++) {
-    for (uint8_t i = 0; i < COUNT_OF(TYPE_NAMES); i++) local = strncmp(text, TYPE_NAMES[i], 3) == 0 ? i : local;
+    for (size_t i = 0; i < COUNT_OF(TYPE_NAMES); i++) local = strncmp(text, TYPE_NAMES[i], 3) == 0 ? (uint8_t)i : local;
   }
   return local;
 }
