@@ -67,7 +67,8 @@ clean:
 CORE := $(sort $(wildcard $(patsubst %,compiler/%/*.c,base syntax check ir wasm driver)))
 CLI := $(sort $(wildcard compiler/cli/*.c))
 UNIT := $(sort $(wildcard tests/unit/*_test.c))
-STD := $(sort $(wildcard compiler/std/*.affine))
+PRELUDE := compiler/std/prelude.affine
+STD := $(PRELUDE) $(filter-out $(PRELUDE),$(sort $(wildcard compiler/std/*.affine)))
 
 COMMON_FLAGS := -std=c11 -Wall -Wextra -Werror -Icompiler -I$(BUILD)
 CFLAGS ?= -O2 -g

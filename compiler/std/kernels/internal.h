@@ -64,6 +64,23 @@ static inline Wide multiply_wide(uint64_t a, uint64_t b) {
   return (Wide){(a >> 32) * (b >> 32) + (first >> 32) + (second >> 32), a * b};
 }
 
+enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1023 + FRACTION_BITS };
+
+// The number `significand` times two to the `exponent`.
+typedef struct {
+  uint64_t significand;
+  int32_t exponent;
+} Binary;
+
+// The value is finite and has no sign.
+static inline Binary split_float(double value) {
+  uint64_t bits = load_word((const uint8_t *)&value);
+  uint64_t fraction = bits & ((1ULL << FRACTION_BITS) - 1);
+  int32_t biased = (int32_t)(bits >> FRACTION_BITS);
+  if (biased == 0) return (Binary){fraction, 1 - EXPONENT_BIAS};
+  return (Binary){fraction | 1ULL << FRACTION_BITS, biased - EXPONENT_BIAS};
+}
+
 // The number `digits` times ten to the `exponent`.
 typedef struct {
   uint64_t digits;

@@ -58,6 +58,22 @@ Sequence *string_append_quoted_char(OWN Sequence *string, uint32_t character);
 Sequence *string_append_quoted(OWN Sequence *string, Sequence *text);
 Sequence *string_append_reversed(OWN Sequence *string, Sequence *text);
 
+// The offset of `part` at or after `from`, or -1.
+int64_t string_search(const Sequence *text, const Sequence *part, int64_t from);
+Sequence *string_append_byte(OWN Sequence *string, int64_t byte);
+// The source is another cell than the string.
+Sequence *string_append_slice(OWN Sequence *string, const Sequence *source, int64_t from, int64_t to);
+// Changes the case of the 26 letters from `first_letter`.
+Sequence *string_swap_case(const Sequence *text, uint32_t first_letter);
+Sequence *string_append_fixed(OWN Sequence *string, double value, int64_t digits, Site site);
+// NaN if the text is not a decimal number.
+double decimal_to_float(const Sequence *text);
+
+int64_t count_arguments(void);
+Sequence *read_argument(int64_t index, Site site);
+// In nanoseconds.
+int64_t read_clock(int32_t is_monotonic, Site site);
+
 // These three trap if the stream is broken.
 void write_text(int64_t stream, const Sequence *text);
 void write_line(int64_t stream, const Sequence *text);

@@ -6,8 +6,6 @@
 // Defines FIRST_POWER, POWER_STRIDE, STORED_POWERS and POWER_CORRECTIONS.
 #include "generated/powers_of_ten.inc"
 
-enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1023 + FRACTION_BITS };
-
 // Logarithms in fixed point, precise enough to give the exact floor over the range of a double.
 enum { LOG10_OF_2 = 1262611, LOG10_OF_FOUR_THIRDS = 524031, LOG10_SHIFT = 22, LOG2_OF_10 = 1741647, LOG2_SHIFT = 19 };
 
@@ -53,20 +51,18 @@ static uint64_t shortest_between(uint64_t lower, uint64_t middle, uint64_t upper
 }
 
 Decimal shortest_decimal(double value) {
-  uint64_t bits = load_word((const uint8_t *)&value);
-  uint64_t fraction = bits & ((1ULL << FRACTION_BITS) - 1);
-  int32_t biased = (int32_t)(bits >> FRACTION_BITS);
-  uint64_t quarters = 4 * (biased > 0 ? fraction | 1ULL << FRACTION_BITS : fraction);
-  int32_t binary_exponent = (biased > 0 ? biased : 1) - EXPONENT_BIAS;
+  Binary binary = split_float(value);
+  uint64_t quarters = 4 * binary.significand;
+  int32_t binary_exponent = binary.exponent;
 
   // Below a power of two, the floats are twice as dense.
-  bool is_lopsided = fraction == 0 && biased > 1;
+  bool is_lopsided = binary.significand == 1ULL << FRACTION_BITS && binary_exponent > 1 - EXPONENT_BIAS;
   int32_t exponent = (binary_exponent * LOG10_OF_2 - (is_lopsided ? LOG10_OF_FOUR_THIRDS : 0)) >> LOG10_SHIFT;
   int32_t shift = binary_exponent + (-exponent * LOG2_OF_10 >> LOG2_SHIFT) + 1;
   Wide power = power_of_ten(-exponent);
 
   // A tie reads back as the even float, so an odd one does not own the ends of its interval.
-  uint64_t is_odd = fraction % 2;
+  uint64_t is_odd = binary.significand % 2;
   uint64_t lower = scale(power.high, power.low, (quarters - 2 + is_lopsided) << shift) + is_odd;
   uint64_t middle = scale(power.high, power.low, quarters << shift);
   uint64_t upper = scale(power.high, power.low, (quarters + 2) << shift) - is_odd;

@@ -40,6 +40,13 @@ void *sbrk(intptr_t increment) {
   return start;
 }
 
+// `strtod` reads its text as a stream that is never refilled. The real function would bring in all of stdio.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the C library chose the name.
+int __uflow(void *stream) {
+  (void)stream;
+  return -1;
+}
+
 // With bulk memory, each of these builtins is one instruction.
 void *memcpy(void *to, const void *from, size_t size) { return __builtin_memcpy(to, from, size); }
 void *memset(void *to, int byte, size_t size) { return __builtin_memset(to, byte, size); }
