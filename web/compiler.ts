@@ -10,6 +10,8 @@ export type Stage = (typeof STAGES)[number];
 export interface BuildOptions {
   /** Verify the IR after each pass, and make the program fail if it ends without having freed all it allocated. */
   debug?: boolean;
+  /** Build the `@test` functions of `main.affine` in place of the program, for `runTests`. */
+  tests?: boolean;
 }
 
 export interface CheckResult {
@@ -77,7 +79,7 @@ export class Compiler {
     const files = filesOf(sources);
     return this.#use((instance) => {
       instance.setFiles(files);
-      const output = instance.compile(target, options?.debug ?? false) ? read(instance) : null;
+      const output = instance.compile(target, options ?? {}) ? read(instance) : null;
       const { diagnostics }: CheckResult = JSON.parse(instance.diagnostics("json"));
       return { output, diagnostics };
     });

@@ -1,7 +1,7 @@
 // What the checker's files share.
 #pragma once
 
-#include "check/check.h"
+#include "check/host.h"
 
 typedef enum { NAMESPACE_VALUE, NAMESPACE_TYPE } Namespace;
 

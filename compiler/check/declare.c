@@ -51,7 +51,7 @@ static Definition *declare(Checker *c, Namespace namespace, DefinitionKind kind,
   Definition *definition = add_definition(c->program, c->module, kind, item, symbol_of(c, item));
   definition->is_public = is_public(c, item);
   definition->is_mutable = has_flag(c, item, FLAG_MUT);
-  reject_attributes(c, child(c, item, ITEM_MODIFIERS));
+  if (!is_test_function(definition)) reject_attributes(c, child(c, item, ITEM_MODIFIERS));
   enter(c, namespace, definition);
   return definition;
 }
@@ -116,6 +116,8 @@ static void declare_item(Checker *c, NodeId item) {
     if (has_flag(c, item, FLAG_TOTAL)) reject_construct(c, name_span(c, item), "`total` functions");
   } else if (kind == NODE_CONST) {
     declare(c, NAMESPACE_VALUE, DEFINITION_CONSTANT, item);
+  } else if (has_flag(c, item, FLAG_EXTERN)) {
+    define_handle(c->program, declare(c, NAMESPACE_TYPE, DEFINITION_ENUM, item));
   } else if (kind == NODE_ENUM) {
     declare_enum(c, item);
   } else if (kind == NODE_STRUCT || kind == NODE_ALIAS) {

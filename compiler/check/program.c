@@ -160,5 +160,7 @@ Program *check_program(Arena *arena, Diagnostics *diagnostics, Syntax *prelude, 
   }
   check_required_bodies(program);
   summarise_bodies(program);
+  check_host_calls(program);
+  check_tests(program);
   return program;
 }

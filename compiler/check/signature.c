@@ -152,6 +152,7 @@ static void add_fields(Checker *c, Definition *owner, NodeId list) {
 void resolve_fields(Program *program, Definition *definition) {
   if (definition->kind != DEFINITION_STRUCT && definition->kind != DEFINITION_ENUM) return;
   resolve_definition(program, definition);
+  if (is_host_type(definition)) return;
   Checker c = checker_for(program, definition);
   if (definition->kind == DEFINITION_STRUCT) add_fields(&c, definition, child(&c, definition->node, ITEM_CONTENTS));
   vector_for (variant, &definition->variants) {

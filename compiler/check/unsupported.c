@@ -18,7 +18,7 @@ void reject_construct(Checker *c, Span span, const char *construct) {
 
 static void reject_attribute(Checker *c, NodeId attribute) {
   if (is_spelled(c, attribute, "test")) {
-    reject_construct(c, span_of(c, attribute), "`@test` functions");
+    error_at(c, ERROR_MISPLACED, span_of(c, attribute), "`@test` goes by itself on a function at the top level");
   } else if (is_spelled(c, attribute, "linear") || is_spelled(c, attribute, "erased") ||
              is_spelled(c, attribute, "unrestricted")) {
     reject_construct(c, span_of(c, attribute), "quantities (`@linear`, `@erased`, `@unrestricted`)");
@@ -47,7 +47,7 @@ static const char *unsupported_item(const Checker *c, NodeId item) {
   if (kind == NODE_TRAIT) return "traits";
   if (kind == NODE_IMPL) return "`impl` blocks";
   if (kind == NODE_EFFECT) return "`effect` declarations";
-  return has_flag(c, item, FLAG_EXTERN) && !c->module->is_library ? "`extern` declarations" : NULL;
+  return NULL;
 }
 
 bool reject_item(Checker *c, NodeId item) {

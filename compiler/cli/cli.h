@@ -13,8 +13,9 @@ typedef struct {
   // Gives the file to the compiler, under its path.
   const char *(*load_file)(AffineCompiler *compiler, const char *path);
   const char *(*save_file)(const char *path, AffineBytes bytes);
-  // Hands the process over to a WASI command, and so returns only if it cannot. `arguments` ends with NULL.
-  const char *(*run_module)(AffineBytes module, const char *name, char *const *arguments);
+  // Hands the process over to a WASI command, or to the tests of a test build, and so returns only if it cannot.
+  // `arguments` ends with NULL.
+  const char *(*run_module)(AffineBytes module, bool is_tests, const char *name, char *const *arguments);
   bool colours_errors;
 } Host;
 

@@ -6,12 +6,13 @@
 static const char USAGE[] = "usage: affinescript check FILE [--json]\n"
                             "       affinescript build FILE -o OUT.wasm [--debug]\n"
                             "       affinescript run FILE [--debug] [-- ARGUMENTS]\n"
+                            "       affinescript test FILE [--debug]\n"
                             "       affinescript emit tokens|ast|types|ir|wat FILE [--debug]\n"
                             "\n"
                             "--json   prints the diagnostics as JSON, on standard output\n"
                             "--debug  verifies the compiler's passes, and makes the program check itself for leaks\n";
 
-typedef enum { COMMAND_CHECK, COMMAND_BUILD, COMMAND_RUN, COMMAND_EMIT, COMMAND_COUNT } Command;
+typedef enum { COMMAND_CHECK, COMMAND_BUILD, COMMAND_RUN, COMMAND_TEST, COMMAND_EMIT, COMMAND_COUNT } Command;
 
 typedef struct {
   const Host *host;
@@ -73,12 +74,13 @@ static bool read_options(Invocation *invocation, char *const *next) {
 }
 
 static bool read_arguments(Invocation *invocation, char *const *next) {
-  static const char *const COMMANDS[] = {"check", "build", "run", "emit", NULL};
+  static const char *const COMMANDS[] = {"check", "build", "run", "test", "emit", NULL};
   static const char *const STAGES[] = {"tokens", "ast", "types", "ir", "wat", NULL};
   invocation->command = index_in(COMMANDS, *next);
   if (invocation->command == COMMAND_COUNT)
     return reject_usage(invocation->host, *next ? "unknown command" : "which command?", *next);
   invocation->target = invocation->command == COMMAND_CHECK ? AFFINE_DIAGNOSTICS : AFFINE_WASM;
+  if (invocation->command == COMMAND_TEST) invocation->options |= AFFINE_TESTS;
   if (invocation->command == COMMAND_EMIT) {
     invocation->target = AFFINE_TOKENS + index_in(STAGES, *++next);
     if (invocation->target > AFFINE_WAT)
@@ -103,9 +105,10 @@ static int carry_out(const Invocation *invocation, AffineCompiler *compiler) {
   show_diagnostics(invocation, compiler);
   if (!has_succeeded) return STATUS_ERRORS;
   AffineBytes output = *affine_output(compiler);
-  if (invocation->command == COMMAND_RUN) {
-    return complain(host, "cannot run", invocation->file,
-                    host->run_module(output, invocation->file, invocation->program_arguments));
+  if (invocation->command == COMMAND_RUN || invocation->command == COMMAND_TEST) {
+    return complain(
+        host, "cannot run", invocation->file,
+        host->run_module(output, invocation->command == COMMAND_TEST, invocation->file, invocation->program_arguments));
   }
   if (invocation->command == COMMAND_EMIT) host->write(STREAM_OUTPUT, output);
   failure = invocation->command == COMMAND_BUILD ? host->save_file(invocation->output, output) : NULL;

@@ -45,13 +45,19 @@ static const char *save_file(const char *path, AffineBytes bytes) {
 }
 
 // The module goes to Node as an open file without a name, so there is nothing to clean up however the run ends.
-static const char *run_module(AffineBytes module, const char *name, char *const *arguments) {
+static const char *run_module(AffineBytes module, bool is_tests, const char *name, char *const *arguments) {
   FILE *file = tmpfile();
   if (!file || !write_all(file, module)) return strerror(errno);
   rewind(file);
   Arena arena = {0};
   Vector(const char *) command = {0};
-  const char *start[] = {"node", "--no-warnings", "-e", RUN_SCRIPT, "--", format_string(&arena, "%d", fileno(file)),
+  const char *start[] = {"node",
+                         "--no-warnings",
+                         "-e",
+                         RUN_SCRIPT,
+                         "--",
+                         is_tests ? "test" : "run",
+                         format_string(&arena, "%d", fileno(file)),
                          name};
   for (size_t i = 0; i < COUNT_OF(start); i++) vector_push(&arena, &command, start[i]);
   do vector_push(&arena, &command, *arguments);

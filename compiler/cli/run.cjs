@@ -1,10 +1,15 @@
-// Runs a compiled program on Node's own WASI, for the native command line, which embeds this file.
-// The arguments are the descriptor of the open module, the program's name, and the program's own arguments.
+// Runs a compiled program or its tests on Node's own WASI, for the native command line, which embeds this file.
+// The arguments are `run` or `test`, the descriptor of the open module, the program's name, and its own arguments.
 const { readFileSync, writeSync } = require("node:fs");
 const { WASI } = require("node:wasi");
 
 const BROKEN_PIPE = 64;
-const STATUS = { trouble: 2, panic: 101, brokenPipe: 141 };
+const STATUS = { failedTests: 1, trouble: 2, panic: 101, brokenPipe: 141 };
+const TEST_PREFIX = "test.";
+
+const [command, descriptor, ...args] = process.argv.slice(1);
+const compiled = new WebAssembly.Module(readFileSync(Number(descriptor)));
+const exportNames = WebAssembly.Module.exports(compiled).map(({ name }) => name);
 
 /**
  * @param {string} message
@@ -16,8 +21,10 @@ function fail(message, status) {
   process.exit(status);
 }
 
-const [descriptor, ...args] = process.argv.slice(1);
-const wasi = new WASI({ version: "preview1", args, returnOnExit: true });
+/** @param {unknown} error */
+function describeTrap(error) {
+  return error instanceof RangeError ? "stack overflow: the calls are nested too deeply" : String(error);
+}
 
 /**
  * Node can crash when a module with much memory calls its WASI functions directly, so each call goes through here.
@@ -32,15 +39,89 @@ function relayed(call) {
   };
 }
 
-const calls = Object.entries(wasi.wasiImport).map(([name, call]) => [name, relayed(call)]);
-const imports = { wasi_snapshot_preview1: Object.fromEntries(calls) };
-const instance = new WebAssembly.Instance(new WebAssembly.Module(readFileSync(Number(descriptor))), imports);
-if (!instance.exports._start) {
-  fail(`affinescript: \`${args[0]}\` is a library: it has no \`main\` and no statements to run`, STATUS.trouble);
+/** @param {WebAssembly.ModuleImports} replacements */
+function instantiate(replacements) {
+  const wasi = new WASI({ version: "preview1", args, returnOnExit: true });
+  const calls = Object.entries(wasi.wasiImport).map(([name, call]) => [name, relayed(call)]);
+  const imports = { wasi_snapshot_preview1: { ...Object.fromEntries(calls), ...replacements } };
+  return { wasi, exports: new WebAssembly.Instance(compiled, imports).exports };
 }
-try {
-  process.exitCode = wasi.start(instance);
-} catch (error) {
-  const reason = error instanceof RangeError ? "stack overflow: the calls are nested too deeply" : String(error);
-  fail(reason, STATUS.panic);
+
+function refuseHostFunctions() {
+  const wanted = WebAssembly.Module.imports(compiled).filter(({ module }) => module === "env");
+  if (wanted.length === 0) return;
+  const names = [...new Set(wanted.map(({ name }) => `\`${name}\``))].join(", ");
+  const advice = "the command line supplies no `extern fn`: pass `imports` to the JavaScript library";
+  fail(`affinescript: \`${args[0]}\` needs ${names} from its host, and ${advice}`, STATUS.trouble);
 }
+
+function runProgram() {
+  if (!exportNames.includes("_start")) {
+    fail(`affinescript: \`${args[0]}\` is a library: it has no \`main\` and no statements to run`, STATUS.trouble);
+  }
+  refuseHostFunctions();
+  const { wasi, exports } = instantiate({});
+  try {
+    process.exitCode = wasi.start({ exports });
+  } catch (error) {
+    fail(describeTrap(error), STATUS.panic);
+  }
+}
+
+/**
+ * Each test has an instance of its own, and no input. Gives all that it wrote if it fails, and null if it passes.
+ * @param {string} name
+ */
+function runTest(name) {
+  /** @type {Buffer[]} */
+  const output = [];
+  const memory = () => Buffer.from(/** @type {WebAssembly.Memory} */ (exports.memory).buffer);
+  /** @type {(stream: number, vectors: number, count: number, size: number) => number} */
+  const collect = (_stream, vectors, count, size) => {
+    const bytes = memory();
+    const pieces = Array.from({ length: count }, (_, index) => {
+      const start = bytes.readUInt32LE(vectors + 8 * index);
+      return bytes.subarray(start, start + bytes.readUInt32LE(vectors + 8 * index + 4));
+    });
+    const written = Buffer.concat(pieces);
+    output.push(written);
+    bytes.writeUInt32LE(written.length, size);
+    return 0;
+  };
+  /** @type {(stream: number, vectors: number, count: number, size: number) => number} */
+  const readNothing = (_stream, _vectors, _count, size) => {
+    memory().writeUInt32LE(0, size);
+    return 0;
+  };
+  const { wasi, exports } = instantiate({ fd_write: collect, fd_read: readNothing });
+  let hasFinished = false;
+  const _start = () => {
+    /** @type {() => void} */ (exports[name])();
+    hasFinished = true;
+  };
+  try {
+    const status = wasi.start({ exports: { memory: exports.memory, _start } });
+    if (status !== STATUS.panic) output.push(Buffer.from(`the test exited with status ${status}\n`));
+  } catch (error) {
+    output.push(Buffer.from(`${describeTrap(error)}\n`));
+  }
+  return hasFinished ? null : Buffer.concat(output).toString();
+}
+
+function runTests() {
+  refuseHostFunctions();
+  const tests = exportNames.filter((name) => name.startsWith(TEST_PREFIX));
+  let failed = 0;
+  for (const test of tests) {
+    const failure = runTest(test);
+    console.log(`${failure === null ? "ok    " : "FAILED"} ${test.slice(TEST_PREFIX.length)}`);
+    if (failure === null) continue;
+    console.log(failure.trimEnd().replace(/^/gm, "       "));
+    failed++;
+  }
+  console.log(`${tests.length - failed} passed, ${failed} failed`);
+  if (failed > 0) process.exitCode = STATUS.failedTests;
+}
+
+if (command === "test") runTests();
+else runProgram();

@@ -26,6 +26,8 @@ typedef enum {
 typedef enum {
   // Verifies the IR after each pass, and makes the program fail if it ends without having freed all it allocated.
   AFFINE_DEBUG = 1,
+  // Builds a module that exports each `@test` function of the root file as `test.NAME`, in place of the program.
+  AFFINE_TESTS = 2,
 } AffineOption;
 
 typedef enum { AFFINE_JSON, AFFINE_TEXT, AFFINE_COLOURED_TEXT } AffineFormat;

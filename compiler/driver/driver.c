@@ -48,7 +48,7 @@ static bool has_failed(const AffineCompiler *compiler) { return compiler->diagno
 
 static Text generate(AffineCompiler *compiler, Program *program, AffineTarget target, uint32_t options) {
   Buffer listing = {.arena = &compiler->arena};
-  IrModule *module = lower_program(program, options & AFFINE_DEBUG);
+  IrModule *module = lower_program(program, options & AFFINE_DEBUG, options & AFFINE_TESTS);
   if (has_failed(compiler)) return (Text){0};
   if (target == AFFINE_IR) {
     const IrCode *code;

@@ -83,6 +83,10 @@ static uint32_t find_intrinsic(const char *name) {
 }
 
 bool lower_intrinsic(Lowerer *l, Instance instance, uint32_t base, Value site) {
+  if (is_host_function(instance.definition)) {
+    call_host(l, instance, base);
+    return true;
+  }
   uint32_t *known = map_slot(l->arena, &l->intrinsics, instance.definition->id);
   if (*known == 0) *known = find_intrinsic(name_of(l->program, instance.definition->name)) + 1;
   uint32_t index = *known - 1;

@@ -64,7 +64,9 @@ typedef struct {
   const char *name;
   const char *export_name;
   Span span;
-  bool is_kernel; // has no code: the linker knows it by name
+  const char *description; // of an import from the host or an export to it: its types, as JSON
+  bool shares_memory;      // strings or arrays are among those types
+  bool is_kernel;          // has no code: the linker knows it by name, or imports it if it has a description
   bool is_small, can_be_inlined, has_been_optimised, is_reached;
   Vector(IrParameter) parameters;
   IrTypes results;
@@ -89,7 +91,7 @@ typedef struct {
 } IrModule;
 
 // The program must have no errors. Lowering reports those of the limits that only show here.
-IrModule *lower_program(Program *program, bool is_debug);
+IrModule *lower_program(Program *program, bool is_debug, bool is_for_tests);
 
 // Gives each function that may be needed, optimised and with its reference counting spelt out, and then NULL.
 // The code is valid until the next call, so that a large program's is never all in memory at once.

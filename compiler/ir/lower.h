@@ -4,6 +4,7 @@
 // of a tuple or the arguments of a call end up side by side with no further work.
 #pragma once
 
+#include "check/host.h"
 #include "ir/passes.h"
 #include "std/cell.h"
 
@@ -172,6 +173,22 @@ void for_each_constructor(Lowerer *l, Layout *layout, uint32_t value, Constructo
 void push_loads(Lowerer *l, IrOperation operation, Value cell, Value offset, const Storage *storage);
 void store_top(Lowerer *l, Value cell, Value offset, const Storage *storage);
 
+// lower_program.c
+void start_job(Lowerer *l, Job job);
+void check_value_limit(Lowerer *l, const IrFunction *function);
+void finish_function(Lowerer *l);
+void run_jobs(Lowerer *l);
+IrFunction *declare_export(Lowerer *l, const Definition *definition, const char *name);
+void build_start(Lowerer *l, Definition *entry, const char *name);
+
+// lower_host.c. The first acts as call_instance() does.
+void call_host(Lowerer *l, Instance instance, uint32_t base);
+bool is_exported(const Lowerer *l, const Definition *definition);
+void build_export(Lowerer *l, Definition *definition);
+
+// lower_tests.c
+void build_tests(Lowerer *l);
+
 // functions.c
 IrFunction *declare_function(Lowerer *l, const char *name, Span span);
 void add_parameters(Lowerer *l, IrFunction *function, TypeId type, bool is_borrowed);
@@ -183,7 +200,7 @@ Instance concrete_instance(Lowerer *l, Instance instance);
 // Following calls would jump all over a large program's memory, which costs more than lowering what is never called.
 static inline bool is_lowered_in_order(const Lowerer *l, const Definition *definition) {
   return definition->kind == DEFINITION_FUNCTION && definition->module == l->program->root &&
-         definition->generics.count == 0;
+         definition->generics.count == 0 && !is_host_function(definition) && !is_test_function(definition);
 }
 IrFunction *instance_function(Lowerer *l, Instance instance);
 // The function for this job kind and key if there is one. Otherwise NULL, after which the caller must queue one.

@@ -1,7 +1,7 @@
 // Lowers the root file's functions, and the instances, lambdas and derived code that they need, one at a time.
 #include "ir/lower.h"
 
-static void start_job(Lowerer *l, Job job) {
+void start_job(Lowerer *l, Job job) {
   l->job = job;
   l->code = NULL;
   l->loop = NULL;
@@ -31,14 +31,17 @@ static void build_callable(Lowerer *l, const Callable *code) {
   lower_to(l, code->body, (Destination){.kind = TO_CALLER});
 }
 
-static void finish_function(Lowerer *l) {
-  IrFunction *function = l->job.function;
+void check_value_limit(Lowerer *l, const IrFunction *function) {
   if (function->parameters.count > LIMIT_PARAMETERS || function->results.count > LIMIT_PARAMETERS) {
     Diagnostic *error = report(l->module->diagnostics, ERROR_LIMIT, function->span,
                                "this function takes more than the limit of %d machine values", LIMIT_PARAMETERS);
     add_help(error, "pass some of its parameters in a struct");
   }
-  keep_code(l->module->pipeline, function);
+}
+
+void finish_function(Lowerer *l) {
+  check_value_limit(l, l->job.function);
+  keep_code(l->module->pipeline, l->job.function);
 }
 
 static void run_job(Lowerer *l, Job job) {
@@ -56,14 +59,14 @@ static void run_job(Lowerer *l, Job job) {
 }
 
 // The newest first, so that a chain of ever larger instances soon meets the limit on types.
-static void run_jobs(Lowerer *l) {
+void run_jobs(Lowerer *l) {
   while (l->jobs.count > 0 && l->module->diagnostics->error_count == 0) {
     Job job = vector_pop(&l->jobs);
     if (!job.function->is_kernel) run_job(l, job);
   }
 }
 
-static IrFunction *declare_export(Lowerer *l, const Definition *definition, const char *name) {
+IrFunction *declare_export(Lowerer *l, const Definition *definition, const char *name) {
   IrFunction *function = declare_function(l, name, span_of_definition(definition));
   function->export_name = name;
   return function;
@@ -77,8 +80,8 @@ static void call_main(Lowerer *l, Definition *entry) {
 }
 
 // This comes last, since a debug build has to release every global that the program has.
-static void build_start(Lowerer *l, Definition *entry) {
-  start_job(l, (Job){.function = declare_export(l, entry, "_start")});
+void build_start(Lowerer *l, Definition *entry, const char *name) {
+  start_job(l, (Job){.function = declare_export(l, entry, name)});
   call_main(l, entry);
   if (l->module->is_debug) {
     release_globals(l);
@@ -89,55 +92,16 @@ static void build_start(Lowerer *l, Definition *entry) {
   run_jobs(l);
 }
 
-static bool can_cross_to_host(TypeId type) {
-  return type == INT_TYPE || type == FLOAT_TYPE || type == BOOL_TYPE || type == UNIT_TYPE;
-}
-
-static bool is_exported(const Lowerer *l, const Definition *definition) {
-  const Type *type = type_at(l->types, definition->type);
-  for (uint32_t i = 0; i + 1 < type->count && definition->is_public; i++) {
-    if (!can_cross_to_host(type->arguments[i])) return false;
-  }
-  return definition->is_public;
-}
-
-// The host can pass any 32 bits for a Bool.
-static void check_bool_from_host(Lowerer *l, Value value, const Definition *definition) {
-  ir_if(l->b, ir_primitive(l->b, PRIMITIVE_I32_AND, value, word_constant(l, ~1)));
-  Value message = text_constant(l, "the host passed a Bool that is neither 0 nor 1");
-  call_kernel(l, KERNEL_PANIC, (Value[]){message, site_at(l, span_of_definition(definition))});
-  ir_unreachable(l->b);
-  ir_end(l->b);
-}
-
-static void build_export(Lowerer *l, Definition *definition) {
-  const char *name = name_of(l->program, definition->name);
-  if (strcmp(name, "memory") == 0 || strcmp(name, "_start") == 0) {
-    add_help(report(l->module->diagnostics, ERROR_DUPLICATE, span_of_definition(definition),
-                    "the module already exports `%s`", name),
-             "rename this function, or remove its `pub`");
-  }
-  IrFunction *function = declare_export(l, definition, name);
-  add_signature(l, function, definition->type, true);
-  start_job(l, (Job){.function = function});
-  for (Value parameter = 1; parameter <= function->parameters.count; parameter++) {
-    if (ir_type(l->b, parameter) == IR_BYTE) check_bool_from_host(l, parameter, definition);
-    push(l, parameter);
-  }
-  call_instance(l, (Instance){.definition = definition}, 0, NO_VALUE, true);
-  finish_function(l);
-}
-
-static void lower_written_function(Lowerer *l, Definition *definition) {
+static void lower_written_function(Lowerer *l, Definition *definition, bool may_export) {
   Instance instance = {.definition = definition};
   IrFunction *function = instance_function(l, instance);
   vector_push(l->arena, &l->module->written_functions, function->index);
   run_job(l, (Job){.kind = JOB_FUNCTION, .function = function, .instance = instance});
   run_jobs(l);
-  if (is_exported(l, definition)) build_export(l, definition);
+  if (may_export && is_exported(l, definition)) build_export(l, definition);
 }
 
-IrModule *lower_program(Program *program, bool is_debug) {
+IrModule *lower_program(Program *program, bool is_debug, bool is_for_tests) {
   Arena *arena = program->arena;
   IrModule *module = arena_new(arena, IrModule);
   *module = (IrModule){.arena = arena,
@@ -156,8 +120,12 @@ IrModule *lower_program(Program *program, bool is_debug) {
   lowerer.plain_functions = arena_array(arena, IrFunction *, program->definitions.count);
   for (uint32_t id = 1; id < program->definitions.count && module->diagnostics->error_count == 0; id++) {
     if (is_lowered_in_order(&lowerer, program->definitions.items[id]))
-      lower_written_function(&lowerer, program->definitions.items[id]);
+      lower_written_function(&lowerer, program->definitions.items[id], !is_for_tests);
   }
-  if (program->main) build_start(&lowerer, program->main);
+  if (is_for_tests) {
+    build_tests(&lowerer);
+  } else if (program->main) {
+    build_start(&lowerer, program->main, "_start");
+  }
   return module;
 }

@@ -12,8 +12,13 @@ static LinkSymbol signature_of(Emitter *e, const IrFunction *function) {
 LinkSymbol function_symbol(Emitter *e, uint32_t index) {
   if (e->functions[index]) return e->functions[index];
   const IrFunction *function = e->module->functions.items[index];
-  if (function->is_kernel) return e->functions[index] = link_kernel(e->linker, function->name);
-  return e->functions[index] = link_declare_function(e->linker, function->name, signature_of(e, function));
+  if (function->is_kernel && !function->description)
+    return e->functions[index] = link_kernel(e->linker, function->name);
+  LinkSymbol signature = signature_of(e, function);
+  LinkSymbol symbol = function->is_kernel ? link_import(e->linker, function->name, signature)
+                                          : link_declare_function(e->linker, function->name, signature);
+  if (function->description) link_describe(e->linker, symbol, function->description, function->shares_memory);
+  return e->functions[index] = symbol;
 }
 
 LinkSymbol data_symbol(Emitter *e, uint32_t index) {

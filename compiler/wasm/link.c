@@ -88,3 +88,17 @@ void link_provide(Linker *linker, const char *name, Fragment data, uint32_t alig
 void link_export(Linker *linker, const char *name, LinkSymbol function) {
   vector_push(linker->arena, &linker->exports, (LinkExport){name, function});
 }
+
+LinkSymbol link_import(Linker *linker, const char *name, LinkSymbol signature) {
+  return define(linker, (Definition){.kind = DEFINITION_IMPORT, .name = name, .signature = signature});
+}
+
+void link_describe(Linker *linker, LinkSymbol function, const char *description, bool shares_memory) {
+  vector_push(linker->arena, &linker->descriptions, (Description){description, shares_memory});
+  *map_slot(linker->arena, &linker->description_numbers, function) = linker->descriptions.count;
+}
+
+const Description *description_of(const Linker *linker, LinkSymbol symbol) {
+  uint32_t number = map_get(&linker->description_numbers, symbol);
+  return number > 0 ? &linker->descriptions.items[number - 1] : NULL;
+}

@@ -53,6 +53,12 @@ void link_provide(Linker *linker, const char *name, Fragment data, uint32_t alig
 
 void link_export(Linker *linker, const char *name, LinkSymbol function);
 
+// A description is a JSON object. Those of the imports that are reached, and of the exports, go in a custom section.
+// An import comes from the host's `env`, and its name need not be unique.
+LinkSymbol link_import(Linker *linker, const char *name, LinkSymbol signature);
+// If the function shares memory, the module also exports what the host needs to make and to free strings and arrays.
+void link_describe(Linker *linker, LinkSymbol function, const char *description, bool shares_memory);
+
 typedef struct {
   Text bytes;
   const char **function_names; // by function index, imports first

@@ -6,7 +6,7 @@
 
 typedef enum {
   DEFINITION_FUNCTION,
-  DEFINITION_IMPORT,    // a WASI function
+  DEFINITION_IMPORT,    // a kernel's is a WASI function, and a generated one is the host's
   DEFINITION_DATA,      // a variable or a constant
   DEFINITION_SIGNATURE, // its bytes are its entry in the type section
   DEFINITION_GLOBAL,    // the kernels' stack pointer, which is the only one
@@ -21,6 +21,11 @@ typedef struct {
 } Definition;
 
 typedef struct {
+  const char *json;
+  bool shares_memory;
+} Description;
+
+typedef struct {
   const char *name;
   LinkSymbol function;
 } LinkExport;
@@ -33,6 +38,8 @@ struct Linker {
   Vector(Definition) generated;
   Vector(Definition) provided; // these stand in for the first kernels, which are only declarations
   Vector(LinkExport) exports;
+  Vector(Description) descriptions;
+  Map description_numbers; // by symbol: one more than the index
   Symbols signature_texts;
   Indices signatures; // by the symbol of their text, less one
   Buffer scratch;
@@ -44,6 +51,9 @@ static inline const Definition *definition_of(const Linker *linker, LinkSymbol s
   if (!is_kernel(linker, symbol)) return &linker->generated.items[symbol - linker->kernel_count - 1];
   return symbol <= linker->provided.count ? &linker->provided.items[symbol - 1] : &linker->kernels[symbol - 1];
 }
+
+// NULL if the symbol has none.
+const Description *description_of(const Linker *linker, LinkSymbol symbol);
 
 // The generated symbol for a function's signature. For a kernel, this may add a definition.
 LinkSymbol link_signature_of(Linker *linker, LinkSymbol function);

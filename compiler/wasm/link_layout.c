@@ -20,7 +20,7 @@ typedef struct {
   Indices reached; // also the queue of symbols whose relocations are still to be followed
   Indices kernel_functions;
   Indices bands[BAND_COUNT];
-  bool has_stack;
+  bool has_stack, shares_memory;
 } Survey;
 
 static void reach(Survey *survey, LinkSymbol symbol) {
@@ -53,6 +53,18 @@ static Band band_of(const Linker *linker, LinkSymbol symbol) {
   return data.size <= LARGEST_EARLY_ZEROS ? BAND_SMALL_ZEROS : BAND_LARGE_ZEROS;
 }
 
+// No name in a program has a dot, so these cannot clash with its exports.
+static void export_memory_functions(Survey *survey) {
+  static const char *const EXPORTS[][2] = {{"affine.new", "sequence_new"}, {"affine.drop", "cell_drop"}};
+  Linker *linker = survey->layout.linker;
+  survey->shares_memory = true;
+  for (uint32_t i = 0; i < COUNT_OF(EXPORTS); i++) {
+    LinkSymbol kernel = link_kernel(linker, EXPORTS[i][1]);
+    link_export(linker, EXPORTS[i][0], kernel);
+    reach(survey, kernel);
+  }
+}
+
 static void visit(Survey *survey, LinkSymbol symbol) {
   Linker *linker = survey->layout.linker;
   Definition definition = *definition_of(linker, symbol);
@@ -69,6 +81,8 @@ static void visit(Survey *survey, LinkSymbol symbol) {
   case DEFINITION_SIGNATURE: vector_push(linker->arena, &survey->layout.signatures, symbol); break;
   case DEFINITION_GLOBAL: survey->has_stack = true; break;
   }
+  const Description *description = description_of(linker, symbol);
+  if (description && description->shares_memory && !survey->shares_memory) export_memory_functions(survey);
   if (definition.signature != 0) reach(survey, link_signature_of(linker, symbol));
   for (uint32_t i = 0; i < definition.fragment.relocation_count; i++) {
     follow(survey, definition.fragment.relocations[i]);

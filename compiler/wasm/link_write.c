@@ -77,7 +77,7 @@ static void write_signature_index(Writer *writer, LinkSymbol function) {
 }
 
 static void write_import(Writer *writer, LinkSymbol function) {
-  encode_sized(&writer->out, text_of("wasi_snapshot_preview1"));
+  encode_sized(&writer->out, text_of(is_kernel(writer->linker, function) ? "wasi_snapshot_preview1" : "env"));
   encode_sized(&writer->out, text_of(definition_of(writer->linker, function)->name));
   buffer_byte(&writer->out, WASM_EXTERNAL_FUNCTION);
   write_signature_index(writer, function);
@@ -177,6 +177,26 @@ static void write_data(Writer *writer) {
   close_sized(&writer->out, start);
 }
 
+static void list_description(Buffer *list, const Linker *linker, LinkSymbol function) {
+  const Description *description = description_of(linker, function);
+  if (description) buffer_format(list, "%s%s", list->count > 0 ? "," : "", description->json);
+}
+
+// The imports are described in the order that they are imported, which tells apart those of one name.
+static void write_descriptions(Writer *writer) {
+  Buffer *out = &writer->out;
+  Buffer imports = {.arena = out->arena};
+  Buffer exports = {.arena = out->arena};
+  vector_for (function, &writer->layout.imports) list_description(&imports, writer->linker, *function);
+  vector_for (exported, &writer->linker->exports) list_description(&exports, writer->linker, exported->function);
+  if (imports.count == 0 && exports.count == 0) return;
+  buffer_byte(out, SECTION_CUSTOM);
+  uint32_t start = open_sized(out);
+  encode_sized(out, text_of("affine.host"));
+  buffer_format(out, "{\"imports\":[%s],\"exports\":[%s]}", buffer_terminated(&imports), buffer_terminated(&exports));
+  close_sized(out, start);
+}
+
 // Nearly always enough for the module, which saves leaving outgrown copies of it in the arena.
 static uint32_t expected_size(const Linker *linker, const Indices *symbols) {
   uint32_t size = 0;
@@ -218,5 +238,6 @@ LinkedModule link_module(Linker *linker) {
   if (layout->table.count > 0) write_elements(&writer);
   write_list(&writer, SECTION_CODE, &layout->functions, write_body);
   if (layout->initialised_data.count > 0) write_data(&writer);
+  write_descriptions(&writer);
   return (LinkedModule){buffer_text(out), function_names(layout)};
 }

@@ -178,6 +178,7 @@ static void print_entry(Disassembly *disassembly, WasmSection section) {
   bool is_printed = section != SECTION_FUNCTION;
   if (is_printed) buffer_string(printer->out, "\n  (");
   switch (section) {
+  case SECTION_CUSTOM: break;
   case SECTION_TYPE: print_type(disassembly); break;
   case SECTION_IMPORT: print_import(disassembly); break;
   case SECTION_FUNCTION: declare_function(disassembly); break;
@@ -203,7 +204,12 @@ void print_wat(Buffer *out, LinkedModule module) {
   buffer_string(out, "(module");
   while (printer->next < bytes + module.bytes.length) {
     WasmSection section = wat_read_byte(printer);
-    wat_read_unsigned(printer);
+    uint32_t size = wat_read_unsigned(printer);
+    // The text format has no custom sections.
+    if (section == SECTION_CUSTOM) {
+      printer->next += size;
+      continue;
+    }
     for (uint32_t count = wat_read_unsigned(printer); count > 0; count--) print_entry(&disassembly, section);
   }
   buffer_string(out, ")\n");

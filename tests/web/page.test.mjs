@@ -48,6 +48,14 @@ pageTest("a typed program runs, and an endless loop is stopped", async (playgrou
   );
 });
 
+pageTest("a host function that the page does not have is named", async (playground) => {
+  assert.match(
+    await playground.run('extern fn alert(text: String) / IO;\nalert("hi");'),
+    /needs `alert` from its host/,
+  );
+  assert.equal(await playground.status.textContent(), "Could not run");
+});
+
 pageTest("Cmd+Enter runs too, from anywhere in the page", async (playground) => {
   await playground.replaceSource("println(1);");
   await playground.menu.press("Meta+Enter");

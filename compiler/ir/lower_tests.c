@@ -1,0 +1,21 @@
+// A test build. In place of `_start`, it exports each test of the root file as `test.NAME`, in the order written.
+#include "ir/lower.h"
+
+static bool is_root_test(const Lowerer *l, const Definition *definition) {
+  return definition->module == l->program->root && is_test_function(definition);
+}
+
+void build_tests(Lowerer *l) {
+  Vector(Definition *) tests = {0};
+  for (uint32_t id = 1; id < l->program->definitions.count; id++) {
+    Definition *definition = l->program->definitions.items[id];
+    if (is_root_test(l, definition)) vector_push(l->arena, &tests, definition);
+  }
+  // Every global has to be known before the first entry point is built.
+  vector_for (test, &tests) {
+    instance_function(l, (Instance){.definition = *test});
+    run_jobs(l);
+  }
+  vector_for (test, &tests)
+    build_start(l, *test, format_string(l->arena, "test.%s", name_of(l->program, (*test)->name)));
+}

@@ -1,0 +1,124 @@
+// One instance of a compiled program, with its streams and its host functions, and the ways in which it can end.
+import { Bridge, type Imports, type Supervisor } from "./bridge.js";
+import { Exit, type Stream, WasiHost } from "./wasi.js";
+
+export interface RunOptions {
+  /** All of standard input. After it, the program meets the end of its input. */
+  stdin?: string | Uint8Array;
+  /** The arguments that follow the program's name. */
+  args?: string[];
+  /** Takes the output as it is written. The result's `stdout` and `stderr` then stay empty, so nothing piles up. */
+  onOutput?: (stream: Stream, text: string) => void;
+  /** A function for each `extern fn` that the program calls. */
+  imports?: Imports;
+}
+
+const PROGRAM_NAME = "main.wasm";
+export const PANIC_STATUS = 101;
+// So much of the end of standard error is kept to explain a panic.
+const LAST_WORDS_LENGTH = 4096;
+
+/** The program panicked, ran out of stack or called `exit`. */
+export class ProgramEnded extends Error {
+  override name = "ProgramEnded";
+  readonly exitCode: number;
+
+  constructor(exitCode: number, lastWords: string) {
+    super((exitCode === PANIC_STATUS && lastWords.trimEnd()) || `the program exited with status ${exitCode}`);
+    this.exitCode = exitCode;
+  }
+}
+
+// No standard names this error. V8 and JavaScriptCore speak of the call stack, and SpiderMonkey of recursion.
+function isStackOverflow(error: unknown): boolean {
+  return error instanceof Error && /call stack size|too much recursion/.test(error.message);
+}
+
+export function compileModule(wasm: BufferSource): Promise<WebAssembly.Module> {
+  if (!wasm) throw new TypeError("There is no module to run: a program with errors compiles to null.");
+  return WebAssembly.compile(wasm);
+}
+
+export class Program implements Supervisor {
+  readonly output = { stdout: "", stderr: "" };
+  readonly bridge: Bridge;
+  readonly #module: WebAssembly.Module;
+  readonly #options: RunOptions;
+  readonly #wasi: WasiHost;
+  #exports: WebAssembly.Exports = {};
+  #lastWords = "";
+  #exitCode: number | null = null;
+  // Whatever ends a call early may leave the memory half updated, so the program is never entered again.
+  #ending: { error: unknown } | null = null;
+
+  constructor(module: WebAssembly.Module, options: RunOptions) {
+    const { stdin = "", args = [] } = options;
+    const environment = {
+      stdin: typeof stdin === "string" ? new TextEncoder().encode(stdin) : stdin,
+      args: [PROGRAM_NAME, ...args],
+      write: this.write.bind(this),
+    };
+    this.#module = module;
+    this.#options = options;
+    this.#wasi = new WasiHost(environment, () => this.#exports.memory as WebAssembly.Memory);
+    this.bridge = new Bridge(module, this, () => this.#exports);
+  }
+
+  async link(): Promise<void> {
+    const env = this.bridge.environment(this.#options.imports ?? {});
+    const imports = { wasi_snapshot_preview1: this.#wasi.imports, env };
+    this.#exports = (await WebAssembly.instantiate(this.#module, imports)).exports;
+  }
+
+  /** Runs `_start` or a test. Gives null if it returns, and otherwise the exit code. */
+  runEntry(name: string): number | null {
+    try {
+      this.enter(this.#exports[name] as () => void);
+      return null;
+    } catch (error) {
+      if (this.#exitCode === null) throw error;
+      return this.#exitCode;
+    } finally {
+      this.#wasi.flush();
+    }
+  }
+
+  enter<T>(action: () => T): T {
+    this.throwIfEnded();
+    this.#lastWords = "";
+    try {
+      return action();
+    } catch (error) {
+      this.#ending ??= { error: this.#explain(error) };
+      throw this.#ending.error;
+    }
+  }
+
+  throwIfEnded(): void {
+    if (this.#ending) throw this.#ending.error;
+  }
+
+  panic(site: string, message: string): never {
+    this.write("stderr", `panic at ${site}: ${message}\n`);
+    throw new Exit(PANIC_STATUS);
+  }
+
+  write(stream: Stream, text: string): void {
+    if (stream === "stderr") this.#lastWords = (this.#lastWords + text).slice(-LAST_WORDS_LENGTH);
+    if (this.#options.onOutput) this.#options.onOutput(stream, text);
+    else this.output[stream] += text;
+  }
+
+  // Any error but the ways in which a program can end is the caller's, and travels on.
+  #explain(error: unknown): unknown {
+    if (isStackOverflow(error)) {
+      this.write("stderr", "stack overflow: the calls are nested too deeply\n");
+    } else if (error instanceof WebAssembly.RuntimeError) {
+      this.write("stderr", `the program stopped on a WebAssembly trap: ${error.message}\n`);
+    } else if (!(error instanceof Exit)) {
+      return error;
+    }
+    this.#exitCode = error instanceof Exit ? error.code : PANIC_STATUS;
+    return new ProgramEnded(this.#exitCode, this.#lastWords);
+  }
+}
