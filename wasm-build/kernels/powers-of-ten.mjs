@@ -1,4 +1,4 @@
-// Writes the table that compiler/std/kernels/shortest_decimal.c rebuilds its powers of ten from.
+// Writes the table that compiler/std/kernels/powers_of_ten.h rebuilds its powers of ten from.
 // Usage: node powers-of-ten.mjs OUTPUT
 import { writeFileSync } from "node:fs";
 
