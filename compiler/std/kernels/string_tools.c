@@ -1,4 +1,5 @@
 // The byte-level loops of the `string` module. Its functions keep every offset in range.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): this is how the C library is asked for `memmem`.
 #define _GNU_SOURCE
 #include <string.h>
 
