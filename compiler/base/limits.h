@@ -10,6 +10,8 @@ enum {
   LIMIT_TYPE_SIZE = 10000,
   // Polymorphic recursion would otherwise ask for new instances without end.
   LIMIT_INSTANCES_PER_FUNCTION = 10000,
+  // An impl can depend on impls for ever larger types.
+  LIMIT_SEARCH_DEPTH = 200,
   // A decision tree can be exponential in its patterns. This much work is allowed beyond a share per pattern.
   LIMIT_MATCH_STEPS = 2000000,
   // A cell's header has 16 bits for each. An immediate, which is twice its tag, must also be an address in memory.

@@ -41,6 +41,7 @@ static TypeId element_type(Checker *c, const Expression *access, const Expressio
   Diagnostic *error =
       error_at(c, ERROR_MISMATCH, span_of(c, sequence->node), "expected %san array or a string, found `%s`",
                is_loop ? "a range, " : "", show_type(c, type));
+  if (is_loop && type_definition(c->program, type)) add_note(error, "a `for` also takes an `Iterator`, if its type is known where the loop starts");
   if (is_loop && type == INT_TYPE) add_help(error, "to count, write `for i in 0..n`");
   if (!is_loop && type_kind(c->types, type) == TYPE_TUPLE)
     add_help(error, "a tuple's fields are `t.0`, `t.1` and so on");
@@ -53,7 +54,7 @@ static TypeId *result_of(Expression *access) {
   return access->kind == EXPRESSION_FOR_EACH ? &access->local->type : &access->type;
 }
 
-static bool is_answerable(const Checker *c, const Expression *access) {
+static bool is_answerable(Checker *c, const Expression *access) {
   return type_kind(c->types, shallow(c, base_of(access)->type)) != TYPE_VARIABLE;
 }
 
@@ -104,17 +105,20 @@ static void give_up(Checker *c, Expression *access) {
 }
 
 void resolve_postponed(Checker *c, bool is_last_chance) {
-  while (c->analysis->postponed.count > 0) {
-    if (retry_postponed(c)) continue;
+  Analysis *analysis = c->analysis;
+  if (!is_last_chance && analysis->postponed.count + analysis->goals.count > MOST_RETRIED_EARLY) return;
+  while (analysis->postponed.count + analysis->goals.count > 0) {
+    if (pursue_goals(c) || retry_postponed(c)) continue;
     if (!is_last_chance) return;
-    give_up(c, c->analysis->postponed.items[0]);
+    if (analysis->postponed.count > 0) give_up(c, analysis->postponed.items[0]);
+    else give_up_goals(c);
   }
 }
 
 // For a rule that has to know the shape of a type now, if there is any way to.
 TypeId known_type(Checker *c, TypeId type) {
   type = shallow(c, type);
-  if (type_kind(c->types, type) != TYPE_VARIABLE || c->analysis->postponed.count > MOST_RETRIED_EARLY) return type;
+  if (type_kind(c->types, type) != TYPE_VARIABLE) return type;
   resolve_postponed(c, false);
   return shallow(c, type);
 }

@@ -35,10 +35,12 @@ Expression *infer_array(Checker *c, NodeId node, TypeId expected) {
 
 bool has_named_fields(const Checker *c, TypeId type) {
   const Definition *definition = type_definition(c->program, type);
-  return definition ? definition->kind == DEFINITION_STRUCT : type_kind(c->types, type) == TYPE_RECORD;
+  return definition ? definition->kind == DEFINITION_STRUCT : type_kind(c->types, type) == TYPE_RECORD || type_kind(c->types, type) == TYPE_OPEN_RECORD;
 }
 
 TypeId instantiate_record_name(Checker *c, NodeId name) {
+  TypeId own = child(c, name, 0) == NO_NODE ? find_own_type(c, symbol_of(c, name)) : NO_TYPE;
+  if (own == ERROR_TYPE || has_named_fields(c, own)) return own;
   const Definition *definition = resolve_type_name(c, name);
   if (!definition || definition->type == ERROR_TYPE) return ERROR_TYPE;
   if (has_named_fields(c, definition->type)) {
@@ -99,6 +101,7 @@ static void check_is_complete(Checker *c, const Literal *literal, TypeId type) {
     }
     if (!expect_type(c, literal->base->node, field_at(c->program, base, 0, index).type, field.type)) return;
   }
+  if (type_kind(c->types, base) == TYPE_OPEN_RECORD) report_mismatch(c, literal->node, base, type);
   for (uint32_t i = 0; base != NO_TYPE && i < field_count(c->program, base, 0); i++) {
     if (find_field(c->program, type, field_at(c->program, base, 0, i).name) != NO_FIELD) continue;
     report_mismatch(c, literal->base->node, base, type);
@@ -140,7 +143,7 @@ static TypeId type_of_bare_literal(Checker *c, const Literal *literal) {
     if (name) push_field(c, (Field){name, with_room_for_effects(c, literal->node, literal->record->operands[i]->type)});
   }
   if (base != NO_TYPE) push_fields_except(c, base, &literal->given);
-  return finish_record_type(c, height);
+  return finish_record_like(c, height, base);
 }
 
 Expression *infer_record(Checker *c, NodeId node, TypeId expected) {
@@ -149,7 +152,7 @@ Expression *infer_record(Checker *c, NodeId node, TypeId expected) {
   TypeId type = name != NO_NODE ? instantiate_record_name(c, name) : expected;
   if (name != NO_NODE && expected != NO_TYPE) unify(c, node, type, expected);
   Literal literal = {.node = node, .guide = has_named_fields(c, type) ? type : NO_TYPE};
-  literal.is_fixed = literal.guide != NO_TYPE && (name != NO_NODE || type_definition(c->program, type));
+  literal.is_fixed = literal.guide != NO_TYPE && type_kind(c->types, type) != TYPE_OPEN_RECORD && (name != NO_NODE || type_definition(c->program, type));
   Expression *record = literal.record =
       new_expression(c, EXPRESSION_RECORD, node, ERROR_TYPE, child_count(c, node) - 1);
   record->names = arena_array(c->arena, Symbol, record->count);
@@ -178,7 +181,7 @@ Expression *infer_removal(Checker *c, NodeId node) {
   *map_slot(c->arena, &removed, symbol_of(c, node)) = true;
   uint32_t height = c->types->stack.count;
   push_fields_except(c, type, &removed);
-  Expression *record = new_unary(c, EXPRESSION_RECORD, node, finish_record_type(c, height), base);
+  Expression *record = new_unary(c, EXPRESSION_RECORD, node, finish_record_like(c, height, type), base);
   record->names = arena_new(c->arena, Symbol);
   return record;
 }

@@ -70,11 +70,11 @@ static void check_code(Checker *c) {
     definition->code.body = check_expression(c, child(c, node, CONST_VALUE), definition->type);
   } else if (definition->kind == DEFINITION_FUNCTION && child(c, node, FUNCTION_BODY) != NO_NODE) {
     c->frame->result = function_result(c->types, definition->type);
-    c->frame->row = function_row(c->types, definition->type);
+    c->frame->row = definition->own_row;
     check_callable(c, child(c, node, FUNCTION_PARAMETERS), type_at(c->types, definition->type)->arguments,
                    child(c, node, FUNCTION_BODY));
   }
-  if (definition == c->program->main && definition->code.body)
+  if (definition == c->module->main && definition->code.body)
     require(c, definition->code.body, c->frame->result, NEED_SHOW);
 }
 
@@ -93,6 +93,10 @@ void check_body(Program *program, Body *body) {
   default_needed_types(c);
   vector_for (place, &analysis->unsettled) **place = settled_with_defaults(c, **place);
   vector_for (obligation, &body->obligations) obligation->type = settled_with_defaults(c, obligation->type);
+  vector_for(flow, &body->flows) {
+    flow->source = settled_with_defaults(c, flow->source);
+    flow->target = settled_with_defaults(c, flow->target);
+  }
   report_large_type(c, body->definition->node);
   if (c->flaw_count == 0 && !c->module->is_library) warn_of_unused_locals(c);
   vector_for (match, &analysis->matches) build_decisions(c, *match);

@@ -6,10 +6,11 @@ typedef struct {
   NodeId name;          // what to call the callee in a message; NO_NODE if it has no name
   Expression *receiver; // the `x` of `x.f(a)`, when it is the first argument
   TypeId expected;
+  uint32_t written; // how many arguments stand in parentheses
 } Call;
 
-static uint32_t argument_count(const Checker *c, const Call *call) {
-  return child_count(c, call->node) - 1 + (call->receiver != NULL);
+static uint32_t argument_count(const Call *call) {
+  return call->written + (call->receiver != NULL);
 }
 
 static NodeId argument_node(const Checker *c, const Call *call, uint32_t index) {
@@ -18,8 +19,8 @@ static NodeId argument_node(const Checker *c, const Call *call, uint32_t index) 
 
 // The arguments of a call that has failed may still hold errors of their own.
 static Expression *abandon(Checker *c, const Call *call) {
-  for (uint32_t i = 1; i < child_count(c, call->node); i++) {
-    NodeId argument = child(c, call->node, i);
+  for (uint32_t i = call->receiver != NULL; i < argument_count(call); i++) {
+    NodeId argument = argument_node(c, call, i);
     infer_expression(c, kind_of(c, argument) == NODE_BORROW ? child(c, argument, 0) : argument, ERROR_TYPE);
   }
   return error_expression(c, call->node);
@@ -28,10 +29,10 @@ static Expression *abandon(Checker *c, const Call *call) {
 static Expression *reject_count(Checker *c, const Call *call, uint32_t wanted, const Definition *callee) {
   const char *name = call->name ? format_string(c->arena, "`%s`", spelling_of(c, call->name)) : "this function";
   Diagnostic *error = error_at(c, ERROR_MISMATCH, span_of(c, call->node), "%s takes %u argument%s, but is given %u",
-                               name, wanted, plural(wanted), argument_count(c, call));
+                               name, wanted, plural(wanted), argument_count(call));
   if (callee && callee->module == c->module) add_label(error, name_span(c, callee->node), "declared here");
   if (call->receiver) add_note(error, "the value before the dot is the first argument");
-  if (callee && callee->module->is_library && strstr(name, "print") && argument_count(c, call) > wanted) {
+  if (callee && callee->module->is_library && strstr(name, "print") && argument_count(call) > wanted) {
     add_help(error, "put the values in one string, as in \"x = ${x}\"");
   }
   return abandon(c, call);
@@ -70,7 +71,8 @@ static bool waits_for_types(const Checker *c, NodeId argument) {
 // Lambdas come last, since the other arguments often tell the types of their parameters.
 static void check_arguments(Checker *c, const Call *call, const TypeId *parameters, Expression **arguments) {
   for (int round = 0; round < 2; round++) {
-    for (uint32_t i = 0; i < argument_count(c, call); i++) {
+    for (uint32_t i = 0; i < argument_count(call); i++) {
+      if (round > 0 && c->analysis->goals.count > 0) resolve_postponed(c, false);
       if (waits_for_types(c, argument_node(c, call, i)) == round)
         arguments[i] = check_argument(c, call, i, parameters[i]);
     }
@@ -91,7 +93,7 @@ static Expression *apply(Checker *c, const Call *call, TypeId function, Expressi
                                           first + function_arity(c->types, function));
   if (call->name) expression->token = node_at(c->syntax, call->name)->token;
   if (callee) expression->operands[0] = callee;
-  if (argument_count(c, call) < function_arity(c->types, function)) {
+  if (argument_count(call) < function_arity(c->types, function)) {
     expression->operands[expression->count - 1] =
         new_string(c, call->node, symbol_intern(c->program->symbols, text_of("")));
   }
@@ -111,20 +113,22 @@ static bool has_optional_text(const Definition *function) {
 
 static Expression *call_function(Checker *c, const Call *call, Definition *function) {
   uint32_t arity = function_arity(c->types, function->type);
-  uint32_t given = argument_count(c, call);
+  uint32_t given = argument_count(call);
   if (given != arity && !(given + 1 == arity && has_optional_text(function)))
     return reject_count(c, call, arity, function);
-  Instance instance = {function, fresh_generics(c, function)};
-  TypeId type = type_substitute(c->types, function->type, instance.generics);
+  TypeId self = !function->parent ? NO_TYPE : call->receiver ? call->receiver->type : qualifying_type(c, call->name);
+  Instance instance = instance_with_self(c, call->node, function, self);
+  TypeId type = instantiate(c, call->node, instance);
   if (type == ERROR_TYPE) return abandon(c, call);
   Expression *expression = apply(c, call, type, NULL);
   add_reference(c, expression, instance);
+  if (c->analysis->goals.count > 0) resolve_postponed(c, false);
   return expression;
 }
 
 static Expression *call_constructor(Checker *c, const Call *call, const Definition *variant) {
   uint32_t count = variant->fields.count;
-  if (argument_count(c, call) != count) return reject_count(c, call, count, variant);
+  if (argument_count(call) != count) return reject_count(c, call, count, variant);
   TypeId *generics = fresh_generics(c, variant->parent);
   TypeId type = type_substitute(c->types, variant->parent->type, generics);
   anticipate(c, call, type);
@@ -146,7 +150,7 @@ static TypeId fresh_function(Checker *c, uint32_t arity) {
 
 static Expression *call_value(Checker *c, const Call *call, Expression *callee) {
   if (type_kind(c->types, known_type(c, callee->type)) == TYPE_VARIABLE) {
-    unify(c, callee->node, callee->type, fresh_function(c, argument_count(c, call)));
+    unify(c, callee->node, callee->type, fresh_function(c, argument_count(call)));
   }
   TypeId type = shallow(c, callee->type);
   if (type_kind(c->types, type) != TYPE_FUNCTION) {
@@ -154,49 +158,62 @@ static Expression *call_value(Checker *c, const Call *call, Expression *callee) 
       error_at(c, ERROR_MISMATCH, span_of(c, callee->node), "this is `%s`, not a function", show_type(c, type));
     return abandon(c, call);
   }
-  if (argument_count(c, call) != function_arity(c->types, type))
+  if (argument_count(call) != function_arity(c->types, type))
     return reject_count(c, call, function_arity(c->types, type), NULL);
   return apply(c, call, type, callee);
 }
 
-static Expression *call_named(Checker *c, const Call *call) {
-  bool is_qualified = kind_of(c, call->name) == NODE_NAME && child(c, call->name, 0) != NO_NODE;
-  Local *local = is_qualified ? NULL : find_local(c, symbol_of(c, call->name));
-  // In `let len = xs.len(); ys.len()`, the variable is plainly not what is meant.
-  TypeKind local_kind = local ? type_kind(c->types, shallow(c, local->type)) : TYPE_TUPLE;
-  if (local &&
-      (!call->receiver || local_kind == TYPE_FUNCTION || local_kind == TYPE_VARIABLE || local_kind == TYPE_ERROR)) {
-    return call_value(c, call, use_local(c, call->name, local));
-  }
-  Definition *definition = resolve_value(c, call->name, call->expected);
-  if (!definition) return abandon(c, call);
+static Expression *call_definition(Checker *c, const Call *call, Definition *definition) {
+  if (definition) resolve_definition(c->program, definition);
+  if (!definition || definition->kind == DEFINITION_BROKEN) return abandon(c, call);
   if (definition->kind == DEFINITION_FUNCTION) return call_function(c, call, definition);
   if (definition->kind == DEFINITION_VARIANT) return call_constructor(c, call, definition);
   return call_value(c, call, use_definition(c, call->name, definition, NO_TYPE));
 }
 
-// `x.f(a)` calls the field `f` if there is one, and otherwise means `f(x, a)`.
+Expression *call_on(Checker *c, NodeId node, Definition *method, Expression *receiver) {
+  return call_definition(c, &(Call){.node = node, .receiver = receiver}, method);
+}
+
+static Expression *call_named(Checker *c, const Call *call) {
+  Local *local = child(c, call->name, 0) != NO_NODE ? NULL : find_local(c, symbol_of(c, call->name));
+  if (local) return call_value(c, call, use_local(c, call->name, local));
+  return call_definition(c, call, resolve_value(c, call->name, call->expected));
+}
+
+static Definition *method_beside_field(Checker *c, NodeId member, TypeId type) {
+  TypeKind kind = type_kind(c->types, shallow(c, field_at(c->program, type, 0, find_field(c->program, type, symbol_of(c, member))).type));
+  return kind == TYPE_FUNCTION || kind == TYPE_VARIABLE || kind == TYPE_ERROR ? NULL : find_method_for(c, member, type);
+}
+
+// `x.f(a)` calls the field `f` if there is one, and otherwise passes `x` to a method or a function.
 static Expression *call_method(Checker *c, Call *call, NodeId member) {
   Expression *receiver = infer_operand(c, child(c, member, 0), NO_TYPE);
-  TypeId type = known_type(c, receiver->type);
+  TypeId type = settled(c, known_type(c, receiver->type));
   if (type == ERROR_TYPE) return abandon(c, call);
   Symbol name = symbol_of(c, member);
-  bool is_function_in_sight = find_local(c, name) || find_definition(c, NAMESPACE_VALUE, name);
-  bool is_field = node_token(c->syntax, member)->kind == TOKEN_INTEGER ||
-                  find_field(c->program, type, name) != NO_FIELD ||
-                  (type_kind(c->types, type) == TYPE_VARIABLE && !is_function_in_sight);
-  if (is_field) return call_value(c, call, infer_member(c, member, receiver));
-  if (type_kind(c->types, type) == TYPE_VARIABLE) vector_push(c->arena, &c->analysis->guesses, (Guess){member, type});
+  bool is_field = node_token(c->syntax, member)->kind == TOKEN_INTEGER || find_field(c->program, type, name) != NO_FIELD;
+  // A field that is no function gives way to a method of its name.
+  Definition *getter = is_field && find_field(c->program, type, name) != NO_FIELD ? method_beside_field(c, member, type) : NULL;
+  Definition *method = is_field ? getter : find_method_for(c, member, type);
+  Local *local = is_field || method ? NULL : find_local(c, name);
+  bool is_unknown = type_kind(c->types, type) == TYPE_VARIABLE;
+  if (!method && !local && (is_field || is_unknown)) return call_value(c, call, infer_member(c, member, receiver));
+  if (is_unknown) vector_push(c->arena, &c->analysis->guesses, (Guess){member, type, method});
   call->name = member;
   call->receiver = receiver;
-  return call_named(c, call);
+  if (local) return call_value(c, call, use_local(c, member, local));
+  if (!method) report_no_method(c, member, type);
+  return call_definition(c, call, method && is_usable_member(c, member, method->module, method, NAMESPACE_MEMBER) ? method : NULL);
 }
 
 void check_guesses(Checker *c) {
   vector_for (guess, &c->analysis->guesses) {
-    if (find_field(c->program, shallow(c, guess->receiver), symbol_of(c, guess->member)) == NO_FIELD) continue;
+    TypeId type = settled(c, guess->receiver);
+    if (c->flaw_count > 0 || type_kind(c->types, type) == TYPE_VARIABLE) continue;
+    if (find_field(c->program, type, symbol_of(c, guess->member)) == NO_FIELD && find_method_for(c, guess->member, type) == guess->method) continue;
     Diagnostic *error = error_at(c, ERROR_ANNOTATION_NEEDED, name_span(c, guess->member),
-                                 "`%s` is both a field and a function, and the type before the dot is not known here",
+                                 "`%s` could be a field, a method or a function, and the type before the dot is not known here",
                                  spelling_of(c, guess->member));
     add_help(error, "give its variable the type `%s`", show_type(c, guess->receiver));
   }
@@ -204,10 +221,11 @@ void check_guesses(Checker *c) {
 }
 
 Expression *infer_call(Checker *c, NodeId node, TypeId expected) {
-  Call call = {.node = node, .expected = expected};
+  Call call = {.node = node, .expected = expected, .written = child_count(c, node) - 1};
   NodeId callee = child(c, node, 0);
-  if (kind_of(c, callee) == NODE_MEMBER) return call_method(c, &call, callee);
-  if (kind_of(c, callee) != NODE_NAME) return call_value(c, &call, infer_operand(c, callee, NO_TYPE));
+  bool is_member = kind_of(c, callee) == NODE_MEMBER;
+  if (is_member && !is_scope(scope_before_dot(c, callee))) return call_method(c, &call, callee);
+  if (!is_member && kind_of(c, callee) != NODE_NAME) return call_value(c, &call, infer_operand(c, callee, NO_TYPE));
   call.name = callee;
   return call_named(c, &call);
 }

@@ -3,12 +3,40 @@
 
 #include "check/tree.h"
 
+typedef struct Module Module;
+
+// What one `use` leads to. There is no module after an error.
 typedef struct {
+  Module *module;
+  bool names_item; // the last name of the path is an item of the module
+} Dependency;
+
+typedef struct {
+  Module *from;
+  NodeId path, node;
+  Symbol item; // none for a whole module
+  Definition *enumeration; // its constructors come along
+  bool is_public, is_used;
+} Import;
+
+struct Module {
   Syntax *syntax;
-  uint32_t index;
-  bool is_library;    // part of the standard library: its panics are reported at the user's call
+  const char *path; // from the root file's folder; in the library, the module's name
+  uint32_t revision, size;
+  bool is_library; // part of the standard library: its panics are reported at the user's call
+  bool is_loading, is_checked, has_traits, has_broken_glob;
+  uint32_t first_definition, end_definition;
+  Vector(Dependency) dependencies;
+  Vector(Import) imports;
+  Indices globs;
+  Map import_names;
   Map doubtful_names; // mentioned in code that could not be checked, and so not worth an "unknown name" error
-} Module;
+  Diagnostics diagnostics;
+  Definition *main; // NULL in a library
+};
+
+typedef enum { NAMESPACE_VALUE, NAMESPACE_TYPE, NAMESPACE_MEMBER } Namespace;
+typedef enum { PRIVATE, VISIBLE_IN_FOLDER, VISIBLE_IN_PROGRAM, PUBLIC } Visibility;
 
 typedef enum {
   DEFINITION_BROKEN, // already reported; using it is no further error
@@ -18,6 +46,8 @@ typedef enum {
   DEFINITION_ALIAS,
   DEFINITION_STRUCT,
   DEFINITION_ENUM,
+  DEFINITION_TRAIT,
+  DEFINITION_IMPL,
 } DefinitionKind;
 
 // What a generic function may ask of a type. The first four hold of any type without a function inside.
@@ -26,6 +56,9 @@ typedef enum { NEED_EQ = 1, NEED_ORD = 2, NEED_HASH = 4, NEED_SHOW = 8, NEED_NUM
 typedef struct {
   Symbol name;
   uint8_t needs;
+  uint8_t arity; // how many types it takes, if it stands for a type constructor
+  bool crosses_to_host;
+  bool is_fields; // it stands for the other fields of a record
   bool is_row; // of a function parameter that was written without one; it has no name
 } Generic;
 
@@ -40,16 +73,22 @@ struct Definition {
   Symbol name;
   Module *module;
   NodeId node;
-  bool names_type, is_public, is_mutable;
+  uint8_t namespace, visibility;
+  uint8_t own_needs; // of a type, those that it implements itself; of a structural trait, the one that it is
+  bool is_mutable, has_broken_bound;
   bool is_resolving, is_resolved;
   bool is_arithmetic;  // a constant made of nothing but literals, operators and other such constants
   bool is_recursive;   // a type that contains itself other than through an array or a function
   bool holds_function; // a type with a function somewhere inside, whatever its generics are
   Vector(Generic) generics;
-  TypeId type; // of a function or constant; what a type's name stands for
+  Indices bounds; // what it demands of its generics; of a trait, its supertraits
+  TypeId type; // of a function or constant; what a type's name stands for; the bound that a trait or impl is
+  TypeId self_type; // of a trait or impl
+  TypeId own_row; // of a function's body. That of its type differs only in a trait, where it depends on the impl.
   Vector(Field) fields;
-  Vector(Definition *) variants;
-  Definition *parent; // a variant's enum
+  Vector(Definition *) members; // of an enum, a trait or an impl
+  Vector(Definition *) impls;
+  Definition *parent; // what it is a member of; an impl's trait
   uint32_t tag;
   Definition *namesake; // the one declared before it with this name, in any module
   struct Body *body;    // from when it is queued for checking
@@ -57,24 +96,55 @@ struct Definition {
   uint32_t local_count;
 };
 
+// Gives the tree of a file or of a library module, or NULL if there is none.
+typedef struct {
+  Syntax *(*find)(void *context, const char *path, bool is_library);
+  void *context;
+} Sources;
+
 typedef struct {
   Arena *arena;
   Symbols *symbols;
-  Diagnostics *diagnostics;
+  Sources sources;
   Types types;
   Vector(Definition *) definitions; // by id, from 1
   Vector(Definition *) named;       // by symbol: the latest of that name
   Module *prelude, *root;
-  Definition *main; // NULL in a library
+  Vector(Module *) modules; // each after those that it imports
+  size_t retired_size; // in tokens: of the modules that edits have replaced
+  uint32_t modules_checked; // by the last call of check_program()
   Map members;      // by definition and name: one more than the index of a field or variant
   struct Analysis *analysis;
 } Program;
 
-// Checks every body in the root file, and those of the prelude that they reach.
-Program *check_program(Arena *arena, Diagnostics *diagnostics, Syntax *prelude, Syntax *root);
+Program *new_program(Arena *arena, Symbols *symbols, Sources sources);
+// Checks the root file and its imports, but for those that have not changed since the last call, and the bodies of the
+// library that they reach.
+void check_program(Program *program, const char *root, Diagnostics *diagnostics);
 
-// A function of the prelude, public or not, with its body checked.
-Definition *library_function(Program *program, const char *name);
+// An item of the library, public or not.
+Definition *library_definition(Program *program, const char *module, Namespace namespace, const char *name);
+// The library's bodies are checked only when they are needed.
+void complete_definition(Program *program, Definition *definition);
+
+static inline Span definition_span(const Definition *definition) {
+  const Syntax *syntax = definition->module->syntax;
+  return token_span(syntax, node_token(syntax, definition->node));
+}
+
+// traits.c
+static inline bool is_trait_member(const Definition *definition) {
+  return definition->namespace == NAMESPACE_MEMBER && definition->parent->kind == DEFINITION_TRAIT;
+}
+// What a use of a trait's member comes to: the impl's own, or the default. It has no definition if no impl applies.
+Instance find_method(Program *program, Instance method);
+// The only method of one of the library's traits.
+Instance library_method(Program *program, const char *trait, TypeId self);
+const char *trait_of_need(Need need);
+// NULL if the operator has none.
+const char *trait_of_operator(TokenKind operation, bool is_unary);
+// Substitutes the generics, and replaces each associated type whose impl is then known.
+TypeId instantiate_type(Program *program, TypeId type, const TypeId *generics);
 
 static inline const char *name_of(const Program *program, Symbol name) { return symbol_string(program->symbols, name); }
 

@@ -3,8 +3,6 @@
 
 #include "check/host.h"
 
-typedef enum { NAMESPACE_VALUE, NAMESPACE_TYPE } Namespace;
-
 // Every effect of the row `source` must be in the row `target`.
 typedef struct {
   TypeId source, target;
@@ -36,6 +34,7 @@ typedef struct {
   Definition *owner;
   TypeId solution;
   TypeId limit; // NO_TYPE if no row was written
+  bool is_dispatched; // it is a trait method's, and stands for that of whichever impl applies
 } RowSlot;
 
 typedef struct {
@@ -46,12 +45,26 @@ typedef struct {
 typedef struct {
   NodeId member;
   TypeId receiver;
+  const Definition *method;
 } Guess;
+
+// A bound whose arguments, or an associated type whose value, the choice of an impl will decide.
+typedef struct {
+  TypeId wanted, result;
+  NodeId node;
+} Goal;
+
+enum { MOST_LIBRARY_MODULES = 16 };
 
 // State that lasts across bodies, much of it only to reuse its memory.
 typedef struct Analysis {
   Vector(Body *) bodies;
-  uint32_t bodies_checked;
+  uint32_t bodies_checked, bodies_summarised;
+  bool has_dispatch; // a summary in this batch may depend on an impl, which no reference names
+  bool has_host_functions;
+  uint32_t search_depth;
+  Module *library[MOST_LIBRARY_MODULES];
+  Vector(Goal) goals;
   Vector(RowSlot) row_slots;
   Definition *option, *result;
   uint32_t alias_depth, suggestions_made;
@@ -122,7 +135,88 @@ static inline const char *plural(uint32_t count) { return count == 1 ? "" : "s";
 
 // program.c
 Checker checker_for(Program *program, Definition *definition);
+
+// summary.c
 void require_body(Program *program, Definition *definition);
+void finish_bodies(Program *program);
+
+// modules.c
+void load_modules(Program *program, const char *root);
+// These give NULL if there is none.
+const char *library_name_at(uint32_t index);
+Module *library_named(Program *program, const char *name);
+Module *find_library(Program *program, const Syntax *syntax, NodeId path);
+
+// imports.c
+void declare_import(Checker *c, NodeId use, const Dependency *dependency);
+Definition *find_member_of_module(Program *program, Module *module, Namespace namespace, Symbol name);
+bool is_visible_from(const Module *viewer, const Definition *definition);
+Definition *find_definition(const Checker *c, Namespace namespace, Symbol name);
+void reject_ambiguous_import(Checker *c, NodeId name, Namespace namespace, const Definition *found);
+Module *find_imported_module(Checker *c, Symbol name);
+bool imports_module(Checker *c, const Module *other);
+void warn_of_unused_imports(Checker *c);
+
+// paths.c. A trait has only a definition, and a type parameter only a type.
+typedef struct {
+  Module *module;
+  Definition *definition;
+  TypeId type;
+} Scope;
+static inline bool is_scope(Scope scope) { return scope.module || scope.definition || scope.type; }
+Scope find_scope(Checker *c, NodeId node);
+Scope scope_before_dot(Checker *c, NodeId member);
+Scope resolve_qualifier(Checker *c, NodeId name);
+// If the member is missing or private, says so.
+bool is_usable_member(Checker *c, NodeId name, const Module *module, const Definition *member, Namespace namespace);
+
+// generics.c
+void declare_generics(Checker *c);
+void inherit_generics(Checker *c);
+void resolve_bounds(Checker *c, uint32_t first, NodeId clause);
+void add_bounds(Checker *c, TypeId subject, NodeId list);
+TypeId resolve_bound(Checker *c, NodeId node, const Definition *trait, TypeId subject);
+TypeId *identity_generics(Checker *c, uint32_t count);
+void resolve_trait(Checker *c);
+void resolve_impl(Checker *c);
+// These two give NO_TYPE if there is none.
+TypeId find_own_type(Checker *c, Symbol name);
+TypeId find_associated_type(Checker *c, TypeId self, Symbol name);
+
+// traits.c
+TypeId constructor_applied(Types *types, TypeId id);
+bool matches_pattern(Types *types, TypeId pattern, TypeId type, TypeId *generics);
+TypeId *match_impl(Program *program, const Definition *impl, TypeId pattern, TypeId target);
+Instance find_impl(Program *program, TypeId bound);
+void withdraw_impl(Definition *impl);
+Definition *trait_of(const Program *program, TypeId bound);
+TypeId bound_of(Program *program, const Definition *trait, const TypeId *generics);
+Definition *find_member(const Program *program, const Definition *owner, Symbol name);
+TypeId with_projections_resolved(Program *program, TypeId type);
+// The first of the definition's bounds, and of those that they imply, to pass the test; or NO_TYPE.
+typedef bool BoundTest(Program *program, TypeId bound, const void *context);
+TypeId find_assumption(Program *program, const Definition *definition, BoundTest *test, const void *context);
+
+// impls.c
+void register_impl(Program *program, Definition *impl);
+void check_impl(Program *program, Definition *impl);
+bool is_assumed(Program *program, const Definition *definition, TypeId bound);
+
+// methods.c. Types are settled.
+bool is_inherent_method(const Definition *definition);
+TypeId self_for_trait(Checker *c, const Definition *trait, TypeId type);
+bool has_trait(Checker *c, const Definition *trait, TypeId type, bool counts_library);
+Definition *find_inherent_method(Checker *c, TypeId type, Symbol name);
+Definition *find_any_trait_method(Checker *c, NodeId name, TypeId type);
+Definition *find_method_for(Checker *c, NodeId member, TypeId receiver);
+void report_no_method(Checker *c, NodeId member, TypeId receiver);
+
+// instance.c
+Instance instance_with_self(Checker *c, NodeId node, Definition *definition, TypeId self);
+TypeId qualifying_type(Checker *c, NodeId name);
+TypeId instantiate(Checker *c, NodeId node, Instance instance);
+bool pursue_goals(Checker *c);
+void give_up_goals(Checker *c);
 
 // errors.c
 Diagnostic *error_at(Checker *c, DiagnosticCode code, Span span, const char *format, ...) PRINTF_LIKE(4);
@@ -132,6 +226,7 @@ Diagnostic *report_mismatch(Checker *c, NodeId node, TypeId actual, TypeId expec
 void report_unknown_name(Checker *c, NodeId name, Namespace namespace);
 void report_duplicate(Checker *c, DiagnosticCode code, NodeId name, NodeId earlier);
 void report_large_type(Checker *c, NodeId node);
+void suggest_from_module(Checker *c, Suggestion *suggestion, const Module *module, Namespace namespace);
 void suggest(Diagnostic *error, Suggestion suggestion);
 
 // unsupported.c
@@ -143,19 +238,20 @@ bool reject_library_name(Checker *c, NodeId name, Namespace namespace);
 void doubt_names(Checker *c, NodeId node);
 
 // declare.c
-Module *declare_module(Program *program, Syntax *syntax, bool is_library);
+void declare_module(Program *program, Module *module);
+Visibility visibility_of(const Checker *c, NodeId item);
 Definition *first_in_module(Definition *namesakes, const Module *module, Namespace namespace);
 Definition *find_in_module(const Program *program, const Module *module, Namespace namespace, Symbol name);
-Definition *find_definition(const Checker *c, Namespace namespace, Symbol name);
 Definition *add_definition(Program *program, Module *module, DefinitionKind kind, NodeId node, Symbol name);
 
 // signature.c
 void resolve_definition(Program *program, Definition *definition);
 void resolve_fields(Program *program, Definition *definition);
 TypeId resolve_parameter(Checker *c, NodeId parameter);
+bool has_written_body(const Definition *definition);
 
 // recursive_types.c
-void classify_types(Program *program);
+void classify_types(Program *program, const Module *module);
 
 // resolve_type.c
 typedef enum { ROWS_ARE_IO, ROWS_ARE_GENERIC, ROWS_ARE_SLOTS, ROWS_ARE_INFERRED } MissingRows;
@@ -165,7 +261,9 @@ TypeId with_mode(Checker *c, NodeId node, TypeId type);
 TypeId resolve_row(Checker *c, NodeId node);
 TypeId fill_rows(Checker *c, TypeId type, MissingRows meaning);
 TypeId resolve_annotation(Checker *c, NodeId node);
-TypeId finish_record_type(Checker *c, uint32_t height);
+bool has_argument_count(Checker *c, NodeId node, uint32_t wanted);
+// A type, or a type constructor, as the generic demands.
+TypeId resolve_argument(Checker *c, NodeId node, Generic generic);
 // Reports the field if it is the second of its name in the map.
 bool is_repeated_field(Checker *c, Map *seen, NodeId field);
 
@@ -174,7 +272,8 @@ TypeId fresh_variable(Checker *c);
 TypeId fresh_row(Checker *c);
 TypeId *fresh_generics(Checker *c, const Definition *definition);
 // With bound variables replaced: at the top only, or throughout.
-static inline TypeId shallow(const Checker *c, TypeId type) {
+TypeId settled(Checker *c, TypeId type);
+static inline TypeId followed(const Checker *c, TypeId type) {
   while (type_kind(c->types, type) == TYPE_VARIABLE) {
     TypeId bound = c->analysis->bindings.items[type_at(c->types, type)->value];
     if (bound == NO_TYPE) break;
@@ -182,12 +281,25 @@ static inline TypeId shallow(const Checker *c, TypeId type) {
   }
   return type;
 }
-TypeId settled(Checker *c, TypeId type);
+static inline TypeId shallow(Checker *c, TypeId type) {
+  if (!type_has(c->types, type, HAS_VARIABLE)) return type;
+  type = followed(c, type);
+  TypeKind kind = type_kind(c->types, type);
+  return kind == TYPE_OPEN_RECORD || kind == TYPE_APPLY ? settled(c, type) : type;
+}
 TypeId settled_with_defaults(Checker *c, TypeId type);
 // Makes a value of the first type usable as the second. If it cannot, it changes nothing.
 bool unify(Checker *c, NodeId node, TypeId actual, TypeId expected);
 bool expect_type(Checker *c, NodeId node, TypeId actual, TypeId expected);
 TypeId with_room_for_effects(Checker *c, NodeId node, TypeId type);
+// Which way values move between the two types, and so which way effects flow.
+typedef enum { FORWARD = 1, BACKWARD = 2, BOTH_WAYS = FORWARD | BACKWARD } Direction;
+bool unify_in(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction);
+
+// records.c
+bool unify_records(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction);
+// From the fields on the stack of types. It is open if `base` is.
+TypeId finish_record_like(Checker *c, uint32_t height, TypeId base);
 
 // body.c
 void check_body(Program *program, Body *body);
@@ -239,6 +351,7 @@ void add_reference(Checker *c, Expression *expression, Instance instance);
 
 // call.c
 Expression *infer_call(Checker *c, NodeId node, TypeId expected);
+Expression *call_on(Checker *c, NodeId node, Definition *method, Expression *receiver);
 void check_guesses(Checker *c);
 
 // operator.c
@@ -291,10 +404,17 @@ Expression *infer_if(Checker *c, NodeId node, TypeId expected);
 Expression *infer_match(Checker *c, NodeId node, TypeId expected);
 Expression *infer_loop(Checker *c, NodeId node, TypeId expected);
 Expression *infer_while(Checker *c, NodeId node);
-Expression *infer_for(Checker *c, NodeId node);
 Expression *infer_loop_exit(Checker *c, NodeId node);
 Expression *infer_return(Checker *c, NodeId node);
 Expression *infer_propagation(Checker *c, NodeId node);
+
+// Gives an arm `Constructor(x) => x`, or one without a body if there is no payload.
+Arm unwrapping_arm(Checker *c, NodeId node, TypeId type, uint32_t tag);
+enum { TAG_NONE = 0, TAG_SOME = 1, TAG_OK = 0, TAG_ERR = 1 };
+Loop *enter_loop(Checker *c, Loop *loop);
+
+// for.c
+Expression *infer_for(Checker *c, NodeId node);
 
 // pattern.c
 typedef enum {
@@ -339,6 +459,7 @@ void report_coverage(Checker *c, const Expression *expression, const char *missi
 void add_flow(Checker *c, NodeId node, TypeId source, TypeId target, bool is_performed);
 static inline void perform(Checker *c, NodeId node, TypeId row) { add_flow(c, node, row, c->frame->row, true); }
 TypeId new_row_slot(Checker *c, TypeId written);
+TypeId new_dispatched_row(Checker *c);
 TypeId row_union(Types *types, TypeId a, TypeId b);
 TypeId evaluate_row(Program *program, const Body *body, TypeId row);
 // True if it changed what the body's callers see.
@@ -349,4 +470,5 @@ void report_effects(Checker *c);
 void require(Checker *c, const Expression *cause, TypeId type, Need need);
 void default_needed_types(Checker *c);
 bool propagate_needs(Checker *c, bool should_report);
+void check_requirements(Checker *c, Span span, Instance instance);
 Need need_named(const Checker *c, NodeId name);

@@ -73,7 +73,7 @@ Expression *infer_match(Checker *c, NodeId node, TypeId expected) {
   return new_match(c, EXPRESSION_MATCH, node, finish_join(c, &join, diverged), value, match);
 }
 
-static Loop *enter_loop(Checker *c, Loop *loop) {
+Loop *enter_loop(Checker *c, Loop *loop) {
   Loop *outer = c->frame->loop;
   c->frame->loop = loop;
   return outer;
@@ -102,40 +102,6 @@ Expression *infer_while(Checker *c, NodeId node) {
   c->frame->loop = outer;
   c->diverges = diverged;
   return new_unary(c, EXPRESSION_LOOP, node, UNIT_TYPE, turn);
-}
-
-// Everything of a `for` but its body. Its local has only a type, until the pattern gives it more.
-static Expression *infer_for_head(Checker *c, NodeId node, NodeId head) {
-  while (kind_of(c, head) == NODE_GROUP) head = child(c, head, 0);
-  bool is_range = kind_of(c, head) == NODE_RANGE;
-  Expression *loop =
-      new_expression(c, is_range ? EXPRESSION_FOR_RANGE : EXPRESSION_FOR_EACH, node, UNIT_TYPE, is_range ? 3 : 2);
-  loop->local = new_local(c, node, 0, INT_TYPE);
-  if (is_range) {
-    loop->operation = node_token(c->syntax, head)->kind;
-    for (uint32_t i = 0; i < 2; i++) loop->operands[i + 1] = check_expression(c, child(c, head, i), INT_TYPE);
-  } else {
-    loop->operands[1] = infer_operand(
-        c, kind_of(c, head) == NODE_BORROW && has_flag(c, head, FLAG_REF) ? child(c, head, 0) : head, NO_TYPE);
-    resolve_access(c, loop);
-  }
-  return loop;
-}
-
-Expression *infer_for(Checker *c, NodeId node) {
-  Expression *expression = infer_for_head(c, node, child(c, node, 1));
-  Loop loop = {.exits = {.type = UNIT_TYPE}};
-  Loop *outer = enter_loop(c, &loop);
-  bool diverged = c->diverges;
-  uint32_t scope = open_scope(c);
-  uint32_t height = operand_height(c);
-  expression->local = bind_pattern(c, child(c, node, 0), expression->local->type);
-  Expression *body = infer_discarded(c, child(c, node, 2));
-  expression->operands[0] = finish_block(c, height, body);
-  close_scope(c, scope);
-  c->frame->loop = outer;
-  c->diverges = diverged;
-  return expression;
 }
 
 Expression *infer_loop_exit(Checker *c, NodeId node) {
@@ -168,8 +134,7 @@ Expression *infer_return(Checker *c, NodeId node) {
   return new_unary(c, EXPRESSION_RETURN, node, NEVER_TYPE, coerce(c, value, c->frame->result));
 }
 
-// An arm `Constructor(x) => x` or `Constructor => ...`, whose body is the payload if there is one.
-static Arm unwrapping_arm(Checker *c, NodeId node, TypeId type, uint32_t tag) {
+Arm unwrapping_arm(Checker *c, NodeId node, TypeId type, uint32_t tag) {
   Arm arm = {.pattern = new_pattern(c, PATTERN_CONSTRUCTOR, node, type, field_count(c->program, type, tag))};
   arm.pattern->low = arm.pattern->high = tag;
   if (arm.pattern->count == 0) return arm;
@@ -216,21 +181,20 @@ static TypeId propagated_type(Checker *c, NodeId node, Expression *value) {
 
 // `e?` is `match e { Some(x) => x, None => return None }`, and likewise for Result.
 Expression *infer_propagation(Checker *c, NodeId node) {
-  enum { SOME = 1, NONE = 0, OK = 0, ERR = 1 };
   Expression *value = infer_operand(c, child(c, node, 0), NO_TYPE);
   TypeId returned = can_return(c, node) ? propagated_type(c, node, value) : NO_TYPE;
   if (returned == NO_TYPE) return error_expression(c, node);
   TypeId type = shallow(c, value->type);
   bool is_option = type_definition(c->program, type) == c->analysis->option;
-  Arm success = unwrapping_arm(c, node, type, is_option ? SOME : OK);
-  Arm failure = unwrapping_arm(c, node, type, is_option ? NONE : ERR);
+  Arm success = unwrapping_arm(c, node, type, is_option ? TAG_SOME : TAG_OK);
+  Arm failure = unwrapping_arm(c, node, type, is_option ? TAG_NONE : TAG_ERR);
   Expression *rewrapped = new_expression(c, EXPRESSION_CONSTRUCT, node, returned, !is_option);
-  rewrapped->tag = is_option ? NONE : ERR;
+  rewrapped->tag = is_option ? TAG_NONE : TAG_ERR;
   if (!is_option) rewrapped->operands[0] = failure.body;
   failure.body = new_unary(c, EXPRESSION_RETURN, node, NEVER_TYPE, rewrapped);
   Match *match = arena_new(c->arena, Match);
   vector_reserve(c->arena, &match->arms, 2);
   vector_push(c->arena, &match->arms, success);
   vector_push(c->arena, &match->arms, failure);
-  return new_match(c, EXPRESSION_MATCH, node, field_at(c->program, type, is_option ? SOME : OK, 0).type, value, match);
+  return new_match(c, EXPRESSION_MATCH, node, field_at(c->program, type, is_option ? TAG_SOME : TAG_OK, 0).type, value, match);
 }

@@ -26,7 +26,7 @@ static void describe_constructor(Describer *describer, uint32_t subject, TypeId 
   bool is_enum = definition && definition->kind == DEFINITION_ENUM;
   bool has_braces = has_named_fields(describer->c, type);
   uint32_t count = field_count(program, type, tag);
-  if (is_enum) buffer_string(&describer->out, name_of(program, definition->variants.items[tag]->name));
+  if (is_enum) buffer_string(&describer->out, name_of(program, definition->members.items[tag]->name));
   if (is_enum && count == 0) return;
   buffer_string(&describer->out, has_braces ? "{ " : "(");
   for (uint32_t i = 0; i < count; i++) {
@@ -56,7 +56,7 @@ static void describe(Describer *describer, uint32_t subject) {
   TypeId type = subject == NO_SUBJECT ? ERROR_TYPE : describer->match->subjects.items[subject].type;
   Knowledge known = subject == NO_SUBJECT ? (Knowledge){0} : describer->knowledge[subject];
   TypeKind kind = type_kind(&program->types, type);
-  bool is_composite = kind == TYPE_TUPLE || kind == TYPE_RECORD || kind == TYPE_NAMED;
+  bool is_composite = kind == TYPE_TUPLE || kind == TYPE_RECORD || kind == TYPE_OPEN_RECORD || kind == TYPE_NAMED;
   if (is_composite && (known.is_decided || constructor_count(program, type) == 1)) {
     describe_constructor(describer, subject, type, known.is_decided ? (uint32_t)known.value : 0);
   } else if (known.is_decided && kind == TYPE_ARRAY) {

@@ -12,7 +12,7 @@ Definition *add_definition(Program *program, Module *module, DefinitionKind kind
 
 // Symbols are numbered as they are met, so a table by symbol is read nearly in order, as a hash table would not be.
 Definition *first_in_module(Definition *namesakes, const Module *module, Namespace namespace) {
-  while (namesakes && (namesakes->module != module || namesakes->names_type != (namespace == NAMESPACE_TYPE)))
+  while (namesakes && (namesakes->module != module || namesakes->namespace != namespace))
     namesakes = namesakes->namesake;
   return namesakes;
 }
@@ -21,37 +21,32 @@ Definition *find_in_module(const Program *program, const Module *module, Namespa
   return first_in_module(name < program->named.count ? program->named.items[name] : NULL, module, namespace);
 }
 
-Definition *find_definition(const Checker *c, Namespace namespace, Symbol name) {
-  Definition *found = find_in_module(c->program, c->module, namespace, name);
-  if (found) return found;
-  found = find_in_module(c->program, c->program->prelude, namespace, name);
-  return found && found->is_public ? found : NULL;
-}
-
 static void enter(Checker *c, Namespace namespace, Definition *definition) {
   Program *program = c->program;
-  const Definition *earlier = find_in_module(program, c->module, namespace, definition->name);
+  const Definition *earlier = namespace == NAMESPACE_MEMBER ? NULL : find_in_module(program, c->module, namespace, definition->name);
   bool is_shared = earlier && earlier->kind == DEFINITION_VARIANT && definition->kind == DEFINITION_VARIANT;
   if (earlier && earlier->kind != DEFINITION_BROKEN && !is_shared) {
     if (definition->kind != DEFINITION_BROKEN) report_duplicate(c, ERROR_DUPLICATE, definition->node, earlier->node);
     return;
   }
   while (program->named.count <= definition->name) vector_push(c->arena, &program->named, NULL);
-  definition->names_type = namespace == NAMESPACE_TYPE;
+  definition->namespace = namespace;
   definition->namesake = program->named.items[definition->name];
   program->named.items[definition->name] = definition;
 }
 
-static bool is_public(const Checker *c, NodeId item) {
+Visibility visibility_of(const Checker *c, NodeId item) {
   NodeId modifiers = child(c, item, ITEM_MODIFIERS);
-  return kind_of(c, child(c, modifiers, child_count(c, modifiers) - 1)) == NODE_VISIBILITY;
+  NodeId last = child(c, modifiers, child_count(c, modifiers) - 1);
+  if (kind_of(c, last) != NODE_VISIBILITY) return PRIVATE;
+  return symbol_of(c, last) == WORD_SUPER ? VISIBLE_IN_FOLDER : symbol_of(c, last) == WORD_CRATE ? VISIBLE_IN_PROGRAM : PUBLIC;
 }
 
 static Definition *declare(Checker *c, Namespace namespace, DefinitionKind kind, NodeId item) {
   Definition *definition = add_definition(c->program, c->module, kind, item, symbol_of(c, item));
-  definition->is_public = is_public(c, item);
+  definition->visibility = visibility_of(c, item);
   definition->is_mutable = has_flag(c, item, FLAG_MUT);
-  if (!is_test_function(definition)) reject_attributes(c, child(c, item, ITEM_MODIFIERS));
+  if (namespace == NAMESPACE_MEMBER || !is_test_function(definition)) reject_attributes(c, child(c, item, ITEM_MODIFIERS));
   enter(c, namespace, definition);
   return definition;
 }
@@ -72,11 +67,11 @@ static void declare_enum(Checker *c, NodeId item) {
       continue;
     }
     Definition *variant = add_definition(c->program, c->module, DEFINITION_VARIANT, node, symbol_of(c, node));
-    variant->is_public = parent->is_public;
+    variant->visibility = parent->visibility;
     variant->parent = parent;
-    variant->tag = parent->variants.count;
+    variant->tag = parent->members.count;
     *slot = variant->tag + 1;
-    vector_push(c->arena, &parent->variants, variant);
+    vector_push(c->arena, &parent->members, variant);
     enter(c, NAMESPACE_VALUE, variant);
   }
 }
@@ -101,10 +96,42 @@ static void declare_broken(Checker *c, NodeId item) {
     bool is_type = token->kind == TOKEN_STRUCT || token->kind == TOKEN_ENUM || token->kind == TOKEN_TYPE ||
                    token->kind == TOKEN_TRAIT;
     if ((!is_value && !is_type) || token[1].kind != TOKEN_IDENTIFIER) continue;
-    enter(c, is_value ? NAMESPACE_VALUE : NAMESPACE_TYPE,
-          add_definition(c->program, c->module, DEFINITION_BROKEN, item, token[1].value));
+    Definition *broken = add_definition(c->program, c->module, DEFINITION_BROKEN, item, token[1].value);
+    broken->visibility = PUBLIC;
+    enter(c, is_value ? NAMESPACE_VALUE : NAMESPACE_TYPE, broken);
   }
   doubt_names(c, item);
+}
+
+static void declare_member(Checker *c, Definition *owner, NodeId item) {
+  const Definition *earlier = find_member(c->program, owner, symbol_of(c, item));
+  if (earlier) {
+    report_duplicate(c, ERROR_DUPLICATE, item, earlier->node);
+    return;
+  }
+  bool is_function = kind_of(c, item) == NODE_FUNCTION;
+  Definition *member = declare(c, NAMESPACE_MEMBER, is_function ? DEFINITION_FUNCTION : DEFINITION_ALIAS, item);
+  member->parent = owner;
+  if (owner->kind == DEFINITION_TRAIT || child(c, owner->node, IMPL_TRAIT) != NO_NODE) member->visibility = PUBLIC;
+  vector_push(c->arena, &owner->members, member);
+  *map_slot(c->arena, &c->program->members, pair_key(owner->id, member->name)) = owner->members.count;
+  if (has_flag(c, item, FLAG_TOTAL)) reject_construct(c, name_span(c, item), "`total` functions");
+  if (!is_function && child(c, item, ITEM_GENERICS) != NO_NODE) reject_construct(c, name_span(c, item), "generic associated types");
+  if (!is_function && owner->kind == DEFINITION_TRAIT && has_written_body(member)) reject_construct(c, name_span(c, item), "defaults for associated types");
+  if (owner->kind == DEFINITION_IMPL && !has_written_body(member)) error_at(c, ERROR_SYNTAX, name_span(c, item), "in an impl, `%s` needs a definition", spelling_of(c, item));
+}
+
+static void declare_with_members(Checker *c, NodeId item) {
+  bool is_trait = kind_of(c, item) == NODE_TRAIT;
+  Definition *owner = is_trait ? declare(c, NAMESPACE_TYPE, DEFINITION_TRAIT, item) : add_definition(c->program, c->module, DEFINITION_IMPL, item, 0);
+  NodeId members = child(c, item, ITEM_CONTENTS);
+  c->module->has_traits = true;
+  if (!is_trait) reject_attributes(c, child(c, item, ITEM_MODIFIERS));
+  for (uint32_t i = 0; i < child_count(c, members); i++) {
+    NodeId member = child(c, members, i);
+    if (kind_of(c, member) == NODE_ENUM || has_flag(c, member, FLAG_EXTERN)) error_at(c, ERROR_MISPLACED, name_span(c, member), "an enum or an `extern` item is declared at the top level of a file");
+    else declare_member(c, owner, member);
+  }
 }
 
 static void declare_item(Checker *c, NodeId item) {
@@ -118,6 +145,8 @@ static void declare_item(Checker *c, NodeId item) {
     declare(c, NAMESPACE_VALUE, DEFINITION_CONSTANT, item);
   } else if (has_flag(c, item, FLAG_EXTERN)) {
     define_handle(c->program, declare(c, NAMESPACE_TYPE, DEFINITION_ENUM, item));
+  } else if (kind == NODE_TRAIT || kind == NODE_IMPL) {
+    declare_with_members(c, item);
   } else if (kind == NODE_ENUM) {
     declare_enum(c, item);
   } else if (kind == NODE_STRUCT || kind == NODE_ALIAS) {
@@ -129,7 +158,8 @@ static void declare_item(Checker *c, NodeId item) {
 static Definition *declare_builtin(Checker *c, const char *name, TypeId type) {
   Symbol symbol = symbol_intern(c->program->symbols, text_of(name));
   Definition *alias = add_definition(c->program, c->module, DEFINITION_ALIAS, NO_NODE, symbol);
-  alias->is_public = alias->is_resolved = true;
+  alias->visibility = PUBLIC;
+  alias->is_resolved = true;
   alias->type = type;
   enter(c, NAMESPACE_TYPE, alias);
   return alias;
@@ -143,12 +173,28 @@ static void declare_builtins(Checker *c) {
   vector_push(c->arena, &array->generics, (Generic){.name = WORD_UNDERSCORE});
 }
 
-Module *declare_module(Program *program, Syntax *syntax, bool is_library) {
-  Module *module = arena_new(program->arena, Module);
-  *module = (Module){.syntax = syntax, .index = is_library, .is_library = is_library};
+// Traits and impls are resolved at once, since a search for a method looks at them all.
+static void resolve_types(Program *program, const Module *module) {
+  for (uint32_t id = module->first_definition; id < module->end_definition && module->has_traits; id++) {
+    Definition *definition = program->definitions.items[id];
+    if (definition->kind == DEFINITION_TRAIT) resolve_definition(program, definition);
+    if (definition->kind == DEFINITION_IMPL) register_impl(program, definition);
+  }
+  for (uint32_t id = module->first_definition; id < module->end_definition; id++) resolve_fields(program, program->definitions.items[id]);
+  classify_types(program, module);
+}
+
+// Importing may load part of the library, so it comes first and the module's own definitions stay together.
+void declare_module(Program *program, Module *module) {
   Definition file = {.module = module};
   Checker c = checker_for(program, &file);
-  if (is_library) declare_builtins(&c);
-  for (uint32_t i = 0; i < child_count(&c, syntax->root); i++) declare_item(&c, child(&c, syntax->root, i));
-  return module;
+  NodeId root = c.syntax->root;
+  for (uint32_t i = 0, next = 0; i < child_count(&c, root) && (module->is_library || next < module->dependencies.count); i++) {
+    if (kind_of(&c, child(&c, root, i)) == NODE_USE) declare_import(&c, child(&c, root, i), module->is_library ? NULL : &module->dependencies.items[next++]);
+  }
+  module->first_definition = program->definitions.count;
+  if (module == program->prelude) declare_builtins(&c);
+  for (uint32_t i = 0; i < child_count(&c, root); i++) declare_item(&c, child(&c, root, i));
+  module->end_definition = program->definitions.count;
+  resolve_types(program, module);
 }

@@ -2,6 +2,10 @@
 // that flows into it, and each written row is held to.
 #include "check/checker.h"
 
+static bool has_io(const Types *types, TypeId row) {
+  return row != PURE_ROW && type_argument(types, row, 0) == IO_EFFECT;
+}
+
 void add_flow(Checker *c, NodeId node, TypeId source, TypeId target, bool is_performed) {
   if (source == PURE_ROW || source == target) return;
   vector_push(c->arena, &c->body->flows, (Flow){source, target, node, is_performed});
@@ -23,11 +27,12 @@ TypeId row_union(Types *types, TypeId a, TypeId b) {
 
 // The slot is applied to its owner's own generics, which each use of the owner replaces.
 TypeId new_row_slot(Checker *c, TypeId written) {
-  RowSlot slot = {c->definition, written != NO_TYPE ? written : PURE_ROW, written};
+  RowSlot slot = {c->definition, written != NO_TYPE ? written : PURE_ROW, written, false};
+  bool depends_on_types = c->definition->bounds.count > 0 || c->definition->parent;
   uint32_t height = c->types->stack.count;
   for (uint32_t i = 0; i < c->definition->generics.count; i++) {
     bool is_row = c->definition->generics.items[i].is_row;
-    TypeId generic = is_row ? type_leaf(c->types, TYPE_PARAMETER, i) : UNIT_TYPE;
+    TypeId generic = is_row || depends_on_types ? type_leaf(c->types, TYPE_PARAMETER, i) : UNIT_TYPE;
     if (is_row && written != NO_TYPE)
       slot.limit = row_union(c->types, slot.limit, type_around(c->types, TYPE_ROW, 0, generic));
     type_push(c->types, generic);
@@ -36,20 +41,59 @@ TypeId new_row_slot(Checker *c, TypeId written) {
   return type_finish(c->types, height, TYPE_ROW_SLOT, c->analysis->row_slots.count - 1);
 }
 
-// What the row is known to hold so far, as a TYPE_ROW.
-TypeId evaluate_row(Program *program, const Body *body, TypeId row) {
+TypeId new_dispatched_row(Checker *c) {
+  TypeId row = new_row_slot(c, NO_TYPE);
+  vector_last(&c->analysis->row_slots).is_dispatched = true;
+  return row;
+}
+
+// A trait's method does what the impl's does. While its `Self` is still a parameter, the method itself stands in the
+// row, for callers to work out.
+static TypeId evaluate_dispatch(Program *program, const Body *body, Definition *method, TypeId row) {
+  enum { LARGEST_PENDING_METHOD = 64 };
   Types *types = &program->types;
   Type type = *type_at(types, row);
-  if (type.kind == TYPE_ROW_VARIABLE) return body->row_solutions[type.value];
-  if (type.kind == TYPE_PARAMETER || type.kind == TYPE_IO) return type_around(types, TYPE_ROW, 0, row);
-  if (type.kind != TYPE_ROW_SLOT) return type.kind == TYPE_ROW ? row : PURE_ROW;
-  TypeId solution = program->analysis->row_slots.items[type.value].solution;
-  if (!type_has(types, solution, HAS_PARAMETER)) return solution;
-  TypeId result = PURE_ROW;
-  for (uint32_t i = 0; i < type_at(types, solution)->count; i++) {
-    TypeId effect = type_substitute(types, type_argument(types, solution, i), type.arguments);
-    result = row_union(types, result, evaluate_row(program, body, effect));
+  const Type *own = type_at(types, method->own_row);
+  TypeId written = own->kind == TYPE_ROW_SLOT ? program->analysis->row_slots.items[own->value].limit : method->own_row;
+  if (written == PURE_ROW || (written != NO_TYPE && has_io(types, written))) return has_io(types, written) ? IO_ROW : PURE_ROW;
+  TypeId *generics = arena_copy(program->arena, type.arguments, type.count * sizeof(TypeId));
+  for (uint32_t i = 0; i < type.count; i++) {
+    generics[i] = method->generics.items[i].is_row ? evaluate_row(program, body, generics[i]) : type_erase(types, with_projections_resolved(program, generics[i]));
   }
+  Instance found = find_method(program, (Instance){method, generics});
+  if (found.definition) {
+    require_body(program, found.definition);
+    return evaluate_row(program, body, type_substitute(types, found.definition->own_row, found.generics));
+  }
+  if (!type_has(types, generics[0], HAS_PARAMETER)) return PURE_ROW;
+  TypeId pending = type_intern(types, TYPE_ROW_SLOT, type.value, generics, type.count);
+  return type_at(types, pending)->size > LARGEST_PENDING_METHOD ? IO_ROW : type_around(types, TYPE_ROW, 0, pending);
+}
+
+static TypeId evaluate_parts(Program *program, const Body *body, TypeId row) {
+  Types *types = &program->types;
+  Type type = *type_at(types, row);
+  const RowSlot *slot = type.kind == TYPE_ROW_SLOT ? &program->analysis->row_slots.items[type.value] : NULL;
+  if (slot && slot->is_dispatched) return evaluate_dispatch(program, body, slot->owner, row);
+  TypeId effects = slot ? slot->solution : row;
+  if (slot && !type_has(types, effects, HAS_PARAMETER)) return effects;
+  TypeId result = PURE_ROW;
+  for (uint32_t i = 0; i < type_at(types, effects)->count; i++) {
+    TypeId effect = type_argument(types, effects, i);
+    result = row_union(types, result, evaluate_row(program, body, slot ? type_substitute(types, effect, type.arguments) : effect));
+  }
+  return result;
+}
+
+// What the row is known to hold so far, as a TYPE_ROW. A search too deep to follow may do anything.
+TypeId evaluate_row(Program *program, const Body *body, TypeId row) {
+  const Type *type = type_at(&program->types, row);
+  if (row == PURE_ROW || row == IO_ROW) return row;
+  if (type->kind == TYPE_ROW_VARIABLE) return type->value < body->row_variable_count ? body->row_solutions[type->value] : IO_ROW;
+  if (type->kind == TYPE_PARAMETER || type->kind == TYPE_IO) return type_around(&program->types, TYPE_ROW, 0, row);
+  if (type->kind != TYPE_ROW_SLOT && type->kind != TYPE_ROW) return PURE_ROW;
+  TypeId result = ++program->analysis->search_depth > LIMIT_SEARCH_DEPTH ? IO_ROW : evaluate_parts(program, body, row);
+  program->analysis->search_depth--;
   return result;
 }
 
@@ -57,16 +101,18 @@ TypeId evaluate_row(Program *program, const Body *body, TypeId row) {
 static RowSlot *own_slot(const Checker *c, TypeId row) {
   const Type *type = type_at(c->types, row);
   RowSlot *slot = type->kind == TYPE_ROW_SLOT ? &c->analysis->row_slots.items[type->value] : NULL;
-  return slot && slot->owner == c->definition ? slot : NULL;
-}
-
-static bool has_io(const Types *types, TypeId row) {
-  return row != PURE_ROW && type_argument(types, row, 0) == IO_EFFECT;
+  return slot && slot->owner == c->definition && !slot->is_dispatched ? slot : NULL;
 }
 
 // IO is the only effect, so a row that has it has room for whatever a parameter's row may turn out to be.
-static bool row_fits(Types *types, TypeId row, TypeId limit) {
-  return has_io(types, limit) || row_union(types, row, limit) == limit;
+// A function's own row also has room for the methods of its bounds, whose effects are its callers'.
+static bool row_fits(Types *types, TypeId row, TypeId limit, bool is_own) {
+  for (uint32_t i = 0; i < type_at(types, row)->count && !has_io(types, limit); i++) {
+    TypeId effect = type_argument(types, row, i);
+    if (is_own && type_kind(types, effect) == TYPE_ROW_SLOT) continue;
+    if (row_union(types, type_around(types, TYPE_ROW, 0, effect), limit) != limit) return false;
+  }
+  return true;
 }
 
 static bool follow(Checker *c, const Flow *flow, bool *changes_signature) {
@@ -78,7 +124,7 @@ static bool follow(Checker *c, const Flow *flow, bool *changes_signature) {
   if (!solution) return false;
   TypeId effects = evaluate_row(c->program, c->body, flow->source);
   // A written row stands, so that exceeding it is one error and not one more for each caller.
-  if (slot && slot->limit != NO_TYPE && !row_fits(c->types, effects, slot->limit)) return false;
+  if (slot && slot->limit != NO_TYPE && !row_fits(c->types, effects, slot->limit, true)) return false;
   TypeId grown = row_union(c->types, *solution, effects);
   if (grown == *solution) return false;
   *solution = grown;
@@ -101,7 +147,7 @@ bool propagate_effects(Checker *c) {
 }
 
 static void report_flow(Checker *c, const Flow *flow, TypeId effects) {
-  const char *excess = has_io(c->types, effects) ? "needs `IO`" : "has the effects of a function parameter";
+  const char *excess = has_io(c->types, effects) ? "needs `IO`" : "has the effects of a function parameter or a trait's method";
   Span span = span_of(c, flow->node);
   if (!flow->is_performed) {
     error_at(c, ERROR_ROW_EXCEEDED, span, "this function %s, which the type expected here does not allow", excess);
@@ -112,7 +158,12 @@ static void report_flow(Checker *c, const Flow *flow, TypeId effects) {
   } else {
     Diagnostic *error = error_at(c, ERROR_ROW_EXCEEDED, span, "this %s, but `%s` is declared `Pure`", excess,
                                  name_of(c->program, c->definition->name));
-    add_label(error, span_of(c, child(c, c->definition->node, FUNCTION_ROW)), "its row allows no effects");
+    NodeId written = child(c, c->definition->node, FUNCTION_ROW);
+    if (written == NO_NODE) {
+      add_note(error, "its trait declares it so");
+      return;
+    }
+    add_label(error, span_of(c, written), "its row allows no effects");
     add_help(error, "write `/ IO`, or leave the row out to have it inferred");
   }
 }
@@ -140,7 +191,7 @@ void report_effects(Checker *c) {
     if (slot ? slot->limit == NO_TYPE : type_kind(c->types, flow->target) == TYPE_ROW_VARIABLE) continue;
     TypeId effects = evaluate_row(c->program, c->body, flow->source);
     TypeId limit = slot ? slot->limit : evaluate_row(c->program, c->body, flow->target);
-    if (flow->node == reported || row_fits(c->types, effects, limit)) continue;
+    if (flow->node == reported || row_fits(c->types, effects, limit, slot != NULL)) continue;
     report_flow(c, flow, effects);
     reported = flow->node;
   }

@@ -2,13 +2,13 @@
 #include "check/checker.h"
 
 // A suggestion compares against every name in sight, so a file full of unknown names gets only so many.
-enum { MOST_SUGGESTIONS = 50 };
+enum { MOST_SUGGESTIONS = 200 };
 
 Diagnostic *error_at(Checker *c, DiagnosticCode code, Span span, const char *format, ...) {
   c->flaw_count += code < FIRST_WARNING;
   va_list arguments;
   va_start(arguments, format);
-  Diagnostic *error = report_list(c->program->diagnostics, code, span, format, arguments);
+  Diagnostic *error = report_list(&c->module->diagnostics, code, span, format, arguments);
   va_end(arguments);
   return error;
 }
@@ -60,6 +60,27 @@ void suggest(Diagnostic *error, Suggestion suggestion) {
   if (suggestion.best) add_help(error, "did you mean `%s`?", suggestion.best);
 }
 
+void suggest_from_module(Checker *c, Suggestion *suggestion, const Module *module, Namespace namespace) {
+  if (c->analysis->suggestions_made++ >= MOST_SUGGESTIONS) return;
+  for (uint32_t id = module->first_definition; id < module->end_definition; id++) {
+    const Definition *definition = c->program->definitions.items[id];
+    if (definition->name && definition->namespace == namespace && is_visible_from(c->module, definition)) suggestion_consider(suggestion, name_of(c->program, definition->name));
+  }
+  vector_for(import, &module->imports) {
+    if (import->item && (import->is_public || module == c->module)) suggestion_consider(suggestion, name_of(c->program, node_token(module->syntax, import->node)->value));
+  }
+}
+
+// A name that a library module has, but that is not in scope by itself.
+static const char *advice_to_import(Checker *c, NodeId name, Namespace namespace) {
+  for (uint32_t i = 1; library_name_at(i); i++) {
+    const Module *module = library_named(c->program, library_name_at(i));
+    const Definition *found = module ? find_in_module(c->program, module, namespace, symbol_of(c, name)) : NULL;
+    if (found && found->visibility == PUBLIC) return format_string(c->arena, "import it with `use %s::{%s};`", module->path, spelling_of(c, name));
+  }
+  return NULL;
+}
+
 static Suggestion nearest_name(Checker *c, const char *wanted, Namespace namespace) {
   Suggestion suggestion = suggestion_for(wanted);
   if (c->analysis->suggestions_made++ >= MOST_SUGGESTIONS) return suggestion;
@@ -72,11 +93,11 @@ static Suggestion nearest_name(Checker *c, const char *wanted, Namespace namespa
       if (generic->name) suggestion_consider(&suggestion, name_of(c->program, generic->name));
     }
   }
-  // The user's own definitions come last in the list, and win a tie by being seen first.
-  for (uint32_t id = c->program->definitions.count; --id > 0;) {
-    Symbol name = c->program->definitions.items[id]->name;
-    if (name && find_definition(c, namespace, name)) suggestion_consider(&suggestion, name_of(c->program, name));
+  suggest_from_module(c, &suggestion, c->module, namespace);
+  vector_for(import, &c->module->imports) {
+    if (!import->item && import->from) suggest_from_module(c, &suggestion, import->from, namespace);
   }
+  suggest_from_module(c, &suggestion, c->program->prelude, namespace);
   return suggestion;
 }
 
@@ -97,7 +118,7 @@ static const char *advice_for_name(Checker *c, NodeId name, Namespace namespace)
     if (is_spelled(c, name, FOREIGN[i][0])) return FOREIGN[i][1];
   }
   const Definition *type = namespace == NAMESPACE_VALUE ? find_definition(c, NAMESPACE_TYPE, symbol_of(c, name)) : NULL;
-  if (!type) return NULL;
+  if (!type || type->kind == DEFINITION_TRAIT) return NULL;
   if (type->kind == DEFINITION_STRUCT) return "this is a struct; build one with `Name { field: value }`";
   return type->kind == DEFINITION_ENUM ? "this is an enum; name a constructor with `::`"
                                        : "this is a type, not a value";
@@ -105,11 +126,12 @@ static const char *advice_for_name(Checker *c, NodeId name, Namespace namespace)
 
 void report_unknown_name(Checker *c, NodeId name, Namespace namespace) {
   c->flaw_count++;
-  if (map_get(&c->module->doubtful_names, symbol_of(c, name)) || reject_library_name(c, name, namespace)) return;
+  if (map_get(&c->module->doubtful_names, symbol_of(c, name)) || c->module->has_broken_glob || reject_library_name(c, name, namespace)) return;
   bool is_value = namespace == NAMESPACE_VALUE;
   Diagnostic *error = error_at(c, is_value ? ERROR_UNKNOWN_VALUE : ERROR_UNKNOWN_TYPE, name_span(c, name),
                                "unknown %s `%s`", is_value ? "name" : "type", spelling_of(c, name));
   error->help = advice_for_name(c, name, namespace);
+  if (!error->help) error->help = advice_to_import(c, name, namespace);
   if (!error->help) suggest(error, nearest_name(c, spelling_of(c, name), namespace));
 }
 

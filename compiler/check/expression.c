@@ -22,7 +22,7 @@ Expression *infer_literal(Checker *c, NodeId node) {
   if (token->kind == TOKEN_INTEGER || token->kind == TOKEN_FLOAT) {
     uint64_t bits = c->syntax->numbers.items[token->value].integer;
     if (token->kind == TOKEN_FLOAT) return new_scalar(c, node, FLOAT_TYPE, is_negated ? bits ^ sign_bit : bits);
-    if (bits == sign_bit && !is_negated) report_integer_too_large(c->program->diagnostics, span_of(c, node));
+    if (bits == sign_bit && !is_negated) report_integer_too_large(&c->module->diagnostics, span_of(c, node));
     return new_scalar(c, node, INT_TYPE, is_negated ? -bits : bits);
   }
   if (is_negated) return NULL;
@@ -60,7 +60,9 @@ static Expression *infer_by_kind(Checker *c, NodeId node, TypeId expected) {
   case NODE_RANGE: return reject_range(c, node);
   case NODE_SECTION: return infer_section(c, node, expected);
   case NODE_CALL: return infer_call(c, node, expected);
-  case NODE_MEMBER: return infer_member(c, node, infer_operand(c, child(c, node, 0), NO_TYPE));
+  case NODE_MEMBER:
+    if (is_scope(scope_before_dot(c, node))) return infer_name(c, node, expected);
+    return infer_member(c, node, infer_operand(c, child(c, node, 0), NO_TYPE));
   case NODE_INDEX: return infer_index(c, node);
   case NODE_SLICE: return infer_slice(c, node, expected);
   case NODE_PROPAGATE: return infer_propagation(c, node);

@@ -19,7 +19,7 @@ void define_handle(Program *program, Definition *type) {
   Definition *variant = add_definition(program, type->module, DEFINITION_VARIANT, type->node, type->name);
   variant->parent = type;
   vector_push(c.arena, &variant->fields, (Field){.type = INT_TYPE});
-  vector_push(c.arena, &type->variants, variant);
+  vector_push(c.arena, &type->members, variant);
   for (uint32_t i = ITEM_CONTENTS; i < child_count(&c, type->node); i++) {
     if (child(&c, type->node, i) == NO_NODE) continue;
     error_at(&c, ERROR_MISPLACED, span_of(&c, child(&c, type->node, i)),
@@ -49,28 +49,27 @@ TypeId type_that_cannot_cross(const Program *program, TypeId function) {
   return NO_TYPE;
 }
 
-void report_cannot_cross(Program *program, Span span, const Definition *context, const Definition *callee,
+void report_cannot_cross(Program *program, Diagnostics *diagnostics, Span span, const Definition *context, const Definition *callee,
                          TypeId type) {
   Buffer shown = {.arena = program->arena};
   print_type(&shown, program, context, type);
-  Diagnostic *error = report(program->diagnostics, ERROR_NO_IMPL, span, "`%s` cannot cross to the host, as `%s` needs",
+  Diagnostic *error = report(diagnostics, ERROR_NO_IMPL, span, "`%s` cannot cross to the host, as `%s` needs",
                              buffer_terminated(&shown), name_of(program, callee->name));
   add_note(error, "`Int`, `Float`, `Bool`, `String`, `()`, `extern` types and arrays of them can cross");
   if (parameter_mode(&program->types, type) == MODE_MUT)
     add_help(error, "the host gets a copy, so have it return the new value");
 }
 
-// Which type parameters end up at the host, by definition and index. As with `Show`, a generic function need not say
+// Which type parameters end up at the host. As with `Show`, a generic function need not say
 // so: the need passes on to its callers.
 typedef struct {
-  Map crossing;
   bool has_grown, should_report;
 } Crossings;
 
 static void note_crossing(Checker *c, Crossings *crossings, TypeId type) {
   const Type *element = type_at(c->types, innermost_element(c->types, without_mode(c->types, type)));
   if (element->kind != TYPE_PARAMETER) return;
-  uint32_t *is_known = map_slot(c->arena, &crossings->crossing, pair_key(c->definition->id, element->value));
+  bool *is_known = &c->definition->generics.items[element->value].crosses_to_host;
   crossings->has_grown |= !*is_known;
   *is_known = true;
 }
@@ -86,22 +85,23 @@ static TypeId follow_host_call(Checker *c, Crossings *crossings, Instance callee
 
 static TypeId follow_generic_call(Checker *c, Crossings *crossings, Instance callee) {
   for (uint32_t i = 0; i < callee.definition->generics.count; i++) {
-    if (!map_get(&crossings->crossing, pair_key(callee.definition->id, i))) continue;
+    if (!callee.definition->generics.items[i].crosses_to_host) continue;
     if (!can_cross(c->program, callee.generics[i])) return callee.generics[i];
     note_crossing(c, crossings, callee.generics[i]);
   }
   return NO_TYPE;
 }
 
-static void follow_calls(Program *program, Crossings *crossings) {
-  vector_for (body, &program->analysis->bodies) {
-    Checker c = checker_for(program, (*body)->definition);
-    vector_for (reference, &(*body)->references) {
+static void follow_calls(Program *program, uint32_t first, Crossings *crossings) {
+  for (uint32_t index = first; index < program->analysis->bodies.count; index++) {
+    const Body *body = program->analysis->bodies.items[index];
+    Checker c = checker_for(program, body->definition);
+    vector_for (reference, &body->references) {
       Instance callee = (*reference)->instance;
       TypeId stuck = is_host_function(callee.definition) ? follow_host_call(&c, crossings, callee)
                                                          : follow_generic_call(&c, crossings, callee);
       if (stuck != NO_TYPE && crossings->should_report)
-        report_cannot_cross(program, span_of(&c, (*reference)->node), c.definition, callee.definition, stuck);
+        report_cannot_cross(program, &c.module->diagnostics, span_of(&c, (*reference)->node), c.definition, callee.definition, stuck);
     }
   }
 }
@@ -110,24 +110,24 @@ static void check_declaration(Program *program, Definition *function) {
   Checker c = checker_for(program, function);
   if (function->code.body) {
     error_at(&c, ERROR_MISPLACED, name_span(&c, function->node), "an `extern fn` has no body: the host supplies it");
-  } else if (function == program->main) {
+  } else if (function == function->module->main) {
     error_at(&c, ERROR_MISPLACED, name_span(&c, function->node), "`main` cannot be `extern`");
   }
 }
 
-void check_host_calls(Program *program) {
+void check_host_calls(Program *program, uint32_t first) {
   Crossings crossings = {0};
-  bool has_host_functions = false;
-  vector_for (body, &program->analysis->bodies) {
-    if (!is_host_function((*body)->definition)) continue;
-    check_declaration(program, (*body)->definition);
-    has_host_functions = true;
+  for (uint32_t index = first; index < program->analysis->bodies.count; index++) {
+    const Body *body = program->analysis->bodies.items[index];
+    if (!is_host_function(body->definition)) continue;
+    check_declaration(program, body->definition);
+    program->analysis->has_host_functions = true;
   }
-  if (!has_host_functions) return;
+  if (!program->analysis->has_host_functions) return;
   do {
     crossings.has_grown = false;
-    follow_calls(program, &crossings);
+    follow_calls(program, first, &crossings);
   } while (crossings.has_grown);
   crossings.should_report = true;
-  follow_calls(program, &crossings);
+  follow_calls(program, first, &crossings);
 }

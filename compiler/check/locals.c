@@ -15,6 +15,7 @@ Local *new_local(Checker *c, NodeId node, Symbol name, TypeId type) {
 
 // A table by symbol holds the innermost variable of each name, and the scope remembers what each one hid.
 void bring_into_scope(Checker *c, Local *local) {
+  while (c->analysis->local_named.count <= local->name) vector_push(c->arena, &c->analysis->local_named, NULL);
   Local **slot = &c->analysis->local_named.items[local->name];
   vector_push(c->arena, &c->analysis->scope, (ScopeEntry){local, *slot});
   *slot = local;
@@ -61,7 +62,7 @@ Local *push_temporary(Checker *c, Expression *value) {
 void warn_of_unused_locals(Checker *c) {
   vector_for (entry, &c->body->locals) {
     const Local *local = *entry;
-    if (local->is_used || !local->name || name_of(c->program, local->name)[0] == '_') continue;
+    if (local->is_used || !local->name || local->name == WORD_SELF || name_of(c->program, local->name)[0] == '_') continue;
     const char *name = name_of(c->program, local->name);
     Diagnostic *warning = error_at(c, WARNING_UNUSED_VARIABLE, name_span(c, local->node), "`%s` is never used", name);
     add_help(warning, "if that is intended, call it `_%s`", name);

@@ -1,29 +1,25 @@
 // What a name in an expression, a pattern or a type refers to.
 #include "check/checker.h"
 
-// Only an enum qualifies a name. Anything else before `::` would be a module.
-static Definition *resolve_qualifier(Checker *c, NodeId name) {
-  bool is_lower_case = !node_token(c->syntax, name)->is_capitalised;
-  bool is_known =
-      find_definition(c, NAMESPACE_TYPE, symbol_of(c, name)) || map_get(&c->module->doubtful_names, symbol_of(c, name));
-  if (child(c, name, 0) != NO_NODE || is_known || !is_lower_case) return resolve_type_name(c, name);
-  if (!reject_library_name(c, name, NAMESPACE_TYPE)) {
-    error_at(c, ERROR_UNKNOWN_MODULE, name_span(c, name), "unknown module `%s`", spelling_of(c, name));
-  }
-  return NULL;
+static Definition *resolve_in_module(Checker *c, NodeId name, Module *module, Namespace namespace) {
+  Definition *member = find_member_of_module(c->program, module, namespace, symbol_of(c, name));
+  return is_usable_member(c, name, module, member, namespace) ? member : NULL;
+}
+
+static Definition *resolve_unqualified(Checker *c, NodeId name, Namespace namespace) {
+  Definition *definition = find_definition(c, namespace, symbol_of(c, name));
+  if (definition) reject_ambiguous_import(c, name, namespace, definition);
+  if (!definition && namespace == NAMESPACE_VALUE) definition = find_any_trait_method(c, name, NO_TYPE);
+  if (!definition) report_unknown_name(c, name, namespace);
+  return definition;
 }
 
 Definition *resolve_type_name(Checker *c, NodeId name) {
-  NodeId qualifier = child(c, name, 0);
-  if (qualifier != NO_NODE) {
-    if (resolve_qualifier(c, qualifier)) reject_construct(c, span_of(c, name), "associated types");
-    return NULL;
-  }
-  Definition *definition = find_definition(c, NAMESPACE_TYPE, symbol_of(c, name));
-  if (!definition) {
-    report_unknown_name(c, name, NAMESPACE_TYPE);
-    return NULL;
-  }
+  Scope scope = child(c, name, 0) != NO_NODE ? resolve_qualifier(c, name) : (Scope){0};
+  if (is_scope(scope) && !scope.module) error_at(c, ERROR_UNKNOWN_TYPE, name_span(c, name), "no trait gives this type an associated type `%s`", spelling_of(c, name));
+  if (child(c, name, 0) != NO_NODE && !scope.module) return NULL;
+  Definition *definition = scope.module ? resolve_in_module(c, name, scope.module, NAMESPACE_TYPE) : resolve_unqualified(c, name, NAMESPACE_TYPE);
+  if (!definition) return NULL;
   if (definition->is_resolving) {
     Diagnostic *error = error_at(c, ERROR_TYPE_APPLICATION, name_span(c, name),
                                  "the alias `%s` is defined in terms of itself", spelling_of(c, name));
@@ -38,19 +34,21 @@ static Definition *variant_named(const Checker *c, TypeId type, Symbol name) {
   const Definition *parent = type_definition(c->program, type);
   uint32_t found =
       parent && parent->kind == DEFINITION_ENUM ? map_get(&c->program->members, pair_key(parent->id, name)) : 0;
-  return found > 0 ? parent->variants.items[found - 1] : NULL;
+  return found > 0 ? parent->members.items[found - 1] : NULL;
 }
 
-static Definition *resolve_qualified_value(Checker *c, NodeId name) {
-  const Definition *owner = resolve_qualifier(c, child(c, name, 0));
-  if (!owner || owner->type == ERROR_TYPE) return NULL;
-  Definition *variant = variant_named(c, owner->type, symbol_of(c, name));
-  if (variant || map_get(&c->module->doubtful_names, symbol_of(c, name))) return variant;
+static Definition *resolve_in_type(Checker *c, NodeId name, Scope scope) {
+  Symbol symbol = symbol_of(c, name);
+  TypeId type = qualifying_type(c, name);
+  Definition *found = type == NO_TYPE ? find_member(c->program, scope.definition, symbol) : variant_named(c, type, symbol);
+  if (!found && type != NO_TYPE) found = find_inherent_method(c, type, symbol);
+  if (!found && type != NO_TYPE) found = find_any_trait_method(c, name, type);
+  if (found && found->kind != DEFINITION_ALIAS) return found->kind == DEFINITION_VARIANT || is_usable_member(c, name, found->module, found, NAMESPACE_MEMBER) ? found : NULL;
+  if (map_get(&c->module->doubtful_names, symbol)) return NULL;
+  const Definition *owner = scope.definition;
   Suggestion suggestion = suggestion_for(spelling_of(c, name));
-  vector_for (other, &owner->variants) suggestion_consider(&suggestion, name_of(c->program, (*other)->name));
-  suggest(error_at(c, ERROR_UNKNOWN_VALUE, name_span(c, name), "`%s` has no constructor `%s`",
-                   name_of(c->program, owner->name), spelling_of(c, name)),
-          suggestion);
+  if (owner) suggest_from_module(c, &suggestion, owner->module, node_token(c->syntax, name)->is_capitalised ? NAMESPACE_VALUE : NAMESPACE_MEMBER);
+  suggest(error_at(c, ERROR_UNKNOWN_VALUE, name_span(c, name), "`%s` has no constructor or method `%s`", spelling_of(c, child(c, name, 0)), spelling_of(c, name)), suggestion);
   return NULL;
 }
 
@@ -70,29 +68,28 @@ static Definition *choose_variant(Checker *c, NodeId name, Definition *variant, 
   return NULL;
 }
 
-static Definition *resolve_plain_value(Checker *c, NodeId name, TypeId expected) {
-  Definition *definition = find_definition(c, NAMESPACE_VALUE, symbol_of(c, name));
-  if (!definition) {
-    report_unknown_name(c, name, NAMESPACE_VALUE);
-    return NULL;
-  }
-  if (definition->kind == DEFINITION_VARIANT) return choose_variant(c, name, definition, expected);
-  resolve_definition(c->program, definition);
-  return definition->kind == DEFINITION_BROKEN ? NULL : definition;
-}
-
-// The node is a name, or the member in `x.f(a)`.
+// The node is a name, or a member that continues a path.
 Definition *resolve_value(Checker *c, NodeId name, TypeId expected) {
-  bool is_qualified = kind_of(c, name) == NODE_NAME && child(c, name, 0) != NO_NODE;
-  Definition *definition = is_qualified ? resolve_qualified_value(c, name) : resolve_plain_value(c, name, expected);
-  c->flaw_count += !definition;
-  return definition;
+  Definition *definition = NULL;
+  Scope scope = child(c, name, 0) != NO_NODE ? resolve_qualifier(c, name) : (Scope){0};
+  if (is_scope(scope)) {
+    definition = scope.module ? resolve_in_module(c, name, scope.module, NAMESPACE_VALUE) : resolve_in_type(c, name, scope);
+  } else if (child(c, name, 0) == NO_NODE) {
+    definition = resolve_unqualified(c, name, NAMESPACE_VALUE);
+  }
+  bool is_chosen = is_scope(scope) && !scope.module;
+  if (definition && definition->kind == DEFINITION_VARIANT && !is_chosen) definition = choose_variant(c, name, definition, expected);
+  if (definition) resolve_definition(c->program, definition);
+  if (definition && definition->kind != DEFINITION_BROKEN) return definition;
+  c->flaw_count++;
+  return NULL;
 }
 
 void add_reference(Checker *c, Expression *expression, Instance instance) {
   expression->instance = instance;
   for (uint32_t i = 0; i < instance.definition->generics.count; i++) keep_settled(c, &instance.generics[i]);
   require_body(c->program, instance.definition);
+  c->analysis->has_dispatch |= instance.definition->bounds.count > 0;
   vector_push(c->arena, &c->body->references, expression);
 }
 
@@ -106,9 +103,9 @@ Expression *use_definition(Checker *c, NodeId node, Definition *definition, Type
     value->tag = definition->tag;
     return value;
   }
-  Instance instance = {definition, fresh_generics(c, definition)};
+  Instance instance = instance_with_self(c, node, definition, definition->parent ? qualifying_type(c, node) : NO_TYPE);
   ExpressionKind kind = definition->kind == DEFINITION_FUNCTION ? EXPRESSION_FUNCTION : EXPRESSION_GLOBAL;
-  Expression *value = new_expression(c, kind, node, type_substitute(c->types, definition->type, instance.generics), 0);
+  Expression *value = new_expression(c, kind, node, instantiate(c, node, instance), 0);
   add_reference(c, value, instance);
   if (definition->is_mutable) perform(c, node, IO_ROW);
   return value;

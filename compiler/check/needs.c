@@ -4,6 +4,8 @@
 
 static const char *const NEED_NAMES[] = {"Eq", "Ord", "Hash", "Show", "Number", "Sequence"};
 
+const char *trait_of_need(Need need) { return NEED_NAMES[__builtin_ctz(need)]; }
+
 // Only the library can name the last two, which are for what is overloaded: `abs` on numbers and `len` on sequences.
 Need need_named(const Checker *c, NodeId name) {
   for (uint32_t bit = 0; bit < COUNT_OF(NEED_NAMES); bit++) {
@@ -12,31 +14,139 @@ Need need_named(const Checker *c, NodeId name) {
   return 0;
 }
 
-static bool is_structurally_met(Checker *c, TypeId id, Need need, bool *changed) {
+// A search for whether a requirement holds. If it fails, `unmet` is the innermost bound or need that does not.
+typedef struct {
+  Checker *c;
+  bool has_changed;
+  TypeId unmet;
+  Map entered; // the declared types whose fields are being looked at
+  uint32_t depth, steps;
+} Search;
+
+static bool meets_all(Search *search, Instance instance);
+
+static bool fail_with(Search *search, TypeId requirement) {
+  if (search->unmet == NO_TYPE) search->unmet = requirement;
+  return false;
+}
+
+// What is needed of a type that callers choose becomes their obligation.
+static bool pass_on(Search *search, TypeId id, Need need) {
+  Checker *c = search->c;
+  Definition *definition = c->definition;
   const Type *type = type_at(c->types, id);
   if (type->kind == TYPE_PARAMETER) {
-    Generic *generic = &c->definition->generics.items[type->value];
-    *changed |= !(generic->needs & need);
-    generic->needs |= need;
+    search->has_changed |= !(definition->generics.items[type->value].needs & need);
+    definition->generics.items[type->value].needs |= need;
+    return true;
   }
-  if (type->kind == TYPE_FUNCTION) return false;
-  if (type->kind == TYPE_NAMED && c->program->definitions.items[type->value]->holds_function) return false;
-  for (uint32_t i = 0; i < type->count; i++) {
-    if (!is_structurally_met(c, type->arguments[i], need, changed)) return false;
+  TypeId requirement = type_around(c->types, TYPE_NEED, need, id);
+  vector_for(known, &definition->bounds) {
+    if (*known == requirement) return true;
+  }
+  if (definition->bounds.count > LIMIT_SEARCH_DEPTH) return fail_with(search, requirement);
+  vector_push(c->arena, &definition->bounds, requirement);
+  return search->has_changed = true;
+}
+
+// An impl also needs what its methods turn out to need of its generics.
+static bool meets_impl(Search *search, Instance impl) {
+  for (uint32_t i = 0; i < impl.definition->generics.count; i++) {
+    vector_for(member, &impl.definition->members) {
+      if (i < (*member)->generics.count) impl.definition->generics.items[i].needs |= (*member)->generics.items[i].needs;
+    }
+  }
+  return meets_all(search, impl);
+}
+
+static bool meets_need(Search *search, TypeId id, Need need);
+
+static bool meets_need_in_fields(Search *search, TypeId type, Need need) {
+  Program *program = search->c->program;
+  uint32_t *is_entered = map_slot(program->arena, &search->entered, pair_key(type, need));
+  if (*is_entered) return true;
+  *is_entered = true;
+  for (uint32_t tag = 0; tag < constructor_count(program, type); tag++) {
+    for (uint32_t i = 0; i < field_count(program, type, tag); i++) {
+      if (!meets_need(search, field_at(program, type, tag, i).type, need)) return false;
+    }
   }
   return true;
 }
 
-static bool is_met(Checker *c, TypeId id, Need need, bool *changed) {
+static bool meets_structural_need(Search *search, TypeId id, Need need) {
+  Program *program = search->c->program;
+  Type type = *type_at(&program->types, id);
+  if (type.kind == TYPE_PARAMETER || type.kind == TYPE_PROJECTION || type.kind == TYPE_APPLY) return pass_on(search, id, need);
+  if (type.kind == TYPE_FUNCTION) return false;
+  const Definition *declared = type_definition(program, id);
+  if (declared && (declared->own_needs & need)) {
+    Instance impl = find_impl(program, bound_of(program, library_method(program, trait_of_need(need), id).definition->parent, &id));
+    if (impl.definition) return meets_impl(search, impl);
+  }
+  if (declared && declared->holds_function && search->depth < LIMIT_SEARCH_DEPTH) {
+    return meets_need_in_fields(search, id, need);
+  }
+  for (uint32_t i = 0; i < (type.kind == TYPE_STRUCT_REST ? 1 : type.count); i++) {
+    if (!meets_need(search, type.arguments[i], need)) return false;
+  }
+  return true;
+}
+
+static bool meets_need(Search *search, TypeId id, Need need) {
+  const Checker *c = search->c;
   const Type *type = type_at(c->types, id);
   if (type->contents & HAS_ERROR) return true;
-  if (need < NEED_NUMBER) return is_structurally_met(c, id, need, changed);
+  if (need < NEED_NUMBER) {
+    search->depth++;
+    bool is_met = id <= UNIT_TYPE || meets_structural_need(search, id, need);
+    search->depth--;
+    return is_met;
+  }
   if (type->kind == TYPE_PARAMETER) return (c->definition->generics.items[type->value].needs & need) != 0;
   return need == NEED_NUMBER ? id == INT_TYPE || id == FLOAT_TYPE : id == STRING_TYPE || type->kind == TYPE_ARRAY;
 }
 
-static void report_overloading(Checker *c, const Expression *cause, TypeId type, Need need) {
-  Span span = site_span(c, cause);
+static bool meets(Search *search, TypeId requirement) {
+  enum { MOST_STEPS = 10000 };
+  Checker *c = search->c;
+  Type type = *type_at(c->types, requirement);
+  if (type.contents & HAS_ERROR) return true;
+  if (type.kind == TYPE_NEED) return meets_need(search, type.arguments[0], type.value) || fail_with(search, requirement);
+  if (is_assumed(c->program, c->definition, requirement) || (c->definition->has_broken_bound && (type.contents & HAS_PARAMETER))) return true;
+  Instance impl = find_impl(c->program, requirement);
+  if (!impl.definition || search->depth > LIMIT_SEARCH_DEPTH || ++search->steps > MOST_STEPS) return fail_with(search, requirement);
+  search->depth++;
+  bool is_met = meets_impl(search, impl);
+  search->depth--;
+  return is_met;
+}
+
+static bool meets_all(Search *search, Instance instance) {
+  Checker *c = search->c;
+  const Definition *definition = instance.definition;
+  for (uint32_t i = 0; i < definition->generics.count; i++) {
+    for (Need need = 1; need <= definition->generics.items[i].needs; need <<= 1) {
+      if (!(definition->generics.items[i].needs & need) || meets_need(search, instance.generics[i], need)) continue;
+      return fail_with(search, type_around(c->types, TYPE_NEED, need, instance.generics[i]));
+    }
+  }
+  for (uint32_t i = 0; i < definition->bounds.count; i++) {
+    if (!meets(search, instantiate_type(c->program, definition->bounds.items[i], instance.generics))) return false;
+  }
+  return true;
+}
+
+// On anything but a number, an arithmetic operator is its trait's method.
+static bool meets_obligation(Search *search, Obligation obligation) {
+  Checker *c = search->c;
+  if (meets_need(search, obligation.type, obligation.need)) return true;
+  const char *trait = obligation.need == NEED_NUMBER ? trait_of_operator(obligation.cause->operation, obligation.cause->kind == EXPRESSION_UNARY) : NULL;
+  if (trait && obligation.type > UNIT_TYPE && type_kind(c->types, obligation.type) != TYPE_ARRAY) return meets_all(search, library_method(c->program, trait, obligation.type));
+  return fail_with(search, type_around(c->types, TYPE_NEED, obligation.need, obligation.type));
+}
+
+static void report_overloading(Checker *c, Span span, const Expression *cause, TypeId type, Need need) {
   const char *what = cause->kind == EXPRESSION_SLICE
                          ? "a slice"
                          : format_string(c->arena, "`%.*s`", (int)span_text(span).length, span_text(span).bytes);
@@ -49,29 +159,49 @@ static void report_overloading(Checker *c, const Expression *cause, TypeId type,
   if (need == NEED_NUMBER && type == CHAR_TYPE) add_help(error, "`char_to_int` gives a character's number");
 }
 
-static void report_need(Checker *c, const Expression *cause, TypeId type, Need need) {
-  if (need >= NEED_NUMBER) {
-    report_overloading(c, cause, type, need);
-    return;
-  }
-  const char *verb = need == NEED_SHOW ? "shown" : need == NEED_HASH ? "hashed" : "compared";
-  Diagnostic *error = error_at(c, ERROR_NO_IMPL, span_of(c, cause->node), "`%s` does not implement `%s`",
-                               show_type(c, type), NEED_NAMES[__builtin_ctz(need)]);
-  add_note(error, "a function cannot be %s, and nor can a value with one inside", verb);
-  if (cause->kind == EXPRESSION_CALL || cause->kind == EXPRESSION_FUNCTION) {
-    add_note(error, "`%s` needs this of its type parameter", name_of(c->program, cause->instance.definition->name));
+static void report_unmet_bound(Checker *c, Span span, TypeId bound, const Definition *demander) {
+  TypeId self = type_argument(c->types, bound, 0);
+  const char *trait = show_type(c, bound);
+  if (map_get(&c->module->doubtful_names, trait_of(c->program, bound)->name)) return;
+  Diagnostic *error = error_at(c, ERROR_NO_IMPL, span, "`%s` does not implement `%s`", show_type(c, self), trait);
+  if (demander && !demander->module->is_library) add_label(error, definition_span(demander), "required by `%s`", name_of(c->program, demander->name));
+  else if (demander) add_note(error, "`%s` requires it", name_of(c->program, demander->name));
+  if (type_kind(c->types, self) == TYPE_PARAMETER) add_help(error, "add the bound, as in `[%s: %s]`", show_type(c, self), trait);
+  else if (type_definition(c->program, self)) add_help(error, "write `impl %s for %s { ... }`", trait, show_type(c, self));
+}
+
+// The cause is NULL for an impl, which has to meet its trait's supertraits.
+static void report_unmet(Checker *c, Span span, const Expression *cause, TypeId unmet, const Definition *demander) {
+  Type requirement = *type_at(c->types, unmet);
+  Need need = requirement.value;
+  if (requirement.kind == TYPE_BOUND) {
+    report_unmet_bound(c, span, unmet, demander);
+  } else if (need >= NEED_NUMBER && cause) {
+    report_overloading(c, site_span(c, cause), cause, requirement.arguments[0], need);
+  } else {
+    const char *verb = need == NEED_SHOW ? "shown" : need == NEED_HASH ? "hashed" : "compared";
+    Diagnostic *error = error_at(c, ERROR_NO_IMPL, span, "`%s` does not implement `%s`", show_type(c, requirement.arguments[0]), trait_of_need(need));
+    add_note(error, "a function cannot be %s, and nor can a value with one inside", verb);
+    if (demander) add_note(error, "`%s` needs this of its type parameter", name_of(c->program, demander->name));
   }
 }
 
-// An overloaded operator is judged at once if its type is known, so that the error does not spread.
+static bool check_obligation(Checker *c, Obligation obligation, bool should_report) {
+  Search search = {.c = c};
+  if (!meets_obligation(&search, obligation) && should_report) report_unmet(c, span_of(c, obligation.cause->node), obligation.cause, search.unmet, NULL);
+  return search.has_changed;
+}
+
+// An overloaded operator is judged at once if its type is a built-in one, so that the error does not spread.
 void require(Checker *c, const Expression *cause, TypeId type, Need need) {
-  type = shallow(c, type);
-  bool is_primitive = type <= UNIT_TYPE;
-  bool changed = false;
-  if (need < NEED_NUMBER ? !is_primitive : type_kind(c->types, type) == TYPE_VARIABLE) {
-    vector_push(c->arena, &c->body->obligations, (Obligation){type, need, cause});
-  } else if (!is_met(c, type, need, &changed)) {
-    report_need(c, cause, type, need);
+  Obligation obligation = {shallow(c, type), need, cause};
+  TypeKind kind = type_kind(c->types, obligation.type);
+  bool is_primitive = obligation.type <= UNIT_TYPE;
+  if (need == NEED_NUMBER && (obligation.type == INT_TYPE || obligation.type == FLOAT_TYPE)) return;
+  if (!is_primitive && (need < NEED_NUMBER || kind == TYPE_VARIABLE || (need == NEED_NUMBER && kind != TYPE_ARRAY))) {
+    vector_push(c->arena, &c->body->obligations, obligation);
+  } else if (need >= NEED_NUMBER) {
+    check_obligation(c, obligation, true);
   }
 }
 
@@ -91,27 +221,21 @@ void default_needed_types(Checker *c) {
   }
 }
 
-static void check_needs(Checker *c, const Expression *cause, TypeId type, uint8_t needs, bool should_report,
-                        bool *changed) {
-  for (Need need = 1; need <= needs; need <<= 1) {
-    if (!(needs & need) || is_met(c, type, need, changed)) continue;
-    if (should_report) report_need(c, cause, type, need);
-    return;
-  }
+void check_requirements(Checker *c, Span span, Instance instance) {
+  Search search = {.c = c};
+  if (!meets_all(&search, instance)) report_unmet(c, span, NULL, search.unmet, instance.definition);
 }
 
 // True if it changed what the body's callers must meet.
 bool propagate_needs(Checker *c, bool should_report) {
-  bool changed = false;
-  vector_for (obligation, &c->body->obligations) {
-    check_needs(c, obligation->cause, obligation->type, obligation->need, should_report, &changed);
+  bool has_changed = false;
+  vector_for(obligation, &c->body->obligations) has_changed |= check_obligation(c, *obligation, should_report);
+  vector_for(reference, &c->body->references) {
+    Instance instance = (*reference)->instance;
+    Search search = {.c = c};
+    if (!instance.generics) continue;
+    if (!meets_all(&search, instance) && should_report) report_unmet(c, span_of(c, (*reference)->node), *reference, search.unmet, instance.definition);
+    has_changed |= search.has_changed;
   }
-  vector_for (reference, &c->body->references) {
-    const Instance *instance = &(*reference)->instance;
-    for (uint32_t i = 0; i < instance->definition->generics.count; i++) {
-      check_needs(c, *reference, instance->generics[i], instance->definition->generics.items[i].needs, should_report,
-                  &changed);
-    }
-  }
-  return changed;
+  return has_changed;
 }

@@ -220,7 +220,7 @@ static TypeId record_pattern_type(Checker *c, NodeId node, bool is_open) {
   for (uint32_t i = 1; i < child_count(c, node) - is_open; i++) {
     type_push(c->types, type_around(c->types, TYPE_FIELD, symbol_of(c, child(c, node, i)), fresh_variable(c)));
   }
-  return finish_record_type(c, height);
+  return type_finish_record(c->types, height, NO_TYPE);
 }
 
 static void report_unmentioned_field(Checker *c, const Pattern *pattern) {
@@ -238,7 +238,9 @@ static Pattern *check_record(Binder *binder, NodeId node, TypeId type) {
   Checker *c = binder->c;
   bool is_open = kind_of(c, child(c, node, child_count(c, node) - 1)) == NODE_REST;
   bool is_named = child(c, node, 0) != NO_NODE;
-  if (!is_named && is_open && type_kind(c->types, type) == TYPE_VARIABLE) {
+  bool has_tail = type_kind(c->types, type) == TYPE_OPEN_RECORD;
+  bool is_unknown = has_tail ? type_kind(c->types, type_argument(c->types, type, field_count(c->program, type, 0))) == TYPE_VARIABLE : is_open && type_kind(c->types, type) == TYPE_VARIABLE;
+  if (!is_named && is_unknown) {
     error_at(c, ERROR_ANNOTATION_NEEDED, span_of(c, node), "the type of this record must be known here");
     return abandon(binder, node);
   }

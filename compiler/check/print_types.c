@@ -35,6 +35,15 @@ static void print_function(const Printer *printer, TypeId function) {
   if (has_row) buffer_string(printer->out, " / IO");
 }
 
+static const char *name_at(const Program *program, uint32_t id) { return name_of(program, program->definitions.items[id]->name); }
+
+// A bound is shown without its `Self`.
+static void print_application(const Printer *printer, const Type *type) {
+  if (type->kind == TYPE_BOUND) buffer_string(printer->out, name_at(printer->program, type->value));
+  else print(printer, type->arguments[0]);
+  if (type->count > 1) print_list(printer, "[", &(Type){.arguments = type->arguments + 1}, type->count - 1, "]");
+}
+
 static void print_source(const Printer *printer, NodeId node) {
   Text text = span_text(node_span(printer->context->module->syntax, node));
   buffer_bytes(printer->out, text.bytes, text.length);
@@ -60,12 +69,26 @@ static void print(const Printer *printer, TypeId id) {
   case TYPE_MODE: print_list(printer, MODES[type->value], type, 1, ""); break;
   case TYPE_FUNCTION: print_function(printer, id); break;
   case TYPE_SIZE: print_source(printer, type->value); break;
+  case TYPE_OPEN_RECORD:
+    print_list(printer, "{", type, type->count - 1, type->count > 1 ? ", .." : "..");
+    print(printer, type->arguments[type->count - 1]);
+    buffer_byte(out, '}');
+    break;
+  case TYPE_STRUCT_REST:
+  case TYPE_NEED: print(printer, type->arguments[0]); break;
+  case TYPE_CONSTRUCTOR: buffer_string(out, type->value > 0 ? name_at(program, type->value) : "Array"); break;
+  case TYPE_PROJECTION:
+    print_list(printer, "", type, 1, "::");
+    buffer_string(out, name_at(program, type->value));
+    break;
+  case TYPE_APPLY:
+  case TYPE_BOUND: print_application(printer, type); break;
   case TYPE_FIELD:
     buffer_string(out, name_of(program, type->value));
     print_list(printer, ": ", type, 1, "");
     break;
   case TYPE_NAMED:
-    buffer_string(out, name_of(program, program->definitions.items[type->value]->name));
+    buffer_string(out, name_at(program, type->value));
     if (type->count > 0) print_list(printer, "[", type, type->count, "]");
     break;
   case TYPE_REFINED:
@@ -74,7 +97,7 @@ static void print(const Printer *printer, TypeId id) {
     buffer_byte(out, ')');
     break;
   case TYPE_PARAMETER: {
-    Symbol name = printer->context->generics.items[type->value].name;
+    Symbol name = type->value < printer->context->generics.count ? printer->context->generics.items[type->value].name : 0;
     buffer_string(out, name ? name_of(program, name) : "_");
     break;
   }

@@ -1,4 +1,4 @@
-// The order of checking: names, then signatures, then each body alone, then what bodies learn from one another.
+// The order of checking: module by module, and in each its names, its signatures, and then its bodies.
 #include "check/checker.h"
 
 Checker checker_for(Program *program, Definition *definition) {
@@ -9,93 +9,6 @@ Checker checker_for(Program *program, Definition *definition) {
                    .module = definition->module,
                    .syntax = definition->module->syntax,
                    .definition = definition};
-}
-
-void require_body(Program *program, Definition *definition) {
-  resolve_definition(program, definition);
-  if (definition->body) return;
-  definition->body = arena_new(program->arena, Body);
-  *definition->body = (Body){.definition = definition, .index = program->analysis->bodies.count};
-  vector_push(program->arena, &program->analysis->bodies, definition->body);
-}
-
-static void check_required_bodies(Program *program) {
-  Analysis *analysis = program->analysis;
-  while (analysis->bodies_checked < analysis->bodies.count) {
-    check_body(program, analysis->bodies.items[analysis->bodies_checked++]);
-  }
-}
-
-static Definition *prelude_definition(Program *program, Namespace namespace, const char *name) {
-  return find_in_module(program, program->prelude, namespace, symbol_intern(program->symbols, text_of(name)));
-}
-
-Definition *library_function(Program *program, const char *name) {
-  Definition *function = prelude_definition(program, NAMESPACE_VALUE, name);
-  require_body(program, function);
-  check_required_bodies(program);
-  return function;
-}
-
-static Checker body_checker(Program *program, uint32_t index) {
-  Checker checker = checker_for(program, program->analysis->bodies.items[index]->definition);
-  checker.body = checker.definition->body;
-  return checker;
-}
-
-// The remainder of two floats is a kernel's to compute.
-static bool is_arithmetic(const Expression *expression) {
-  ExpressionKind kind = expression->kind;
-  bool is_operator = kind == EXPRESSION_UNARY || kind == EXPRESSION_BINARY;
-  if (expression->type == FLOAT_TYPE && expression->operation == TOKEN_PERCENT) return false;
-  for (uint32_t i = 0; is_operator && i < expression->count; i++) {
-    if (!is_arithmetic(expression->operands[i])) return false;
-  }
-  return is_operator || kind == EXPRESSION_SCALAR ||
-         (kind == EXPRESSION_GLOBAL && expression->instance.definition->is_arithmetic);
-}
-
-// True if it is reported for depending on itself.
-static bool summarise_constant(Checker *c, bool is_in_cycle) {
-  Definition *constant = c->definition;
-  constant->is_arithmetic = !constant->is_mutable && is_arithmetic(constant->code.body);
-  return is_in_cycle && error_at(c, ERROR_NOT_TERMINATING, name_span(c, constant->node),
-                                 "the value of `%s` depends on itself", name_of(c->program, constant->name));
-}
-
-// Rows and needs only grow, so going round a recursive group until nothing changes ends.
-static void summarise_group(Program *program, const uint32_t *members, uint32_t count, bool is_recursive) {
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (uint32_t i = 0; i < count; i++) {
-      Checker c = body_checker(program, members[i]);
-      changed |= propagate_effects(&c);
-      if (is_recursive) changed |= propagate_needs(&c, false);
-    }
-    changed &= is_recursive;
-  }
-  bool is_cycle_reported = !is_recursive;
-  for (uint32_t i = 0; i < count; i++) {
-    Checker c = body_checker(program, members[i]);
-    propagate_needs(&c, true);
-    report_effects(&c);
-    if (c.definition->kind == DEFINITION_CONSTANT) is_cycle_reported |= summarise_constant(&c, !is_cycle_reported);
-  }
-}
-
-static void summarise_bodies(Program *program) {
-  Graph graph = {.arena = program->arena};
-  vector_for (body, &program->analysis->bodies) {
-    graph_add_node(&graph);
-    vector_for (reference, &(*body)->references) graph_add_edge(&graph, (*reference)->instance.definition->body->index);
-  }
-  Components components = graph_components(&graph);
-  const uint32_t *order = components.order;
-  for (uint32_t start = 0, end = 0; start < graph.first_edge.count; start = end) {
-    while (end < graph.first_edge.count && components.component[order[end]] == components.component[order[start]])
-      end++;
-    summarise_group(program, order + start, end - start, components.is_recursive[order[start]]);
-  }
 }
 
 static NodeId first_top_level_statement(const Syntax *syntax) {
@@ -115,13 +28,13 @@ static void check_main_signature(Checker *c) {
 }
 
 // A program starts at its `main`, or else at its top-level statements, which become one.
-static void find_main(Program *program) {
-  const Syntax *syntax = program->root->syntax;
-  Definition *declared = find_in_module(program, program->root, NAMESPACE_VALUE, WORD_MAIN);
+static void find_main(Program *program, Module *module) {
+  const Syntax *syntax = module->syntax;
+  Definition *declared = find_in_module(program, module, NAMESPACE_VALUE, WORD_MAIN);
   NodeId statement = first_top_level_statement(syntax);
   if (declared && declared->kind == DEFINITION_BROKEN) return;
   if (declared && declared->kind == DEFINITION_FUNCTION) {
-    Checker c = checker_for(program, program->main = declared);
+    Checker c = checker_for(program, module->main = declared);
     check_main_signature(&c);
     // After a syntax error, statements out here are most likely the rest of some function.
     if (statement == NO_NODE || syntax->diagnostics.error_count > 0) return;
@@ -131,36 +44,74 @@ static void find_main(Program *program) {
     add_help(error, "move the statement into a function, or use `const` for a value that functions share");
     doubt_names(&c, statement);
   } else if (statement != NO_NODE) {
-    program->main = add_definition(program, program->root, DEFINITION_FUNCTION, syntax->root, WORD_MAIN);
-    program->main->is_resolved = true;
+    module->main = add_definition(program, module, DEFINITION_FUNCTION, syntax->root, WORD_MAIN);
+    module->main->is_resolved = true;
   }
 }
 
-Program *check_program(Arena *arena, Diagnostics *diagnostics, Syntax *prelude, Syntax *root) {
-  Program *program = arena_new(arena, Program);
-  *program = (Program){.arena = arena, .symbols = root->symbols, .diagnostics = diagnostics};
-  program->analysis = arena_new(arena, Analysis);
-  types_init(&program->types, arena);
-  vector_push(arena, &program->definitions, NULL);
-  vector_reset(arena, &program->named, program->symbols->texts.count + 1);
-  program->prelude = declare_module(program, prelude, true);
-  program->analysis->option = prelude_definition(program, NAMESPACE_TYPE, "Option");
-  program->analysis->result = prelude_definition(program, NAMESPACE_TYPE, "Result");
-  program->root = declare_module(program, root, false);
-  for (uint32_t id = 1; id < program->definitions.count; id++) resolve_fields(program, program->definitions.items[id]);
-  classify_types(program);
-  find_main(program);
-  vector_reset(arena, &program->analysis->local_named, program->symbols->texts.count + 1);
-  for (uint32_t id = 1; id < program->definitions.count; id++) {
-    Definition *definition = program->definitions.items[id];
-    if (definition->module->is_library) continue;
-    resolve_definition(program, definition);
-    if (definition->kind == DEFINITION_FUNCTION || definition->kind == DEFINITION_CONSTANT)
-      require_body(program, definition);
+Definition *library_definition(Program *program, const char *module, Namespace namespace, const char *name) {
+  Module *found = library_named(program, module);
+  Definition *definition = find_in_module(program, found, namespace, symbol_intern(program->symbols, text_of(name)));
+  resolve_definition(program, definition);
+  return definition;
+}
+
+static void check_definition(Program *program, Definition *definition) {
+  resolve_definition(program, definition);
+  if (definition->kind == DEFINITION_FUNCTION || definition->kind == DEFINITION_CONSTANT) require_body(program, definition);
+}
+
+static void check_module(Program *program, Module *module) {
+  uint32_t first_body = program->analysis->bodies.count;
+  declare_module(program, module);
+  find_main(program, module);
+  for (uint32_t id = module->first_definition; id < module->end_definition; id++) check_definition(program, program->definitions.items[id]);
+  if (module->main) require_body(program, module->main);
+  for (uint32_t id = module->first_definition; id < module->end_definition && module->has_traits; id++) {
+    if (program->definitions.items[id]->kind == DEFINITION_IMPL) check_impl(program, program->definitions.items[id]);
   }
-  check_required_bodies(program);
-  summarise_bodies(program);
-  check_host_calls(program);
-  check_tests(program);
+  program->analysis->has_dispatch = module->has_traits;
+  finish_bodies(program);
+  check_host_calls(program, first_body);
+  check_tests(program, first_body);
+  Definition file = {.module = module};
+  Checker c = checker_for(program, &file);
+  warn_of_unused_imports(&c);
+  module->is_checked = true;
+  program->modules_checked++;
+}
+
+Program *new_program(Arena *arena, Symbols *symbols, Sources sources) {
+  Program *program = arena_new(arena, Program);
+  *program = (Program){.arena = arena, .symbols = symbols, .sources = sources, .analysis = arena_new(arena, Analysis)};
+  types_init(&program->types, arena, symbols);
+  vector_push(arena, &program->definitions, NULL);
+  vector_reset(arena, &program->named, symbols->texts.count + 1);
+  library_named(program, "prelude");
+  program->analysis->option = library_definition(program, "prelude", NAMESPACE_TYPE, "Option");
+  program->analysis->result = library_definition(program, "prelude", NAMESPACE_TYPE, "Result");
   return program;
+}
+
+static void reject_imported_statements(Diagnostics *diagnostics, const Module *module) {
+  if (!module->main || module->main->node != module->syntax->root) return;
+  Span span = node_span(module->syntax, first_top_level_statement(module->syntax));
+  add_help(report(diagnostics, ERROR_MISPLACED, span, "an imported file cannot have statements at the top level"), "move them into a function");
+}
+
+void check_program(Program *program, const char *root, Diagnostics *diagnostics) {
+  program->types.allows_any_size = false;
+  program->modules_checked = program->analysis->suggestions_made = 0;
+  load_modules(program, root);
+  bool is_readable = true;
+  for (uint32_t i = 0; i < program->modules.count; i++) {
+    Module *module = program->modules.items[i];
+    is_readable &= !module->syntax->is_abandoned;
+    if (!module->is_library && !module->is_checked && is_readable) check_module(program, module);
+    if (!module->is_library && module != program->root) reject_imported_statements(diagnostics, module);
+  }
+  vector_for(module, &program->modules) {
+    vector_for(diagnostic, &(*module)->syntax->diagnostics.all) diagnostics_add(diagnostics, *diagnostic);
+    vector_for(diagnostic, &(*module)->diagnostics.all) diagnostics_add(diagnostics, *diagnostic);
+  }
 }

@@ -1,57 +1,65 @@
-// What follows from the way declared types mention one another.
+// What follows from the way a module's types mention one another. Imports have no cycles, so only its own can recur.
 #include "check/checker.h"
 
+typedef struct {
+  Graph graph;
+  const Program *program;
+  const Module *module;
+  bool is_inline_only;
+} Mentions;
+
 // An array or a function is a pointer whatever it holds, so recursion through one needs no cell of its own.
-static void add_mentions(Graph *graph, const Types *types, TypeId id, bool is_inline_only) {
-  const Type *type = type_at(types, id);
-  if (is_inline_only && (type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION)) return;
-  if (type->kind == TYPE_NAMED) graph_add_edge(graph, type->value);
-  for (uint32_t i = 0; i < type->count; i++) add_mentions(graph, types, type->arguments[i], is_inline_only);
+static void add_mentions(Mentions *mentions, Definition *owner, TypeId id) {
+  const Type *type = type_at(&mentions->program->types, id);
+  if (mentions->is_inline_only && (type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION)) return;
+  const Definition *other = type->kind == TYPE_NAMED || type->kind == TYPE_CONSTRUCTOR ? mentions->program->definitions.items[type->value] : NULL;
+  if (other && other->module == mentions->module) graph_add_edge(&mentions->graph, other->id - mentions->module->first_definition);
+  owner->holds_function |= type->kind == TYPE_FUNCTION || (other && other->holds_function);
+  // What a type constructor will be is unknown, so it may lead back here.
+  owner->is_recursive |= mentions->is_inline_only && type->kind == TYPE_APPLY;
+  for (uint32_t i = 0; i < type->count; i++) add_mentions(mentions, owner, type->arguments[i]);
 }
 
-// A node for each definition, by id. An enum mentions its variants.
-static Graph mention_graph(Program *program, bool is_inline_only) {
-  Graph graph = {.arena = program->arena};
-  vector_reserve(graph.arena, &graph.first_edge, program->definitions.count);
-  graph_add_node(&graph);
-  for (uint32_t id = 1; id < program->definitions.count; id++) {
+// A node for each definition. An enum mentions what its variants do.
+static Graph mention_graph(Program *program, const Module *module, bool is_inline_only) {
+  Mentions mentions = {{.arena = program->arena}, program, module, is_inline_only};
+  vector_reserve(program->arena, &mentions.graph.first_edge, module->end_definition - module->first_definition);
+  for (uint32_t id = module->first_definition; id < module->end_definition; id++) {
     Definition *definition = program->definitions.items[id];
-    graph_add_node(&graph);
-    vector_for (variant, &definition->variants) graph_add_edge(&graph, (*variant)->id);
-    vector_for (field, &definition->fields) {
-      add_mentions(&graph, &program->types, field->type, is_inline_only);
-      definition->holds_function |= type_has(&program->types, field->type, HAS_FUNCTION);
+    graph_add_node(&mentions.graph);
+    if (definition->kind == DEFINITION_STRUCT) {
+      vector_for(field, &definition->fields) add_mentions(&mentions, definition, field->type);
+    }
+    for (uint32_t i = 0; definition->kind == DEFINITION_ENUM && i < definition->members.count; i++) {
+      vector_for(field, &definition->members.items[i]->fields) add_mentions(&mentions, definition, field->type);
     }
   }
-  return graph;
+  return mentions.graph;
 }
 
-static void spread_functions(Program *program) {
-  Graph graph = mention_graph(program, false);
-  Components components = graph_components(&graph);
-  uint32_t count = program->definitions.count;
+static void spread_functions(Program *program, const Module *module, const Graph *graph) {
+  Components components = graph_components(graph);
+  uint32_t count = graph->first_edge.count;
+  Definition **definitions = program->definitions.items + module->first_definition;
   bool *group_holds_function = arena_array(program->arena, bool, count);
   for (uint32_t i = 0; i < count; i++) {
-    uint32_t id = components.order[i];
-    if (id == 0) continue;
-    bool *holds = &group_holds_function[components.component[id]];
-    *holds |= program->definitions.items[id]->holds_function;
-    for (uint32_t edge = graph.first_edge.items[id]; edge < graph_edges_end(&graph, id); edge++) {
-      *holds |= group_holds_function[components.component[graph.targets.items[edge]]];
+    uint32_t node = components.order[i];
+    bool *holds = &group_holds_function[components.component[node]];
+    *holds |= definitions[node]->holds_function;
+    for (uint32_t edge = graph->first_edge.items[node]; edge < graph_edges_end(graph, node); edge++) {
+      *holds |= group_holds_function[components.component[graph->targets.items[edge]]];
     }
   }
-  for (uint32_t id = 1; id < count; id++) {
-    program->definitions.items[id]->holds_function = group_holds_function[components.component[id]];
-  }
+  for (uint32_t node = 0; node < count; node++) definitions[node]->holds_function = group_holds_function[components.component[node]];
 }
 
-void classify_types(Program *program) {
-  Graph graph = mention_graph(program, true);
+void classify_types(Program *program, const Module *module) {
+  Graph graph = mention_graph(program, module, false);
+  if (graph.targets.count > 0) spread_functions(program, module, &graph);
+  graph = mention_graph(program, module, true);
+  if (graph.targets.count == 0) return;
   Components components = graph_components(&graph);
-  bool any_holds_function = false;
-  for (uint32_t id = 1; id < program->definitions.count; id++) {
-    program->definitions.items[id]->is_recursive = components.is_recursive[id];
-    any_holds_function |= program->definitions.items[id]->holds_function;
+  for (uint32_t node = 0; node < graph.first_edge.count; node++) {
+    program->definitions.items[module->first_definition + node]->is_recursive |= components.is_recursive[node];
   }
-  if (any_holds_function) spread_functions(program);
 }

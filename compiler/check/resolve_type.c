@@ -1,6 +1,4 @@
 // From the syntax of a type or a row to what it means.
-#include <stdlib.h>
-
 #include "check/checker.h"
 
 static TypeId reject_type(Checker *c, NodeId node, const char *construct) {
@@ -8,14 +6,7 @@ static TypeId reject_type(Checker *c, NodeId node, const char *construct) {
   return ERROR_TYPE;
 }
 
-static TypeId find_generic(Checker *c, Symbol name) {
-  for (uint32_t i = 0; i < c->definition->generics.count; i++) {
-    if (c->definition->generics.items[i].name == name) return type_leaf(c->types, TYPE_PARAMETER, i);
-  }
-  return NO_TYPE;
-}
-
-static bool has_argument_count(Checker *c, NodeId node, uint32_t wanted) {
+bool has_argument_count(Checker *c, NodeId node, uint32_t wanted) {
   uint32_t given = child_count(c, node) - 1;
   if (given == wanted) return true;
   if (map_get(&c->module->doubtful_names, symbol_of(c, node))) return false;
@@ -24,11 +15,70 @@ static bool has_argument_count(Checker *c, NodeId node, uint32_t wanted) {
   return false;
 }
 
+static TypeId report_kind(Checker *c, NodeId node, uint32_t wanted) {
+  if (wanted == 0) error_at(c, ERROR_KIND, span_of(c, node), "this is not a type");
+  else error_at(c, ERROR_KIND, span_of(c, node), "this should be a type constructor that takes %u type%s, written without them", wanted, plural(wanted));
+  return ERROR_TYPE;
+}
+
+static const Generic *generic_of(const Checker *c, TypeId type) {
+  return type_kind(c->types, type) == TYPE_PARAMETER ? &c->definition->generics.items[type_at(c->types, type)->value] : NULL;
+}
+
+static uint32_t arity_of(const Checker *c, TypeId id) {
+  const Type *type = type_at(c->types, id);
+  if (type->kind == TYPE_CONSTRUCTOR) return type->value > 0 ? c->program->definitions.items[type->value]->generics.count : 1;
+  return generic_of(c, id) ? generic_of(c, id)->arity : 0;
+}
+
+// What the name stands for if it is a generic, `Self` or an associated type; otherwise NO_TYPE.
+static TypeId resolve_own_type(Checker *c, NodeId node) {
+  if (child(c, node, 0) == NO_NODE) return find_own_type(c, symbol_of(c, node));
+  TypeId self = find_scope(c, child(c, node, 0)).type;
+  return self != NO_TYPE ? find_associated_type(c, self, symbol_of(c, node)) : NO_TYPE;
+}
+
+static TypeId resolve_constructor(Checker *c, NodeId node, uint32_t arity) {
+  if (kind_of(c, node) != NODE_TYPE_NAME || child_count(c, node) > 1) return report_kind(c, node, arity);
+  TypeId type = resolve_own_type(c, node);
+  const Definition *definition = type == NO_TYPE ? resolve_type_name(c, node) : NULL;
+  if (type == ERROR_TYPE || (type == NO_TYPE && !definition)) return ERROR_TYPE;
+  if (definition && (definition->kind != DEFINITION_ALIAS || definition->node == NO_NODE)) type = constructor_applied(c->types, definition->type);
+  return arity_of(c, type) == arity ? type : report_kind(c, node, arity);
+}
+
+TypeId resolve_argument(Checker *c, NodeId node, Generic generic) {
+  if (generic.arity > 0) return resolve_constructor(c, node, generic.arity);
+  TypeId type = resolve_type(c, node);
+  TypeKind kind = type_kind(c->types, type);
+  if (!generic.is_fields || kind == TYPE_RECORD || kind == TYPE_OPEN_RECORD || kind == TYPE_ERROR || kind == TYPE_VARIABLE) return type;
+  error_at(c, ERROR_KIND, span_of(c, node), "this should be a record, which supplies the other fields");
+  return ERROR_TYPE;
+}
+
+static TypeId apply_own_type(Checker *c, NodeId node, TypeId type) {
+  uint32_t arity = arity_of(c, type);
+  uint32_t height = c->types->stack.count;
+  if (type == ERROR_TYPE) return type;
+  if (arity != child_count(c, node) - 1) {
+    error_at(c, ERROR_KIND, span_of(c, node), "`%s` takes %u type argument%s, but has %u here", spelling_of(c, node), arity, plural(arity), child_count(c, node) - 1);
+    return ERROR_TYPE;
+  }
+  if (arity == 0) return generic_of(c, type) && generic_of(c, type)->is_fields ? type_finish_record(c->types, height, type) : type;
+  type_push(c->types, type);
+  for (uint32_t i = 1; i <= arity; i++) type_push(c->types, resolve_type(c, child(c, node, i)));
+  return type_finish_normal(c->types, height, TYPE_APPLY, 0);
+}
+
 static TypeId resolve_named_type(Checker *c, NodeId node) {
-  TypeId generic = child(c, node, 0) == NO_NODE ? find_generic(c, symbol_of(c, node)) : NO_TYPE;
-  if (generic != NO_TYPE) return has_argument_count(c, node, 0) ? generic : ERROR_TYPE;
+  TypeId own = resolve_own_type(c, node);
+  if (own != NO_TYPE) return apply_own_type(c, node, own);
   Definition *definition = resolve_type_name(c, node);
   if (!definition || definition->type == ERROR_TYPE) return ERROR_TYPE;
+  if (definition->kind == DEFINITION_TRAIT) {
+    add_help(error_at(c, ERROR_KIND, span_of(c, node), "`%s` is a trait, not a type", spelling_of(c, node)), "take a type parameter, as in `fn f[T: %s](x: T)`", spelling_of(c, node));
+    return ERROR_TYPE;
+  }
   if (type_kind(c->types, definition->type) == TYPE_REFINED && !c->module->is_library) {
     return reject_type(c, node, "refinement types, `Nat` among them,");
   }
@@ -38,9 +88,9 @@ static TypeId resolve_named_type(Checker *c, NodeId node) {
   TypeId *arguments = arena_array(c->arena, TypeId, count);
   for (uint32_t i = 0; i < count; i++) {
     if (!definition->generics.items[i].name) return ERROR_TYPE;
-    arguments[i] = resolve_type(c, child(c, node, i + 1));
+    arguments[i] = resolve_argument(c, child(c, node, i + 1), definition->generics.items[i]);
   }
-  return type_substitute(c->types, definition->type, arguments);
+  return instantiate_type(c->program, definition->type, arguments);
 }
 
 bool is_repeated_field(Checker *c, Map *seen, NodeId field) {
@@ -53,44 +103,39 @@ bool is_repeated_field(Checker *c, Map *seen, NodeId field) {
   return true;
 }
 
-typedef struct {
-  const char *name;
-  TypeId field;
-} SortedField;
-
-static int compare_fields(const void *a, const void *b) {
-  return strcmp(((const SortedField *)a)->name, ((const SortedField *)b)->name);
-}
-
-// From fields pushed on the stack of types in any order.
-TypeId finish_record_type(Checker *c, uint32_t height) {
-  Indices *stack = &c->types->stack;
-  uint32_t count = stack->count - height;
-  SortedField *fields = arena_array(c->arena, SortedField, count);
-  stack->count = height;
-  for (uint32_t i = 0; i < count; i++) {
-    TypeId field = stack->items[height + i];
-    if (field == ERROR_TYPE) return ERROR_TYPE;
-    fields[i] = (SortedField){name_of(c->program, type_at(c->types, field)->value), field};
+// A function's signature may use a row that it does not declare.
+static TypeId resolve_tail(Checker *c, NodeId rest) {
+  NodeId name = child(c, rest, 0);
+  TypeId tail = name != NO_NODE ? find_own_type(c, symbol_of(c, name)) : NO_TYPE;
+  if (tail != NO_TYPE) {
+    if (generic_of(c, tail) && generic_of(c, tail)->is_fields) return tail;
+    error_at(c, ERROR_KIND, span_of(c, name), "`%s` is a type; a row is declared as `[..%s]`", spelling_of(c, name), spelling_of(c, name));
+    return ERROR_TYPE;
   }
-  qsort(fields, count, sizeof *fields, compare_fields);
-  for (uint32_t i = 0; i < count; i++) type_push(c->types, fields[i].field);
-  return type_finish(c->types, height, TYPE_RECORD, 0);
+  if (c->body && name == NO_NODE) return fresh_variable(c);
+  if (c->body || c->definition->kind != DEFINITION_FUNCTION) {
+    error_at(c, ERROR_UNKNOWN_TYPE, span_of(c, rest), "this row must be declared among the type parameters, as `[..r]`");
+    return ERROR_TYPE;
+  }
+  vector_push(c->arena, &c->definition->generics, (Generic){.name = name != NO_NODE ? symbol_of(c, name) : 0, .is_fields = true});
+  return type_leaf(c->types, TYPE_PARAMETER, c->definition->generics.count - 1);
 }
 
 static TypeId resolve_record_type(Checker *c, NodeId node) {
   uint32_t height = c->types->stack.count;
   Map seen = {0};
+  TypeId tail = NO_TYPE;
   for (uint32_t i = 0; i < child_count(c, node); i++) {
     NodeId field = child(c, node, i);
     if (kind_of(c, field) == NODE_REST) {
-      type_push(c->types, reject_type(c, field, "open record types"));
+      if (tail != NO_TYPE) error_at(c, ERROR_MISPLACED, span_of(c, field), "a record has only one row of other fields");
+      tail = resolve_tail(c, field);
     } else if (!is_repeated_field(c, &seen, field)) {
       TypeId type = fill_rows(c, resolve_type(c, child(c, field, 0)), ROWS_ARE_IO);
       type_push(c->types, type_around(c->types, TYPE_FIELD, symbol_of(c, field), type));
     }
   }
-  return finish_record_type(c, height);
+  return type_finish_record(c->types, height, tail);
 }
 
 // Adds the mode that stands on the node, if there is one.

@@ -8,16 +8,17 @@ Definition *type_definition(const Program *program, TypeId type) {
 
 uint32_t constructor_count(const Program *program, TypeId type) {
   const Definition *definition = type_definition(program, type);
-  return definition && definition->kind == DEFINITION_ENUM ? definition->variants.count : 1;
+  return definition && definition->kind == DEFINITION_ENUM ? definition->members.count : 1;
 }
 
 static const Definition *constructor_at(const Definition *definition, uint32_t tag) {
-  return definition->kind == DEFINITION_ENUM ? definition->variants.items[tag] : definition;
+  return definition->kind == DEFINITION_ENUM ? definition->members.items[tag] : definition;
 }
 
 uint32_t field_count(const Program *program, TypeId type, uint32_t tag) {
   const Definition *definition = type_definition(program, type);
-  return definition ? constructor_at(definition, tag)->fields.count : type_at(&program->types, type)->count;
+  if (definition) return constructor_at(definition, tag)->fields.count;
+  return type_at(&program->types, type)->count - (type_kind(&program->types, type) == TYPE_OPEN_RECORD);
 }
 
 Field field_at(Program *program, TypeId type, uint32_t tag, uint32_t index) {
@@ -25,7 +26,7 @@ Field field_at(Program *program, TypeId type, uint32_t tag, uint32_t index) {
   const Definition *definition = type_definition(program, type);
   if (definition) {
     Field field = constructor_at(definition, tag)->fields.items[index];
-    return (Field){field.name, type_substitute(types, field.type, type_at(types, type)->arguments)};
+    return (Field){field.name, instantiate_type(program, field.type, type_at(types, type)->arguments)};
   }
   TypeId part = type_argument(types, type, index);
   if (type_kind(types, type) == TYPE_TUPLE) return (Field){0, part};
@@ -40,7 +41,7 @@ uint32_t find_field(const Program *program, TypeId type, Symbol name) {
     return found > 0 ? found - 1 : NO_FIELD;
   }
   const Type *record = type_at(&program->types, type);
-  for (uint32_t i = 0; record->kind == TYPE_RECORD && i < record->count; i++) {
+  for (uint32_t i = 0; (record->kind == TYPE_RECORD || record->kind == TYPE_OPEN_RECORD) && i < field_count(program, type, 0); i++) {
     if (type_at(&program->types, record->arguments[i])->value == name) return i;
   }
   return NO_FIELD;

@@ -1,51 +1,23 @@
 // What a definition looks like from outside: its generics, and its type or its fields.
 #include "check/checker.h"
 
-static void add_bounds(Checker *c, Generic *generic, NodeId bounds) {
-  for (uint32_t i = 0; i < child_count(c, bounds); i++) {
-    NodeId bound = child(c, bounds, i);
-    bool is_name = kind_of(c, bound) == NODE_TYPE_NAME;
-    if (is_name && is_spelled(c, bound, "Type")) continue;
-    if (!is_name || is_spelled(c, bound, "Nat") || is_spelled(c, bound, "Effect")) {
-      reject_construct(c, span_of(c, bound), "type parameters of the kinds `Nat`, `Effect` and `Type -> Type`");
-      generic->name = 0;
-    } else if (find_definition(c, NAMESPACE_TYPE, symbol_of(c, bound))) {
-      if (find_definition(c, NAMESPACE_TYPE, symbol_of(c, bound))->kind == DEFINITION_BROKEN) continue;
-      error_at(c, ERROR_KIND, span_of(c, bound), "`%s` is a type, and a bound must be a trait", spelling_of(c, bound));
-    } else if (need_named(c, bound) && child_count(c, bound) == 1 && child(c, bound, 0) == NO_NODE) {
-      generic->needs |= need_named(c, bound);
-    } else {
-      report_unknown_name(c, bound, NAMESPACE_TYPE);
-    }
-  }
+bool has_written_body(const Definition *definition) {
+  return node_child(definition->module->syntax, definition->node, definition->kind == DEFINITION_ALIAS ? ITEM_CONTENTS : FUNCTION_BODY) != NO_NODE;
 }
 
-static void resolve_generics(Checker *c) {
-  NodeId list = child(c, c->definition->node, ITEM_GENERICS);
-  Map seen = {0};
-  for (uint32_t i = 0; i < child_count(c, list); i++) {
-    NodeId node = child(c, list, i);
-    Generic generic = {.name = symbol_of(c, node)};
-    NodeId *earlier = map_slot(c->arena, &seen, generic.name);
-    if (*earlier) report_duplicate(c, ERROR_DUPLICATE, node, *earlier);
-    *earlier = node;
-    if (has_flag(c, node, FLAG_ROW)) reject_construct(c, span_of(c, node), "row parameters");
-    add_bounds(c, &generic, child(c, node, 0));
-    if (!generic.name) doubt_names(c, node);
-    vector_push(c->arena, &c->definition->generics, generic);
-  }
+static void resolve_generics(Checker *c, NodeId where) {
+  inherit_generics(c);
+  uint32_t first = c->definition->generics.count;
+  declare_generics(c);
+  resolve_bounds(c, first, where);
 }
 
-static void resolve_where_clause(Checker *c, NodeId clause) {
-  for (uint32_t i = 0; i < child_count(c, clause); i++) {
-    NodeId constraint = child(c, clause, i);
-    const Type *subject = type_at(c->types, resolve_type(c, child(c, constraint, 0)));
-    if (subject->kind == TYPE_PARAMETER) {
-      add_bounds(c, &c->definition->generics.items[subject->value], child(c, constraint, 1));
-    } else if (subject->kind != TYPE_ERROR) {
-      reject_construct(c, span_of(c, constraint), "bounds on anything but a type parameter");
-    }
-  }
+static TypeId plain_self(Checker *c, NodeId parameter) {
+  const Definition *owner = c->definition->parent;
+  const Definition *trait = owner->kind == DEFINITION_TRAIT ? owner : owner->parent;
+  if (!trait || trait->generics.items[0].arity == 0) return owner->self_type;
+  error_at(c, ERROR_KIND, span_of(c, parameter), "here `Self` is a type constructor, so `self` needs a type, such as `self: F[A]`");
+  return ERROR_TYPE;
 }
 
 // NO_TYPE if the parameter has neither a mode nor a type.
@@ -53,31 +25,53 @@ TypeId resolve_parameter(Checker *c, NodeId parameter) {
   NodeId annotation = child(c, parameter, PARAMETER_TYPE);
   reject_attributes(c, child(c, parameter, PARAMETER_ATTRIBUTES));
   if (annotation != NO_NODE) return with_mode(c, parameter, resolve_parameter_type(c, annotation));
+  NodeId pattern = child(c, parameter, PARAMETER_PATTERN);
+  bool is_self = kind_of(c, pattern) == NODE_PATTERN_BINDING && symbol_of(c, pattern) == WORD_SELF;
+  if (is_self && !c->body && c->definition->parent) return with_mode(c, parameter, plain_self(c, parameter));
   if (c->body) return node_at(c->syntax, parameter)->flags ? with_mode(c, parameter, fresh_variable(c)) : NO_TYPE;
   Diagnostic *error = error_at(c, ERROR_ANNOTATION_NEEDED, span_of(c, parameter), "this parameter needs a type");
   add_help(error, "a named function's parameters are written `name: Type`");
   return ERROR_TYPE;
 }
 
-// Calling a function parameter adds its effects to the caller's, so even a written row may have more to it.
-static TypeId resolve_function_row(Checker *c, NodeId written, bool has_row_generics) {
-  if (written == NO_NODE) return has_flag(c, c->definition->node, FLAG_EXTERN) ? PURE_ROW : new_row_slot(c, NO_TYPE);
-  return has_row_generics ? new_row_slot(c, resolve_row(c, written)) : resolve_row(c, written);
+// NO_TYPE if there is none. A method in an impl is held to the row that its trait writes.
+static TypeId written_row(Checker *c) {
+  const Definition *function = c->definition;
+  NodeId written = child(c, function->node, FUNCTION_ROW);
+  TypeId row = written != NO_NODE ? resolve_row(c, written) : NO_TYPE;
+  const Definition *trait = function->parent ? function->parent->parent : NULL;
+  Definition *declared = trait ? find_member(c->program, trait, function->name) : NULL;
+  if (!declared || declared->kind != DEFINITION_FUNCTION || row == PURE_ROW) return row;
+  Checker other = checker_for(c->program, declared);
+  TypeId limit = written_row(&other);
+  if (limit == PURE_ROW && row != NO_TYPE) error_at(c, ERROR_ROW_EXCEEDED, span_of(c, written), "`%s` declares this method `Pure`", name_of(c->program, trait->name));
+  return row != NO_TYPE ? row : limit;
+}
+
+// Calling a function parameter or a bound's method adds its effects to the caller's, so even a written row may have
+// more to it.
+static TypeId resolve_function_row(Checker *c) {
+  Definition *function = c->definition;
+  TypeId written = written_row(c);
+  bool is_open = function->bounds.count > 0;
+  vector_for(generic, &function->generics) is_open |= generic->is_row;
+  if (written == NO_TYPE && has_flag(c, function->node, FLAG_EXTERN)) written = PURE_ROW;
+  function->own_row = written == NO_TYPE || is_open ? new_row_slot(c, written) : written;
+  return is_trait_member(function) && !function->parent->own_needs ? new_dispatched_row(c) : function->own_row;
 }
 
 static TypeId resolve_function(Checker *c, NodeId node) {
-  resolve_generics(c);
-  resolve_where_clause(c, child(c, node, FUNCTION_WHERE));
-  uint32_t written_generics = c->definition->generics.count;
+  resolve_generics(c, child(c, node, FUNCTION_WHERE));
   uint32_t height = c->types->stack.count;
   NodeId parameters = child(c, node, FUNCTION_PARAMETERS);
   for (uint32_t i = 0; i < child_count(c, parameters); i++) {
     type_push(c->types, fill_rows(c, resolve_parameter(c, child(c, parameters, i)), ROWS_ARE_GENERIC));
   }
   NodeId result = child(c, node, FUNCTION_RESULT);
-  type_push(c->types, result != NO_NODE ? fill_rows(c, resolve_type(c, result), ROWS_ARE_SLOTS) : UNIT_TYPE);
-  type_push(c->types,
-            resolve_function_row(c, child(c, node, FUNCTION_ROW), c->definition->generics.count > written_generics));
+  // No one body decides what a trait's method returns.
+  MissingRows meaning = is_trait_member(c->definition) ? ROWS_ARE_IO : ROWS_ARE_SLOTS;
+  type_push(c->types, result != NO_NODE ? fill_rows(c, resolve_type(c, result), meaning) : UNIT_TYPE);
+  type_push(c->types, resolve_function_row(c));
   return type_finish(c->types, height, TYPE_FUNCTION, 0);
 }
 
@@ -92,7 +86,10 @@ static TypeId resolve_constant(Checker *c, NodeId node) {
 }
 
 static TypeId resolve_alias(Checker *c, NodeId node) {
-  resolve_generics(c);
+  const Definition *alias = c->definition;
+  resolve_generics(c, NO_NODE);
+  if (is_trait_member(alias)) return type_intern(c->types, TYPE_PROJECTION, alias->id, identity_generics(c, alias->generics.count), alias->generics.count);
+  if (!has_written_body(alias)) return ERROR_TYPE;
   TypeId type = ERROR_TYPE;
   if (++c->analysis->alias_depth > LIMIT_NESTING) {
     c->types->hit_limit = true;
@@ -100,19 +97,21 @@ static TypeId resolve_alias(Checker *c, NodeId node) {
     type = resolve_type(c, child(c, node, ITEM_CONTENTS));
   }
   c->analysis->alias_depth--;
-  return type;
+  return alias->parent ? fill_rows(c, type, ROWS_ARE_IO) : type;
 }
 
-static TypeId resolve_nominal(Checker *c) {
-  resolve_generics(c);
-  uint32_t height = c->types->stack.count;
-  for (uint32_t i = 0; i < c->definition->generics.count; i++)
-    type_push(c->types, type_leaf(c->types, TYPE_PARAMETER, i));
-  return type_finish(c->types, height, TYPE_NAMED, c->definition->id);
+// The type is usable before its bounds are read, since they may mention it.
+static void resolve_nominal(Checker *c) {
+  Definition *type = c->definition;
+  declare_generics(c);
+  type->type = type_intern(c->types, TYPE_NAMED, type->id, identity_generics(c, type->generics.count), type->generics.count);
+  type->is_resolving = false;
+  type->is_resolved = true;
+  resolve_bounds(c, 0, NO_NODE);
 }
 
 void resolve_definition(Program *program, Definition *definition) {
-  if (definition->is_resolved) return;
+  if (definition->is_resolved || definition->is_resolving) return;
   Checker checker = checker_for(program, definition);
   Checker *c = &checker;
   definition->is_resolving = true;
@@ -124,7 +123,9 @@ void resolve_definition(Program *program, Definition *definition) {
   case DEFINITION_CONSTANT: definition->type = resolve_constant(c, definition->node); break;
   case DEFINITION_ALIAS: definition->type = resolve_alias(c, definition->node); break;
   case DEFINITION_STRUCT:
-  case DEFINITION_ENUM: definition->type = resolve_nominal(c); break;
+  case DEFINITION_ENUM: resolve_nominal(c); break;
+  case DEFINITION_TRAIT: resolve_trait(c); break;
+  case DEFINITION_IMPL: resolve_impl(c); break;
   case DEFINITION_VARIANT:
   case DEFINITION_BROKEN: break;
   }
@@ -155,7 +156,7 @@ void resolve_fields(Program *program, Definition *definition) {
   if (is_host_type(definition)) return;
   Checker c = checker_for(program, definition);
   if (definition->kind == DEFINITION_STRUCT) add_fields(&c, definition, child(&c, definition->node, ITEM_CONTENTS));
-  vector_for (variant, &definition->variants) {
+  vector_for (variant, &definition->members) {
     NodeId result = child(&c, (*variant)->node, 1);
     add_fields(&c, *variant, child(&c, (*variant)->node, 0));
     if (result != NO_NODE) reject_construct(&c, span_of(&c, result), "constructors with a result type");

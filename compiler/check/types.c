@@ -1,7 +1,7 @@
 #include "check/types.h"
 
-void types_init(Types *types, Arena *arena) {
-  *types = (Types){.arena = arena};
+void types_init(Types *types, Arena *arena, const Symbols *symbols) {
+  *types = (Types){.arena = arena, .symbols = symbols};
   vector_push(arena, &types->all, (Type){.kind = TYPE_ERROR});
   for (TypeKind kind = TYPE_ERROR; kind <= TYPE_TUPLE; kind++) type_leaf(types, kind, 0);
   type_leaf(types, TYPE_IO, 0);
@@ -19,7 +19,7 @@ static TypeId add_type(Types *types, Type type) {
   type.contents = type.kind == TYPE_ERROR       ? HAS_ERROR
                   : type.kind == TYPE_VARIABLE  ? HAS_VARIABLE
                   : type.kind == TYPE_PARAMETER ? HAS_PARAMETER
-                  : type.kind == TYPE_FUNCTION  ? HAS_FUNCTION
+                  : type.kind == TYPE_FUNCTION  ? HAS_FUNCTION : type.kind == TYPE_PROJECTION ? HAS_PROJECTION
                                                 : 0;
   type.size = 1;
   for (uint32_t i = 0; i < type.count; i++) {
@@ -70,7 +70,7 @@ TypeId type_map(Types *types, TypeId type, TypeContents contents, TypeChange *ch
     uint32_t height = types->stack.count;
     for (uint32_t i = 0; i < old.count; i++)
       type_push(types, type_map(types, old.arguments[i], contents, change, context));
-    type = type_finish(types, height, old.kind, old.value);
+    type = type_finish_normal(types, height, old.kind, old.value);
   }
   type = change(context, type);
   types->walk_depth--;

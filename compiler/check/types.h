@@ -24,7 +24,15 @@ typedef enum {
   TYPE_SIZE,      // <the expression's node>
   TYPE_REFINED,   // <the predicate's node> type
   TYPE_PARAMETER, // <index among the generics of the enclosing definition>
+  TYPE_CONSTRUCTOR, // <definition, or 0 for arrays>: a generic type without its arguments
+  TYPE_PROJECTION, // <the trait's associated type> the trait's generics...
+  TYPE_STRUCT_REST, // the other fields, the fields taken out, the struct: only as the tail of a record
+  TYPE_BOUND, // <trait> Self argument...: not a type, but a claim about one
+  TYPE_NEED, // <Need> type: likewise
+  // These three may change their kind once a variable is bound.
   TYPE_VARIABLE,  // <index within the body being checked>
+  TYPE_OPEN_RECORD, // field... tail
+  TYPE_APPLY, // constructor argument...
   // Effects and rows of them. A parameter can be a row too.
   TYPE_IO,
   TYPE_ROW,           // (effect or parameter)..., in order of id
@@ -53,7 +61,7 @@ enum {
 typedef enum { MODE_VALUE, MODE_OWN, MODE_REF, MODE_MUT } Mode;
 
 // What occurs anywhere inside a type, so that a walk can skip the parts that do not concern it.
-typedef enum { HAS_ERROR = 1, HAS_VARIABLE = 2, HAS_PARAMETER = 4, HAS_FUNCTION = 8 } TypeContents;
+typedef enum { HAS_ERROR = 1, HAS_VARIABLE = 2, HAS_PARAMETER = 4, HAS_FUNCTION = 8, HAS_PROJECTION = 16 } TypeContents;
 
 typedef struct {
   uint8_t kind;     // a TypeKind
@@ -67,6 +75,7 @@ typedef struct {
 
 typedef struct {
   Arena *arena;
+  const Symbols *symbols;
   Vector(Type) all;
   Map by_hash;
   Indices stack; // the arguments of types under construction
@@ -79,7 +88,7 @@ static inline bool is_past_limits(const Type *type) {
   return type->size > LIMIT_TYPE_SIZE || type->depth > LIMIT_NESTING;
 }
 
-void types_init(Types *types, Arena *arena);
+void types_init(Types *types, Arena *arena, const Symbols *symbols);
 
 static inline const Type *type_at(const Types *types, TypeId type) { return &types->all.items[type]; }
 static inline TypeKind type_kind(const Types *types, TypeId type) { return type_at(types, type)->kind; }
@@ -101,6 +110,10 @@ static inline TypeId type_around(Types *types, TypeKind kind, uint32_t value, Ty
 // To build a type piece by piece: note `types->stack.count`, push the arguments, and finish from that height.
 static inline void type_push(Types *types, TypeId argument) { vector_push(types->arena, &types->stack, argument); }
 TypeId type_finish(Types *types, uint32_t height, TypeKind kind, uint32_t value);
+
+// normal_types.c. The fields may be in any order, and the tail may be NO_TYPE.
+TypeId type_finish_record(Types *types, uint32_t height, TypeId tail);
+TypeId type_finish_normal(Types *types, uint32_t height, TypeKind kind, uint32_t value);
 
 // Rebuilds a type from the leaves up, giving `change` each part that has some of `contents`.
 typedef TypeId TypeChange(void *context, TypeId type);

@@ -1,9 +1,6 @@
 // Inference variables, and making two types agree. Rows are not unified: where two meet, one flows into the other.
 #include "check/checker.h"
 
-// Which way values move between the two types, and so which way effects flow.
-typedef enum { FORWARD = 1, BACKWARD = 2, BOTH_WAYS = FORWARD | BACKWARD } Direction;
-
 TypeId fresh_variable(Checker *c) {
   Analysis *analysis = c->analysis;
   uint32_t index = analysis->bindings.count;
@@ -39,7 +36,7 @@ static void set_binding(Checker *c, TypeId variable, TypeId type) {
 static TypeId settle_variable(void *context, TypeId type) {
   Checker *c = context;
   if (type_kind(c->types, type) != TYPE_VARIABLE) return type;
-  TypeId bound = shallow(c, type);
+  TypeId bound = followed(c, type);
   if (type_kind(c->types, bound) != TYPE_VARIABLE) bound = settled(c, bound);
   if (bound != type && bound != *binding_of(c, type)) set_binding(c, type, bound);
   return bound;
@@ -82,7 +79,18 @@ static bool bind(Checker *c, NodeId node, TypeId variable, TypeId type, bool rec
   return true;
 }
 
-static bool unify_in(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction);
+// `F[A]` agrees with `Option[Int]` part by part.
+static bool unify_applications(Checker *c, NodeId node, TypeId a, TypeId b) {
+  Type left = *type_at(c->types, a);
+  Type right = *type_at(c->types, b);
+  uint32_t count = left.count - (left.kind == TYPE_APPLY);
+  TypeId heads[] = {constructor_applied(c->types, a), constructor_applied(c->types, b)};
+  if (!heads[0] || !heads[1] || count != right.count - (right.kind == TYPE_APPLY)) return false;
+  for (uint32_t i = 1; i <= count; i++) {
+    if (!unify_in(c, node, left.arguments[left.count - i], right.arguments[right.count - i], BOTH_WAYS)) return false;
+  }
+  return unify_in(c, node, heads[0], heads[1], BOTH_WAYS);
+}
 
 // To a caller of a function value, `ref` is the same as passing by value.
 static bool unify_parameters(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction) {
@@ -110,7 +118,7 @@ static TypeId poison_variable(void *context, TypeId type) {
   return type;
 }
 
-static bool unify_in(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction) {
+bool unify_in(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction) {
   a = shallow(c, a);
   b = shallow(c, b);
   if (a == b) return true;
@@ -122,6 +130,8 @@ static bool unify_in(Checker *c, NodeId node, TypeId a, TypeId b, Direction dire
     type_map(c->types, settled(c, left.kind == TYPE_ERROR ? b : a), HAS_VARIABLE, poison_variable, c);
     return true;
   }
+  if (left.kind == TYPE_OPEN_RECORD || right.kind == TYPE_OPEN_RECORD) return unify_records(c, node, a, b, direction);
+  if (left.kind == TYPE_APPLY || right.kind == TYPE_APPLY) return unify_applications(c, node, a, b);
   if (left.kind != right.kind || left.value != right.value || left.count != right.count) return false;
   if (left.kind == TYPE_FUNCTION) return unify_functions(c, node, a, b, direction);
   // A declared type may take its arguments in as well as give them out, but only through a function.

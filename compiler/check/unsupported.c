@@ -1,16 +1,8 @@
 // The parts of the language that are parsed but not compiled. Each is refused by name, never ignored.
 #include "check/checker.h"
 
-static const char LIBRARY_VALUES[] =
-    " arg_count arg_at time_now clock_now_ms int_to_string float_to_string format_float parse_float string_length trim"
-    " to_lowercase to_uppercase string_sub string_find string_from_char_code slice map filter fold contains sum product"
-    " all any range repeat split lines join replace starts_with ends_with pad_left pad_right chars is_empty is_digit"
-    " is_alpha is_whitespace sort sort_by reverse take drop zip enumerate find partition flat_map unique binary_search"
-    " is_some is_none is_ok is_err unwrap expect unwrap_or map_err and_then ok_or cmp eq hash unreachable"
-    " DivisionByZero Overflow IndexOutOfBounds RuntimeError ";
-static const char LIBRARY_TYPES[] = " Map Set Fault Add Sub Mul Div Neg Default Drop Iterator ";
-static const char LIBRARY_MODULES[] =
-    " std prelude core math string collections option result json random hash linalg canvas testing ";
+static const char LIBRARY_VALUES[] = " unreachable DivisionByZero Overflow IndexOutOfBounds RuntimeError ";
+static const char LIBRARY_TYPES[] = " Fault Drop linalg Linalg canvas Canvas ";
 
 void reject_construct(Checker *c, Span span, const char *construct) {
   error_at(c, ERROR_UNSUPPORTED, span, "%s are not supported yet", construct);
@@ -43,9 +35,6 @@ void doubt_names(Checker *c, NodeId node) {
 
 static const char *unsupported_item(const Checker *c, NodeId item) {
   NodeKind kind = kind_of(c, item);
-  if (kind == NODE_USE) return "imports (`use`)";
-  if (kind == NODE_TRAIT) return "traits";
-  if (kind == NODE_IMPL) return "`impl` blocks";
   if (kind == NODE_EFFECT) return "`effect` declarations";
   return NULL;
 }
@@ -58,21 +47,9 @@ bool reject_item(Checker *c, NodeId item) {
   return true;
 }
 
-static bool is_listed(Checker *c, const char *list, NodeId name, bool ignores_case) {
-  Buffer word = {.arena = c->arena};
-  buffer_format(&word, " %s ", spelling_of(c, name));
-  if (ignores_case) word.items[1] |= 'a' - 'A';
-  return strstr(list, buffer_terminated(&word)) != NULL;
-}
-
 bool reject_library_name(Checker *c, NodeId name, Namespace namespace) {
-  const Token *next = node_token(c->syntax, name) + 1;
-  if ((next->kind == TOKEN_COLON_COLON || next->kind == TOKEN_DOT) && is_listed(c, LIBRARY_MODULES, name, true)) {
-    reject_construct(c, name_span(c, name), "modules of the standard library");
-    return true;
-  }
-  if (!is_listed(c, namespace == NAMESPACE_VALUE ? LIBRARY_VALUES : LIBRARY_TYPES, name, false)) return false;
-  error_at(c, ERROR_UNSUPPORTED, name_span(c, name), "the standard library's `%s` is not supported yet",
-           spelling_of(c, name));
+  const char *word = format_string(c->arena, " %s ", spelling_of(c, name));
+  if (!strstr(namespace == NAMESPACE_VALUE ? LIBRARY_VALUES : LIBRARY_TYPES, word)) return false;
+  error_at(c, ERROR_UNSUPPORTED, name_span(c, name), "the standard library's `%s` is not supported yet", spelling_of(c, name));
   return true;
 }

@@ -97,10 +97,14 @@ static void show_diagnostics(const Invocation *invocation, AffineCompiler *compi
   host->write(invocation->wants_json ? STREAM_OUTPUT : STREAM_ERROR, *affine_diagnostics(compiler, format));
 }
 
+// A file that cannot be read is one that is not there, and the compiler says so where it is imported.
+static void load_import(void *host, AffineCompiler *compiler, const char *name) { ((const Host *)host)->load_file(compiler, name); }
+
 static int carry_out(const Invocation *invocation, AffineCompiler *compiler) {
   const Host *host = invocation->host;
   const char *failure = host->load_file(compiler, invocation->file);
   if (failure) return complain(host, "cannot read", invocation->file, failure);
+  affine_set_loader(compiler, load_import, (void *)host);
   bool has_succeeded = affine_compile(compiler, invocation->file, invocation->target, invocation->options);
   show_diagnostics(invocation, compiler);
   if (!has_succeeded) return STATUS_ERRORS;

@@ -39,9 +39,15 @@ void affine_free(AffineCompiler *compiler);
 void affine_set_file(AffineCompiler *compiler, const char *name, const char *bytes, uint32_t length);
 void affine_remove_file(AffineCompiler *compiler, const char *name);
 
+// While compiling, `load` is called for each imported file that the compiler does not have, and may set that file.
+typedef void AffineLoader(void *context, AffineCompiler *compiler, const char *name);
+void affine_set_loader(AffineCompiler *compiler, AffineLoader *load, void *context);
+
 // Compiles the program that starts in the file `root`. `options` is a set of AffineOption. True if there was no error.
 bool affine_compile(AffineCompiler *compiler, const char *root, AffineTarget target, uint32_t options);
 
 // The results of the last compilation. The output is empty if there was an error.
 const AffineBytes *affine_output(AffineCompiler *compiler);
+// How many of the program's files had to be checked, since they or their imports had changed.
+uint32_t affine_files_checked(AffineCompiler *compiler);
 const AffineBytes *affine_diagnostics(AffineCompiler *compiler, AffineFormat format);

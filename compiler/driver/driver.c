@@ -7,6 +7,13 @@
 struct AffineCompiler {
   Arena own_arena;
   Files files;
+  AffineLoader *load;
+  void *load_context;
+  bool is_compiling;
+  Text folder; // of the root file, where imports are looked for
+  // What has been checked, kept for the modules that the next edit does not affect:
+  Arena program_arena;
+  Program *program;
   // The last compilation:
   Arena arena;
   Diagnostics diagnostics;
@@ -23,12 +30,14 @@ AffineCompiler *affine_new(void) {
 void affine_free(AffineCompiler *compiler) {
   Arena arena = compiler->own_arena;
   arena_free(&compiler->arena);
+  arena_free(&compiler->program_arena);
   files_free(&compiler->files);
   arena_free(&arena);
 }
 
 // The results point into the files, so they cannot outlive a change to one.
 static void forget_results(AffineCompiler *compiler) {
+  if (compiler->is_compiling) return;
   arena_free(&compiler->arena);
   compiler->diagnostics = (Diagnostics){.arena = &compiler->arena};
   compiler->output = (AffineBytes){"", 0};
@@ -44,11 +53,46 @@ void affine_remove_file(AffineCompiler *compiler, const char *name) {
   files_remove(&compiler->files, name);
 }
 
+void affine_set_loader(AffineCompiler *compiler, AffineLoader *load, void *context) {
+  compiler->load = load;
+  compiler->load_context = context;
+}
+
+static Syntax *find_source(void *context, const char *path, bool is_library) {
+  AffineCompiler *compiler = context;
+  Files *files = &compiler->files;
+  const char *name = is_library ? path : format_string(&compiler->arena, "%.*s%s", (int)compiler->folder.length, compiler->folder.bytes, path);
+  if (!is_library && compiler->load && !files_find(files, name)) compiler->load(compiler->load_context, compiler, name);
+  File *file = is_library ? files_find_library(files, name) : files_find(files, name);
+  return file ? file_syntax(files, file) : NULL;
+}
+
+static void forget_program(AffineCompiler *compiler) {
+  arena_free(&compiler->program_arena);
+  compiler->program = NULL;
+}
+
+// What an edit replaces stays in the program's arena. Starting afresh clears that out, and costs no more than it did.
+static bool is_worth_keeping(const Program *program) {
+  enum { TOKENS_ALWAYS_TOLERATED = 50000 };
+  size_t imported_size = 0;
+  vector_for(module, &program->modules) imported_size += (*module)->is_library || *module == program->root ? 0 : (*module)->size;
+  return imported_size > 0 && program->retired_size + program->root->size <= imported_size + TOKENS_ALWAYS_TOLERATED;
+}
+
+static Program *check(AffineCompiler *compiler, const char *root) {
+  const char *slash = strrchr(root, '/');
+  compiler->folder = (Text){root, slash ? (uint32_t)(slash + 1 - root) : 0};
+  if (!compiler->program) compiler->program = new_program(&compiler->program_arena, &compiler->files.symbols, (Sources){find_source, compiler});
+  check_program(compiler->program, root + compiler->folder.length, &compiler->diagnostics);
+  return compiler->program;
+}
+
 static bool has_failed(const AffineCompiler *compiler) { return compiler->diagnostics.error_count > 0; }
 
 static Text generate(AffineCompiler *compiler, Program *program, AffineTarget target, uint32_t options) {
   Buffer listing = {.arena = &compiler->arena};
-  IrModule *module = lower_program(program, options & AFFINE_DEBUG, options & AFFINE_TESTS);
+  IrModule *module = lower_program(program, &compiler->diagnostics, options & AFFINE_DEBUG, options & AFFINE_TESTS);
   if (has_failed(compiler)) return (Text){0};
   if (target == AFFINE_IR) {
     const IrCode *code;
@@ -62,40 +106,46 @@ static Text generate(AffineCompiler *compiler, Program *program, AffineTarget ta
   return buffer_text(&listing);
 }
 
-// Runs the stages up to the one that the target needs.
-static Text compile(AffineCompiler *compiler, File *root, AffineTarget target, uint32_t options) {
-  Files *files = &compiler->files;
+static Text list_syntax(AffineCompiler *compiler, File *root, AffineTarget target) {
   Buffer listing = {.arena = &compiler->arena};
-  Syntax *syntax = target == AFFINE_TOKENS ? file_tokens(files, root) : file_syntax(files, root);
+  Syntax *syntax = (target == AFFINE_TOKENS ? file_tokens : file_syntax)(&compiler->files, root);
   uint32_t count = target == AFFINE_TOKENS ? syntax->lexical_count : syntax->diagnostics.all.count;
   for (uint32_t i = 0; i < count; i++) diagnostics_add(&compiler->diagnostics, syntax->diagnostics.all.items[i]);
-  if (target == AFFINE_TOKENS) print_tokens(&listing, syntax);
-  if (target == AFFINE_AST && !syntax->is_abandoned) print_syntax_tree(&listing, syntax);
-  if (target == AFFINE_TOKENS || target == AFFINE_AST || syntax->is_abandoned) return buffer_text(&listing);
-  Program *program =
-      check_program(&compiler->arena, &compiler->diagnostics, file_syntax(files, files->prelude), syntax);
+  if (!has_failed(compiler)) (target == AFFINE_TOKENS ? print_tokens : print_syntax_tree)(&listing, syntax);
+  return buffer_text(&listing);
+}
+
+// Runs the stages up to the one that the target needs.
+static Text compile(AffineCompiler *compiler, File *root, AffineTarget target, uint32_t options) {
+  if (target == AFFINE_TOKENS || target == AFFINE_AST) return list_syntax(compiler, root, target);
+  Program *program = check(compiler, root->source->name);
   if (target == AFFINE_DIAGNOSTICS || has_failed(compiler)) return (Text){0};
   if (target != AFFINE_TYPES) return generate(compiler, program, target, options);
+  Buffer listing = {.arena = &compiler->arena};
   print_types(&listing, program);
   return buffer_text(&listing);
 }
 
 bool affine_compile(AffineCompiler *compiler, const char *root, AffineTarget target, uint32_t options) {
   forget_results(compiler);
-  files_prepare(&compiler->files);
+  if (files_prepare(&compiler->files) || (compiler->program && !is_worth_keeping(compiler->program))) forget_program(compiler);
   File *file = files_find(&compiler->files, root);
   if (!file) {
     Span nowhere = {.source = source_new(&compiler->arena, root, text_of(""))};
     report(&compiler->diagnostics, ERROR_UNKNOWN_MODULE, nowhere, "there is no file `%s`", root);
     return false;
   }
+  compiler->is_compiling = true;
   Text output = compile(compiler, file, target, options);
+  compiler->is_compiling = false;
   diagnostics_sort(&compiler->diagnostics);
   if (output.length > 0 && !has_failed(compiler)) compiler->output = (AffineBytes){output.bytes, output.length};
   return !has_failed(compiler);
 }
 
 const AffineBytes *affine_output(AffineCompiler *compiler) { return &compiler->output; }
+
+uint32_t affine_files_checked(AffineCompiler *compiler) { return compiler->program ? compiler->program->modules_checked : 0; }
 
 const AffineBytes *affine_diagnostics(AffineCompiler *compiler, AffineFormat format) {
   Buffer out = {.arena = &compiler->arena};

@@ -27,14 +27,28 @@ static void renew_file(File **file) {
 
 void files_free(Files *files) {
   while (files->first) files->first = free_file(files->first);
-  if (files->prelude) free_file(files->prelude);
+  while (files->library) files->library = free_file(files->library);
   arena_free(&files->symbol_arena);
 }
 
-File *files_find(const Files *files, const char *name) {
-  File *file = files->first;
+static File *find_among(File *file, const char *name) {
   while (file && strcmp(file->source->name, name) != 0) file = file->next;
   return file;
+}
+
+File *files_find(const Files *files, const char *name) { return find_among(files->first, name); }
+
+File *files_find_library(Files *files, const char *name) {
+#define STD_FILE(name, text) {name, "std/" name ".affine", text},
+  static const char *const LIBRARY[][3] = {
+#include "generated/std.inc"
+  };
+  for (size_t i = 0; i < COUNT_OF(LIBRARY); i++) {
+    if (strcmp(LIBRARY[i][0], name) != 0) continue;
+    File *known = find_among(files->library, LIBRARY[i][1]);
+    return known ? known : (files->library = new_file(LIBRARY[i][1], text_of(LIBRARY[i][2]), files->library));
+  }
+  return NULL;
 }
 
 void files_remove(Files *files, const char *name) {
@@ -52,12 +66,7 @@ void files_set(Files *files, const char *name, Text text) {
 }
 
 static void start_symbols(Files *files) {
-#define STD_FILE(name, text) {name ".affine", text},
-  static const char *const LIBRARY[][2] = {
-#include "generated/std.inc"
-  };
-  if (files->prelude) free_file(files->prelude);
-  files->prelude = new_file(LIBRARY[0][0], text_of(LIBRARY[0][1]), NULL);
+  while (files->library) files->library = free_file(files->library);
   for (File **file = &files->first; *file; file = &(*file)->next) {
     if ((*file)->syntax) renew_file(file);
   }
@@ -67,15 +76,19 @@ static void start_symbols(Files *files) {
   intern_known_names(&files->symbols);
 }
 
-void files_prepare(Files *files) {
+bool files_prepare(Files *files) {
   size_t bytes = files->symbol_arena.reserved;
   if (files->fresh_symbol_bytes == 0) files->fresh_symbol_bytes = bytes;
   bool has_outgrown = bytes > SMALLEST_SYMBOLS_RENEWED && bytes > SYMBOL_GROWTH_ALLOWED * files->fresh_symbol_bytes;
-  if (!files->prelude || has_outgrown) start_symbols(files);
+  if (bytes > 0 && !has_outgrown) return false;
+  start_symbols(files);
+  return true;
 }
 
 Syntax *file_tokens(Files *files, File *file) {
-  if (!file->syntax) file->syntax = lex_source(&file->arena, &files->symbols, file->source);
+  if (file->syntax) return file->syntax;
+  file->syntax = lex_source(&file->arena, &files->symbols, file->source);
+  file->syntax->revision = ++files->revisions;
   return file->syntax;
 }
 

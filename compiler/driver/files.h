@@ -14,7 +14,8 @@ typedef struct File {
 // A zeroed one is empty.
 typedef struct {
   File *first;
-  File *prelude;
+  File *library; // those of its modules that have been asked for
+  uint32_t revisions;
   Arena symbol_arena;
   Symbols symbols;
   size_t fresh_symbol_bytes; // what the symbols took up after the first compilation that used them
@@ -26,8 +27,10 @@ void files_remove(Files *files, const char *name);
 // NULL if there is no such file.
 File *files_find(const Files *files, const char *name);
 
-// To be called before each compilation. It may discard every tree.
-void files_prepare(Files *files);
+File *files_find_library(Files *files, const char *name);
+
+// To be called before each compilation. True if it discarded every tree and symbol.
+bool files_prepare(Files *files);
 // Both are computed once for each revision.
 Syntax *file_tokens(Files *files, File *file);
 Syntax *file_syntax(Files *files, File *file);

@@ -19,16 +19,13 @@ static Value append_bool(Lowerer *l, Value text, Value condition) {
 }
 
 static IrFunction *show_function(Lowerer *l, TypeId type) {
-  const Definition *definition = type_definition(l->program, type);
-  uint32_t owner = definition ? definition->id : 0;
-  IrFunction *function = known_function(l, JOB_SHOW, owner, type);
+  IrFunction *function = known_derived(l, JOB_SHOW, type);
   if (function) return function;
-  function = declare_function(l, "show", l->job.function->span);
+  function = declare_derived(l, JOB_SHOW, type, "show");
   add_parameters(l, function, STRING_TYPE, false);
   add_parameters(l, function, type, true);
   if (layout_of(l, type)->may_be_long) add_parameters(l, function, STRING_TYPE, false);
   add_results(l, &function->results, STRING_TYPE);
-  queue_job(l, (Job){.kind = JOB_SHOW, .function = function, .type = type}, owner, type);
   return function;
 }
 
@@ -36,8 +33,12 @@ static Value append_compound(Lowerer *l, Value text, TypeId type, uint32_t value
   uint32_t base = height(l);
   push(l, text);
   push_copies(l, value, layout_of(l, type)->count);
-  if (type_kind(l->types, type) == TYPE_ARRAY) {
-    call_library(l, "append_array", type_argument(l->types, type, 0), base, false);
+  if (has_own_impl(l, type, NEED_SHOW)) {
+    call_instance(l, library_method(l->program, "Show", type), base + 1, int_constant(l, 0), false);
+    push(l, call_kernel(l, KERNEL_CONCAT, stack_at(l, base)));
+    keep_top(l, base, 1);
+  } else if (type_kind(l->types, type) == TYPE_ARRAY) {
+    call_library(l, "prelude", "append_array", type_argument(l->types, type, 0), base, false);
   } else {
     if (layout_of(l, type)->may_be_long) push(l, text_constant(l, ""));
     call_function(l, show_function(l, type), base, false);
@@ -70,7 +71,7 @@ static Brackets brackets_of(Lowerer *l, TypeId type, uint32_t tag) {
   if (type_kind(l->types, type) == TYPE_TUPLE)
     return count == 1 ? (Brackets){"(", ",)", "),", false} : (Brackets){"(", ")", ")", false};
   if (definition && definition->kind == DEFINITION_ENUM) {
-    const char *name = name_of(l->program, definition->variants.items[tag]->name);
+    const char *name = name_of(l->program, definition->members.items[tag]->name);
     return count == 0 ? (Brackets){name, "", "", false}
                       : (Brackets){format_string(l->arena, "%s(", name), ")", ")", false};
   }
@@ -94,7 +95,7 @@ static void show_fields(Lowerer *l, Layout *layout, uint32_t tag) {
     uint32_t base = height(l);
     push(l, text);
     push_field(l, layout, 1, tag, i);
-    if (i + 1 == count && layout_of(l, field.type)->may_be_long) {
+    if (i + 1 == count && layout_of(l, field.type)->may_be_long && !has_own_impl(l, field.type, NEED_SHOW)) {
       push(l, append_text(l, owed, brackets.closing_reversed));
       call_function(l, show_function(l, field.type), base, true);
       return;

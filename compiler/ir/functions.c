@@ -37,13 +37,8 @@ void add_signature(Lowerer *l, IrFunction *function, TypeId type, bool honours_r
   add_function_results(l, &function->results, type);
 }
 
-Span span_of_definition(const Definition *definition) {
-  const Syntax *syntax = definition->module->syntax;
-  return token_span(syntax, node_token(syntax, definition->node));
-}
-
 static uint64_t function_key(JobKind kind, uint32_t definition, TypeId key) {
-  return pair_key(definition << 3 | kind, key);
+  return pair_key(definition << 4 | kind, key);
 }
 
 IrFunction *known_function(Lowerer *l, JobKind kind, uint32_t definition, TypeId key) {
@@ -89,21 +84,22 @@ static bool takes_site(const Definition *definition) {
 
 IrFunction *instance_function(Lowerer *l, Instance instance) {
   const Definition *definition = instance.definition;
+  while (l->plain_functions.count <= definition->id) vector_push(l->arena, &l->plain_functions, NULL);
   TypeId key =
       instance.generics ? type_intern(l->types, TYPE_TUPLE, 0, instance.generics, definition->generics.count) : NO_TYPE;
   IrFunction *function =
-      instance.generics ? known_function(l, JOB_FUNCTION, definition->id, key) : l->plain_functions[definition->id];
+      instance.generics ? known_function(l, JOB_FUNCTION, definition->id, key) : l->plain_functions.items[definition->id];
   if (function) return function;
-  Span span = definition->module->is_library ? l->job.function->span : span_of_definition(definition);
+  Span span = definition->module->is_library ? l->job.function->span : definition_span(definition);
   function = declare_function(l, name_of(l->program, definition->name), span);
   function->is_kernel = !definition->code.body;
   if (definition->kind == DEFINITION_CONSTANT) {
     add_results(l, &function->results, definition->type);
   } else {
-    add_signature(l, function, type_substitute(l->types, definition->type, instance.generics), true);
+    add_signature(l, function, instantiate_type(l->program, definition->type, instance.generics), true);
   }
   if (takes_site(definition)) add_parameters(l, function, INT_TYPE, false);
-  if (!instance.generics) l->plain_functions[definition->id] = function;
+  if (!instance.generics) l->plain_functions.items[definition->id] = function;
   if (is_lowered_in_order(l, definition)) return function;
   queue_job(l, (Job){.kind = JOB_FUNCTION, .function = function, .instance = instance}, definition->id, key);
   return function;
@@ -116,7 +112,17 @@ void call_function(Lowerer *l, const IrFunction *function, uint32_t base, bool i
   if (!is_tail) push_run(l, first, function->results.count);
 }
 
+// Dispatch is static: with its types known, a trait's method is the impl's, the default, or the structural one.
+static Instance dispatch(Lowerer *l, Instance method) {
+  Instance found = find_method(l->program, method);
+  if (found.definition) return found;
+  const char *name = format_string(l->arena, "structural_%s", name_of(l->program, method.definition->name));
+  return (Instance){library_definition(l->program, "traits", NAMESPACE_VALUE, name), method.generics};
+}
+
 void call_instance(Lowerer *l, Instance instance, uint32_t base, Value site, bool is_tail) {
+  if (is_trait_member(instance.definition)) instance = dispatch(l, instance);
+  complete_definition(l->program, instance.definition);
   bool is_extern = !instance.definition->code.body;
   if (!is_extern || !lower_intrinsic(l, instance, base, site)) {
     if (takes_site(instance.definition)) push(l, site);
@@ -127,10 +133,27 @@ void call_instance(Lowerer *l, Instance instance, uint32_t base, Value site, boo
   l->stack.count = base;
 }
 
-// For the library's helpers to derived code, which have one generic and cannot panic.
-void call_library(Lowerer *l, const char *name, TypeId generic, uint32_t base, bool is_tail) {
-  Instance instance = {library_function(l->program, name), &generic};
+// For the library's helpers to derived code, which have at most one generic and cannot panic.
+void call_library(Lowerer *l, const char *module, const char *name, TypeId generic, uint32_t base, bool is_tail) {
+  Instance instance = {library_definition(l->program, module, NAMESPACE_VALUE, name), generic != NO_TYPE ? &generic : NULL};
   call_instance(l, concrete_instance(l, instance), base, int_constant(l, 0), is_tail);
+}
+
+static uint32_t owner_of(const Lowerer *l, TypeId type) { return type_definition(l->program, type) ? type_definition(l->program, type)->id : 0; }
+
+IrFunction *known_derived(Lowerer *l, JobKind kind, TypeId type) { return known_function(l, kind, owner_of(l, type), type); }
+
+// The checker refuses a function here, except where only an impl chosen later asks for it.
+IrFunction *declare_derived(Lowerer *l, JobKind kind, TypeId type, const char *name) {
+  IrFunction *function = declare_function(l, name, l->job.function->span);
+  if (type_kind(l->types, type) == TYPE_FUNCTION) report(l->module->diagnostics, ERROR_NO_IMPL, function->span, "this compares, hashes or shows a function, which cannot be done");
+  queue_job(l, (Job){.kind = kind, .function = function, .type = type}, owner_of(l, type), type);
+  return function;
+}
+
+bool has_own_impl(Lowerer *l, TypeId type, Need need) {
+  const Definition *definition = type_definition(l->program, type);
+  return definition && (definition->own_needs & need) && find_method(l->program, library_method(l->program, trait_of_need(need), type)).definition;
 }
 
 static IrType type_lettered(char letter) {

@@ -43,6 +43,25 @@ static void lower_comparison(Lowerer *l, Use use, JobKind kind) {
 static void lower_order(Lowerer *l, Use use) { lower_comparison(l, use, JOB_ORDER); }
 static void lower_difference(Lowerer *l, Use use) { lower_comparison(l, use, JOB_DIFFERENCE); }
 
+static void lower_total_order(Lowerer *l, Use use) { lower_comparison(l, use, JOB_TOTAL_ORDER); }
+
+static void lower_same_key(Lowerer *l, Use use) {
+  lower_comparison(l, use, JOB_KEY_DIFFERENCE);
+  Value difference = pop(l);
+  push(l, ir_compare(l->b, IS_EQUAL, difference, int_constant(l, 0)));
+}
+
+static void lower_mix_into(Lowerer *l, Use use) {
+  uint32_t end = height(l);
+  push_copies(l, use.base, end - use.base);
+  push_mixed(l, use.generic, end, false);
+}
+
+static void lower_from_int(Lowerer *l, Use use) {
+  Value number = argument(l, use, 0);
+  push(l, use.generic == FLOAT_TYPE ? ir_primitive(l->b, PRIMITIVE_F64_CONVERT_I64_S, number, NO_VALUE) : number);
+}
+
 static void lower_abs(Lowerer *l, Use use) {
   Value number = argument(l, use, 0);
   if (use.generic == FLOAT_TYPE) {
@@ -66,7 +85,7 @@ static const struct {
     {"append_shown", lower_append_shown},
     {"order", lower_order},
     {"difference", lower_difference},
-    {"abs", lower_abs},
+    {"abs", lower_abs}, {"total_order", lower_total_order}, {"same_key", lower_same_key}, {"mix_into", lower_mix_into}, {"from_int", lower_from_int},
 };
 
 #define LIBRARY_NAME(name, text, result, library_name) library_name,

@@ -90,8 +90,9 @@ typedef struct {
   struct Pipeline *pipeline;
 } IrModule;
 
-// The program must have no errors. Lowering reports those of the limits that only show here.
-IrModule *lower_program(Program *program, bool is_debug, bool is_for_tests);
+// The program must have no errors. Lowering reports those of the limits that only show here. The module lives
+// in the arena of the diagnostics.
+IrModule *lower_program(Program *program, Diagnostics *diagnostics, bool is_debug, bool is_for_tests);
 
 // Gives each function that may be needed, optimised and with its reference counting spelt out, and then NULL.
 // The code is valid until the next call, so that a large program's is never all in memory at once.

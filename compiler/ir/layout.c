@@ -156,6 +156,13 @@ static void lay_out(Lowerer *l, Layout *layout) {
   case TYPE_NEVER:
   case TYPE_ERROR:
   case TYPE_SIZE:
+  case TYPE_CONSTRUCTOR:
+  case TYPE_PROJECTION:
+  case TYPE_STRUCT_REST:
+  case TYPE_BOUND:
+  case TYPE_NEED:
+  case TYPE_OPEN_RECORD:
+  case TYPE_APPLY:
   case TYPE_PARAMETER:
   case TYPE_VARIABLE:
   case TYPE_IO:

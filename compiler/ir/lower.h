@@ -37,7 +37,7 @@ typedef struct {
   Constructor *as_element; // how it is stored in an array or a global
 } Layout;
 
-typedef enum { JOB_FUNCTION, JOB_LAMBDA, JOB_WRAPPER, JOB_INITIALISER, JOB_DIFFERENCE, JOB_ORDER, JOB_SHOW } JobKind;
+typedef enum { JOB_FUNCTION, JOB_LAMBDA, JOB_WRAPPER, JOB_INITIALISER, JOB_HASH, JOB_DIFFERENCE, JOB_KEY_DIFFERENCE, JOB_TOTAL_ORDER, JOB_ORDER, JOB_SHOW } JobKind;
 
 // A function that has been declared and is still to be lowered.
 typedef struct {
@@ -102,7 +102,8 @@ typedef struct {
   Builder *b;
   // For the whole program:
   Vector(Job) jobs;
-  IrFunction **plain_functions; // by definition, for those without generics
+  Vector(const Source *) files; // those that sites are in
+  Vector(IrFunction *) plain_functions; // by definition, for those without generics
   Map functions;                // by what they are for: one more than the index
   Map instance_counts, strings, empty_arrays, cell_layouts, global_indices, intrinsics;
   Vector(Layout *) layouts; // by type
@@ -135,7 +136,7 @@ static inline void keep_top(Lowerer *l, uint32_t base, uint32_t count) {
 }
 
 static inline TypeId concrete(Lowerer *l, TypeId type) {
-  return type_has(l->types, type, HAS_PARAMETER) ? type_substitute(l->types, type, l->job.instance.generics) : type;
+  return type_has(l->types, type, HAS_PARAMETER) ? instantiate_type(l->program, type, l->job.instance.generics) : type;
 }
 static inline Value int_constant(Lowerer *l, int64_t value) { return ir_constant(l->b, IR_INT, value); }
 static inline Value word_constant(Lowerer *l, int64_t value) { return ir_constant(l->b, IR_WORD, (int32_t)value); }
@@ -199,18 +200,21 @@ void add_function_results(Lowerer *l, IrTypes *results, TypeId type);
 Instance concrete_instance(Lowerer *l, Instance instance);
 // Following calls would jump all over a large program's memory, which costs more than lowering what is never called.
 static inline bool is_lowered_in_order(const Lowerer *l, const Definition *definition) {
-  return definition->kind == DEFINITION_FUNCTION && definition->module == l->program->root &&
+  return definition->kind == DEFINITION_FUNCTION && definition->module == l->program->root && definition->id < definition->module->end_definition &&
          definition->generics.count == 0 && !is_host_function(definition) && !is_test_function(definition);
 }
 IrFunction *instance_function(Lowerer *l, Instance instance);
 // The function for this job kind and key if there is one. Otherwise NULL, after which the caller must queue one.
 IrFunction *known_function(Lowerer *l, JobKind kind, uint32_t definition, TypeId key);
 void queue_job(Lowerer *l, Job job, uint32_t definition, TypeId key);
-Span span_of_definition(const Definition *definition);
 // These take their arguments from `base` up, and leave their results there.
 void call_function(Lowerer *l, const IrFunction *function, uint32_t base, bool is_tail);
 void call_instance(Lowerer *l, Instance instance, uint32_t base, Value site, bool is_tail);
-void call_library(Lowerer *l, const char *name, TypeId generic, uint32_t base, bool is_tail);
+void call_library(Lowerer *l, const char *module, const char *name, TypeId generic, uint32_t base, bool is_tail);
+// For the functions that are derived from a type's shape.
+IrFunction *known_derived(Lowerer *l, JobKind kind, TypeId type);
+IrFunction *declare_derived(Lowerer *l, JobKind kind, TypeId type, const char *name);
+bool has_own_impl(Lowerer *l, TypeId type, Need need);
 Value call_kernel(Lowerer *l, Kernel kernel, const Value *arguments);
 
 // lower_expression.c
@@ -229,10 +233,10 @@ Value site_of(Lowerer *l, const Expression *expression);
 Value site_at(Lowerer *l, Span span);
 
 // lower_operator.c
-Value lower_unary(Lowerer *l, const Expression *expression);
-Value lower_binary(Lowerer *l, const Expression *expression);
-Value arithmetic(Lowerer *l, const Expression *expression, Value left, Value right);
-Value negate(Lowerer *l, Value value, Value site);
+void lower_unary(Lowerer *l, const Expression *expression);
+void lower_binary(Lowerer *l, const Expression *expression);
+// For a binary operator or a compound assignment. Replaces the operands on the stack from `base`.
+void push_arithmetic(Lowerer *l, const Expression *expression, uint32_t base);
 
 // lower_control.c
 void jump_if(Lowerer *l, const Expression *condition, bool outcome, IrLabel label);
@@ -291,6 +295,10 @@ enum { ORDER_LESS = -1, ORDER_EQUAL = 0, ORDER_GREATER = 1, ORDER_UNORDERED = 2 
 void push_comparison(Lowerer *l, JobKind kind, TypeId type, uint32_t base, bool is_tail);
 Value compare_values(Lowerer *l, Comparison comparison, TypeId type, uint32_t base);
 void build_comparison(Lowerer *l);
+
+// derive_hash.c. The state and the value are on the stack from `base`, and are replaced by the new state.
+void push_mixed(Lowerer *l, TypeId type, uint32_t base, bool is_tail);
+void build_hash(Lowerer *l);
 
 // derive_show.c. The value is on the stack from `value`. Inside another value, strings and characters are quoted.
 Value append_shown(Lowerer *l, Value text, TypeId type, uint32_t value, bool is_inside);

@@ -2,9 +2,13 @@
 // Its code takes the captures as a last parameter, and owns all its parameters so that any call can be a tail call.
 #include "ir/lower.h"
 
+// In the library, a lambda also captures the place of the user's call.
+static bool carries_site(const Lowerer *l) { return l->job.instance.definition->module->is_library; }
+
 static Constructor environment_of(Lowerer *l, const Callable *lambda) {
   IrTypes types = {0};
   vector_for (capture, &lambda->captures) add_results(l, &types, concrete(l, (*capture)->type));
+  if (carries_site(l)) add_results(l, &types, INT_TYPE);
   Constructor environment = {.storage = {.count = types.count, .types = types.items}};
   if (types.count > 0) arrange_cell(l, &environment, 0);
   return environment;
@@ -25,6 +29,7 @@ void lower_lambda(Lowerer *l, const Expression *lambda) {
             NO_TYPE);
   Constructor environment = environment_of(l, lambda->lambda);
   vector_for (capture, &lambda->lambda->captures) push_local(l, *capture);
+  if (carries_site(l)) push(l, site_of(l, lambda));
   if (environment.storage.count > 0) {
     make_cell(l, &environment);
   } else {
@@ -43,6 +48,7 @@ void bind_captures(Lowerer *l, Value cell) {
     bind_local(l, &fixed, next);
     next += layout_for(l, fixed.type)->count;
   }
+  if (carries_site(l)) l->site = *stack_at(l, next);
   l->stack.count -= environment.storage.count;
 }
 

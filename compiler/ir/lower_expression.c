@@ -1,10 +1,18 @@
 // The dispatch over expressions, and the simple ones: locals, blocks, tuples and records.
 #include "ir/lower.h"
 
-// Only the root file has sites, and it is the first of `file_names`.
+static uint32_t file_number(Lowerer *l, const Source *source) {
+  for (uint32_t number = l->files.count; number-- > 0;) {
+    if (l->files.items[number] == source) return number;
+  }
+  vector_push(l->arena, &l->files, source);
+  buffer_bytes(&l->module->file_names, source->name, (uint32_t)strlen(source->name) + 1);
+  return l->files.count - 1;
+}
+
 Value site_at(Lowerer *l, Span span) {
   Position position = source_position(span.source, span.start);
-  return int_constant(l, (int64_t)position.line << SITE_LINE_SHIFT | position.column);
+  return int_constant(l, (int64_t)file_number(l, span.source) << SITE_FILE_SHIFT | (int64_t)position.line << SITE_LINE_SHIFT | position.column);
 }
 
 Value site_of(Lowerer *l, const Expression *expression) {
@@ -79,6 +87,18 @@ static void lower_field(Lowerer *l, const Expression *access) {
   keep_top(l, base, height(l) - end);
 }
 
+// A row stands for the other fields, but a caller can choose one that has a field of this name too. Then the field
+// that the types promise is not the one that the base holds.
+static void push_inherited_field(Lowerer *l, Layout *base, uint32_t value, Field field) {
+  uint32_t index = find_field(l->program, base->type, field.name);
+  if (index != NO_FIELD && type_erase(l->types, field_at(l->program, base->type, 0, index).type) == type_erase(l->types, field.type)) {
+    push_field(l, base, value, 0, index);
+    return;
+  }
+  report(l->module->diagnostics, ERROR_DUPLICATE_FIELD, l->job.function->span, "this is called with a row that has a second field `%s`", name_of(l->program, field.name));
+  push_placeholders(l, layout_of(l, field.type));
+}
+
 // The fields are evaluated as they are written, and then put in the order of the type.
 static void lower_record(Lowerer *l, const Expression *record) {
   Layout *layout = layout_for(l, record->type);
@@ -100,8 +120,7 @@ static void lower_record(Lowerer *l, const Expression *record) {
     if (given[i] > 0) {
       push_copies(l, given[i] - 1, constructor->field_starts[i + 1] - constructor->field_starts[i]);
     } else if (rest_layout) {
-      push_field(l, rest_layout, rest, 0,
-                 find_field(l->program, rest_layout->type, field_at(l->program, layout->type, 0, i).name));
+      push_inherited_field(l, rest_layout, rest, field_at(l->program, layout->type, 0, i));
     }
   }
   construct(l, layout, 0);
@@ -176,8 +195,8 @@ void lower(Lowerer *l, const Expression *expression) {
   case EXPRESSION_REPEAT: lower_repeat(l, expression); break;
   case EXPRESSION_INDEX: lower_index(l, expression); break;
   case EXPRESSION_SLICE: lower_slice(l, expression); break;
-  case EXPRESSION_UNARY: push(l, lower_unary(l, expression)); break;
-  case EXPRESSION_BINARY: push(l, lower_binary(l, expression)); break;
+  case EXPRESSION_UNARY: lower_unary(l, expression); break;
+  case EXPRESSION_BINARY: lower_binary(l, expression); break;
   case EXPRESSION_CONCAT: lower_concatenation(l, expression); break;
   case EXPRESSION_SHOW: lower_show(l, expression); break;
   case EXPRESSION_BLOCK: lower_block(l, expression); break;

@@ -8,7 +8,7 @@ static Global global_for(Lowerer *l, Definition *constant) {
   uint32_t *index = map_slot(l->arena, &l->global_indices, constant->id);
   if (*index > 0) return l->globals.items[*index - 1];
   Global global = {constant, l->module->data.count,
-                   declare_function(l, name_of(l->program, constant->name), span_of_definition(constant))};
+                   declare_function(l, name_of(l->program, constant->name), definition_span(constant))};
   vector_push(l->arena, &l->globals, global);
   *index = l->globals.count;
   vector_push(l->arena, &l->module->data,

@@ -55,7 +55,7 @@ static void check_from_host(Lowerer *l, Value value, Span span) {
 static IrFunction *import_function(Lowerer *l, const Definition *definition, TypeId type) {
   IrFunction *function = known_function(l, JOB_FUNCTION, definition->id, type);
   if (function) return function;
-  function = declare_function(l, name_of(l->program, definition->name), span_of_definition(definition));
+  function = declare_function(l, name_of(l->program, definition->name), definition_span(definition));
   function->is_kernel = true;
   for (uint32_t i = 0; i < function_arity(l->types, type); i++)
     add_parameters(l, function, type_argument(l->types, type, i), true);
@@ -65,7 +65,7 @@ static IrFunction *import_function(Lowerer *l, const Definition *definition, Typ
   if (stuck == NO_TYPE) {
     describe_function(l, function, type);
   } else {
-    report_cannot_cross(l->program, l->job.function->span, NULL, definition, stuck);
+    report_cannot_cross(l->program, l->module->diagnostics, l->job.function->span, NULL, definition, stuck);
   }
   queue_job(l, (Job){.kind = JOB_FUNCTION, .function = function}, definition->id, type);
   return function;
@@ -79,13 +79,13 @@ void call_host(Lowerer *l, Instance instance, uint32_t base) {
 }
 
 bool is_exported(const Lowerer *l, const Definition *definition) {
-  return definition->is_public && type_that_cannot_cross(l->program, definition->type) == NO_TYPE;
+  return (definition->visibility == PUBLIC && !definition->parent) && type_that_cannot_cross(l->program, definition->type) == NO_TYPE;
 }
 
 void build_export(Lowerer *l, Definition *definition) {
   const char *name = name_of(l->program, definition->name);
   if (strcmp(name, "memory") == 0 || strcmp(name, "_start") == 0) {
-    add_help(report(l->module->diagnostics, ERROR_DUPLICATE, span_of_definition(definition),
+    add_help(report(l->module->diagnostics, ERROR_DUPLICATE, definition_span(definition),
                     "the module already exports `%s`", name),
              "rename this function, or remove its `pub`");
   }

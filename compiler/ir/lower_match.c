@@ -43,11 +43,15 @@ static void push_subject(Lowerer *l, const Subject *subject, TypeId parent_type,
 static uint32_t load_subject(Matcher *matcher, uint32_t id) {
   Lowerer *l = matcher->l;
   if (matcher->loaded[id] > 0) return matcher->loaded[id] - 1;
-  const Subject *subject = &matcher->match->subjects.items[id];
-  uint32_t parent = load_subject(matcher, subject->parent);
+  Subject subject = matcher->match->subjects.items[id];
+  uint32_t parent = load_subject(matcher, subject.parent);
   matcher->loaded[id] = height(l) + 1;
   vector_push(l->arena, &matcher->loaded_order, id);
-  push_subject(l, subject, concrete(l, matcher->match->subjects.items[subject->parent].type), parent);
+  TypeId written = matcher->match->subjects.items[subject.parent].type;
+  TypeId parent_type = concrete(l, written);
+  // Where a field of an open record is depends on what the other fields turn out to be.
+  if (type_kind(l->types, written) == TYPE_OPEN_RECORD) subject.index = find_field(l->program, parent_type, field_at(l->program, written, 0, subject.index).name);
+  push_subject(l, &subject, parent_type, parent);
   return matcher->loaded[id] - 1;
 }
 

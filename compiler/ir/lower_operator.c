@@ -1,20 +1,29 @@
 // Arithmetic and comparison operators.
 #include "ir/lower.h"
 
-Value negate(Lowerer *l, Value value, Value site) {
-  if (ir_type(l->b, value) == IR_FLOAT) return ir_primitive(l->b, PRIMITIVE_F64_NEG, value, NO_VALUE);
-  return ir_checked(l->b, IR_SUBTRACT, int_constant(l, 0), value, site);
+// On anything but a number, an operator is its trait's method.
+static bool call_operator(Lowerer *l, const Expression *expression, uint32_t base) {
+  TypeId type = concrete(l, expression->operands[0]->type);
+  if (type == INT_TYPE || type == FLOAT_TYPE || type == BOOL_TYPE) return false;
+  Instance method = library_method(l->program, trait_of_operator(expression->operation, expression->kind == EXPRESSION_UNARY), type);
+  call_instance(l, method, base, site_of(l, expression), false);
+  return true;
 }
 
-Value lower_unary(Lowerer *l, const Expression *expression) {
-  Value operand = lower_scalar(l, expression->operands[0]);
+static Value apply_prefix(Lowerer *l, const Expression *expression, Value operand) {
   if (expression->operation == TOKEN_BANG) return ir_primitive(l->b, PRIMITIVE_I32_EQZ, operand, NO_VALUE);
   if (expression->operation == TOKEN_TILDE) return ir_primitive(l->b, PRIMITIVE_I64_XOR, operand, int_constant(l, -1));
-  return negate(l, operand, site_of(l, expression));
+  if (ir_type(l->b, operand) == IR_FLOAT) return ir_primitive(l->b, PRIMITIVE_F64_NEG, operand, NO_VALUE);
+  return ir_checked(l->b, IR_SUBTRACT, int_constant(l, 0), operand, site_of(l, expression));
 }
 
-// For a binary operator or a compound assignment.
-Value arithmetic(Lowerer *l, const Expression *expression, Value left, Value right) {
+void lower_unary(Lowerer *l, const Expression *expression) {
+  uint32_t base = height(l);
+  lower(l, expression->operands[0]);
+  if (!call_operator(l, expression, base)) push(l, apply_prefix(l, expression, pop(l)));
+}
+
+static Value arithmetic(Lowerer *l, const Expression *expression, Value left, Value right) {
   static const uint8_t CHECKED[TOKEN_KIND_COUNT] = {
       [TOKEN_PLUS] = IR_ADD,
       [TOKEN_MINUS] = IR_SUBTRACT,
@@ -37,7 +46,13 @@ Value arithmetic(Lowerer *l, const Expression *expression, Value left, Value rig
   return ir_primitive(l->b, PRIMITIVE_F64_ADD + (CHECKED[token] - IR_ADD), left, right);
 }
 
-Value lower_binary(Lowerer *l, const Expression *expression) {
+void push_arithmetic(Lowerer *l, const Expression *expression, uint32_t base) {
+  if (call_operator(l, expression, base)) return;
+  Value right = pop(l);
+  push(l, arithmetic(l, expression, pop(l), right));
+}
+
+void lower_binary(Lowerer *l, const Expression *expression) {
   static const uint8_t COMPARISONS[TOKEN_KIND_COUNT] = {
       [TOKEN_EQUAL_EQUAL] = IS_EQUAL,  [TOKEN_BANG_EQUAL] = IS_UNEQUAL, [TOKEN_LESS] = IS_LESS,
       [TOKEN_LESS_EQUAL] = IS_AT_MOST, [TOKEN_GREATER] = IS_GREATER,    [TOKEN_GREATER_EQUAL] = IS_AT_LEAST,
@@ -46,8 +61,8 @@ Value lower_binary(Lowerer *l, const Expression *expression) {
   lower(l, expression->operands[0]);
   lower(l, expression->operands[1]);
   if (TOKEN_FACTS[expression->operation].precedence == PRECEDENCE_COMPARISON) {
-    return compare_values(l, COMPARISONS[expression->operation], concrete(l, expression->operands[0]->type), base);
+    push(l, compare_values(l, COMPARISONS[expression->operation], concrete(l, expression->operands[0]->type), base));
+  } else {
+    push_arithmetic(l, expression, base);
   }
-  Value right = pop(l);
-  return arithmetic(l, expression, pop(l), right);
 }

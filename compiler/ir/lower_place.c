@@ -73,7 +73,9 @@ void lower_assignment(Lowerer *l, const Expression *assignment) {
   uint32_t end = height(l);
   if (assignment->operation != TOKEN_END) {
     take_place(l, &place);
-    *stack_at(l, value_base) = arithmetic(l, assignment, *stack_at(l, end), *stack_at(l, value_base));
+    push_copies(l, value_base, end - value_base);
+    push_arithmetic(l, assignment, end);
+    keep_top(l, value_base, end - value_base);
   } else if (place.cell != NO_VALUE) {
     take_place(l, &place);
   }

@@ -52,7 +52,10 @@ static void run_job(Lowerer *l, Job job) {
   case JOB_WRAPPER: build_wrapper(l); break;
   case JOB_INITIALISER: build_initialiser(l); break;
   case JOB_DIFFERENCE:
+  case JOB_KEY_DIFFERENCE:
+  case JOB_TOTAL_ORDER:
   case JOB_ORDER: build_comparison(l); break;
+  case JOB_HASH: build_hash(l); break;
   case JOB_SHOW: build_show(l); break;
   }
   finish_function(l);
@@ -67,7 +70,7 @@ void run_jobs(Lowerer *l) {
 }
 
 IrFunction *declare_export(Lowerer *l, const Definition *definition, const char *name) {
-  IrFunction *function = declare_function(l, name, span_of_definition(definition));
+  IrFunction *function = declare_function(l, name, definition_span(definition));
   function->export_name = name;
   return function;
 }
@@ -76,7 +79,7 @@ IrFunction *declare_export(Lowerer *l, const Definition *definition, const char 
 static void call_main(Lowerer *l, Definition *entry) {
   TypeId result = function_result(l->types, entry->type);
   call_instance(l, (Instance){.definition = entry}, 0, NO_VALUE, false);
-  if (result != UNIT_TYPE && result != NEVER_TYPE) call_library(l, "println", result, 0, false);
+  if (result != UNIT_TYPE && result != NEVER_TYPE) call_library(l, "prelude", "println", result, 0, false);
 }
 
 // This comes last, since a debug build has to release every global that the program has.
@@ -101,31 +104,29 @@ static void lower_written_function(Lowerer *l, Definition *definition, bool may_
   if (may_export && is_exported(l, definition)) build_export(l, definition);
 }
 
-IrModule *lower_program(Program *program, bool is_debug, bool is_for_tests) {
-  Arena *arena = program->arena;
+IrModule *lower_program(Program *program, Diagnostics *diagnostics, bool is_debug, bool is_for_tests) {
+  Arena *arena = diagnostics->arena;
+  const Module *root = program->root;
   IrModule *module = arena_new(arena, IrModule);
   *module = (IrModule){.arena = arena,
-                       .diagnostics = program->diagnostics,
+                       .diagnostics = diagnostics,
                        .is_debug = is_debug,
                        .cell_layouts = {.arena = arena},
                        .file_names = {.arena = arena}};
   module->pipeline = new_pipeline(module);
-  const char *file_name = program->root->syntax->source->name;
-  buffer_bytes(&module->file_names, file_name, (uint32_t)strlen(file_name) + 1);
   Lowerer lowerer = {
       .arena = arena, .program = program, .types = &program->types, .module = module, .b = &module->pipeline->builder};
   program->types.allows_any_size = true;
   vector_reserve(arena, &lowerer.stack, MOST_SCALARS);
   vector_reserve(arena, &lowerer.local_values, MOST_SCALARS);
-  lowerer.plain_functions = arena_array(arena, IrFunction *, program->definitions.count);
-  for (uint32_t id = 1; id < program->definitions.count && module->diagnostics->error_count == 0; id++) {
-    if (is_lowered_in_order(&lowerer, program->definitions.items[id]))
-      lower_written_function(&lowerer, program->definitions.items[id], !is_for_tests);
+  vector_reset(arena, &lowerer.plain_functions, program->definitions.count);
+  for (uint32_t id = root->first_definition; id < root->end_definition && diagnostics->error_count == 0; id++) {
+    if (is_lowered_in_order(&lowerer, program->definitions.items[id])) lower_written_function(&lowerer, program->definitions.items[id], !is_for_tests);
   }
   if (is_for_tests) {
     build_tests(&lowerer);
-  } else if (program->main) {
-    build_start(&lowerer, program->main, "_start");
+  } else if (root->main) {
+    build_start(&lowerer, root->main, "_start");
   }
   return module;
 }

@@ -7,7 +7,7 @@ static bool is_root_test(const Lowerer *l, const Definition *definition) {
 
 void build_tests(Lowerer *l) {
   Vector(Definition *) tests = {0};
-  for (uint32_t id = 1; id < l->program->definitions.count; id++) {
+  for (uint32_t id = l->program->root->first_definition; id < l->program->root->end_definition; id++) {
     Definition *definition = l->program->definitions.items[id];
     if (is_root_test(l, definition)) vector_push(l->arena, &tests, definition);
   }

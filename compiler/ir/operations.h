@@ -87,6 +87,7 @@
   X(F64_FLOOR, "f64.floor", FLOAT, "round_down") \
   X(F64_CEIL, "f64.ceil", FLOAT, "round_up") \
   X(F64_CONVERT_I64_S, "f64.convert", FLOAT, "float") \
+  X(I64_REINTERPRET_F64, "i64.reinterpret", INT, "float_bits") \
   X(I64_EXTEND_I32_U, "i64.extend", INT, "char_to_int") \
   X(I32_WRAP_I64, "i32.wrap", WORD, "unchecked_char")
 

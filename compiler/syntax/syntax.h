@@ -33,6 +33,7 @@ typedef struct {
   Vector(Node) nodes;
   Indices children;
   NodeId root;
+  uint32_t revision; // tells this text from every other that the compiler has been given
   bool is_abandoned; // past a limit or not text at all, so that there is no use in checking it
 } Syntax;
 

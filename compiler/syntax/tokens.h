@@ -130,6 +130,7 @@ typedef enum {
   NAME(OMEGA, "ω") \
   NAME(TRANSMUTE, "transmute") \
   NAME(MAIN, "main") \
+  NAME(SELF_TYPE, "Self") \
   NAME(CRATE, "crate") \
   NAME(SUPER, "super")
 

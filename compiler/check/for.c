@@ -1,0 +1,70 @@
+// `for` over a range, a sequence or an iterator.
+#include "check/checker.h"
+
+// Gives the loop's body, which starts by taking the element apart if the pattern says so.
+static Expression *check_turn(Checker *c, NodeId node, Local **element) {
+  Loop loop = {.exits = {.type = UNIT_TYPE}};
+  Loop *outer = enter_loop(c, &loop);
+  bool diverged = c->diverges;
+  uint32_t scope = open_scope(c);
+  uint32_t height = operand_height(c);
+  *element = bind_pattern(c, child(c, node, 0), (*element)->type);
+  Expression *body = infer_discarded(c, child(c, node, 2));
+  body = finish_block(c, height, body);
+  close_scope(c, scope);
+  c->frame->loop = outer;
+  c->diverges = diverged;
+  return body;
+}
+
+static Symbol symbol_for(Checker *c, const char *name) { return symbol_intern(c->program->symbols, text_of(name)); }
+
+// `for x in e { b }` is `{ let mut it = e; loop { match it.next() { Some(x) => b, None => break } } }`. A collection
+// that is no iterator itself gives one from its method `iter`.
+static Expression *infer_iteration(Checker *c, NodeId node, Expression *source, TypeId type) {
+  const Definition *iterator = library_definition(c->program, "traits", NAMESPACE_TYPE, "Iterator");
+  Definition *iter = has_trait(c, iterator, type, true) ? NULL : find_inherent_method(c, type, symbol_for(c, "iter"));
+  NodeId head = child(c, node, 1);
+  uint32_t height = operand_height(c);
+  Local *state = push_temporary(c, iter ? call_on(c, head, iter, source) : source);
+  state->is_mutable = true;
+  Expression *next = call_on(c, head, find_member(c->program, iterator, symbol_for(c, "next")), use_local(c, head, state));
+  TypeId option = shallow(c, next->type);
+  Local *element = new_local(c, node, 0, option == ERROR_TYPE ? ERROR_TYPE : type_argument(c->types, option, 0));
+  Expression *body = check_turn(c, node, &element);
+  if (option == ERROR_TYPE) return finish_block(c, height, error_expression(c, node));
+  Arm some = unwrapping_arm(c, node, option, TAG_SOME);
+  Arm none = unwrapping_arm(c, node, option, TAG_NONE);
+  some.pattern->parts[0]->local = some.locals.items[0] = element;
+  some.body = body;
+  none.body = new_unary(c, EXPRESSION_BREAK, node, NEVER_TYPE, new_unit(c, node));
+  Match *match = arena_new(c->arena, Match);
+  vector_push(c->arena, &match->arms, some);
+  vector_push(c->arena, &match->arms, none);
+  Expression *turn = new_match(c, EXPRESSION_MATCH, node, UNIT_TYPE, next, match);
+  return finish_block(c, height, new_unary(c, EXPRESSION_LOOP, node, UNIT_TYPE, turn));
+}
+
+static Expression *infer_range_loop(Checker *c, NodeId node, NodeId range) {
+  Expression *loop = new_expression(c, EXPRESSION_FOR_RANGE, node, UNIT_TYPE, 3);
+  loop->local = new_local(c, node, 0, INT_TYPE);
+  loop->operation = node_token(c->syntax, range)->kind;
+  for (uint32_t i = 0; i < 2; i++) loop->operands[i + 1] = check_expression(c, child(c, range, i), INT_TYPE);
+  loop->operands[0] = check_turn(c, node, &loop->local);
+  return loop;
+}
+
+Expression *infer_for(Checker *c, NodeId node) {
+  NodeId head = child(c, node, 1);
+  while (kind_of(c, head) == NODE_GROUP || (kind_of(c, head) == NODE_BORROW && has_flag(c, head, FLAG_REF))) head = child(c, head, 0);
+  if (kind_of(c, head) == NODE_RANGE) return infer_range_loop(c, node, head);
+  Expression *source = infer_operand(c, head, NO_TYPE);
+  TypeId type = known_type(c, source->type);
+  TypeKind kind = type_kind(c->types, type);
+  if (kind == TYPE_NAMED || kind == TYPE_PARAMETER || kind == TYPE_PROJECTION) return infer_iteration(c, node, source, settled(c, type));
+  Expression *loop = new_binary(c, EXPRESSION_FOR_EACH, node, UNIT_TYPE, NULL, source);
+  loop->local = new_local(c, node, 0, ERROR_TYPE);
+  resolve_access(c, loop);
+  loop->operands[0] = check_turn(c, node, &loop->local);
+  return loop;
+}
