@@ -1,0 +1,46 @@
+// Holds every `affine` example in the README and the manual to the expectations in its comments.
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { buildWithBoth, compiler } from "./programs/support/compilers.mjs";
+import { execute } from "./programs/support/execute.mjs";
+import { assertDiagnostics, assertOutcome, readExpectations } from "./programs/support/expectations.mjs";
+import { REPOSITORY } from "./programs/support/native.mjs";
+
+const MANUAL = readdirSync(join(REPOSITORY, "docs")).filter((name) => name.endsWith(".md"));
+const PAGES = ["README.md", ...MANUAL.map((name) => `docs/${name}`)];
+
+const read = (page) => readFileSync(join(REPOSITORY, page), "utf8");
+
+function examplesIn(page) {
+  const text = read(page);
+  return [...text.matchAll(/^```affine\n(.*?)^```$/gms)].map((found) => ({
+    name: `${page}:${text.slice(0, found.index).split("\n").length}`,
+    source: found[1],
+  }));
+}
+
+async function checkExample(source) {
+  const expected = readExpectations(source);
+  const { diagnostics } = compiler.check(source);
+  assertDiagnostics(diagnostics, expected);
+  assert.equal(diagnostics.length, expected.errors.length + expected.warnings.length, "a warning is not marked");
+  if (expected.errors.length > 0) return;
+  assertOutcome(await execute(buildWithBoth(source, { debug: true }), expected.stdin), expected);
+}
+
+const examples = PAGES.flatMap(examplesIn);
+for (const { name, source } of examples) test(name, () => checkExample(source));
+
+test("no example is passed over", () => {
+  assert.equal(examples.length, PAGES.map(read).join("\n").split("```affine").length - 1);
+});
+
+test("links lead to files that exist", () => {
+  for (const page of PAGES) {
+    for (const [, target] of read(page).matchAll(/\]\(([\w./-]+)(?:#[\w-]+)?\)/g)) {
+      assert.ok(existsSync(join(REPOSITORY, dirname(page), target)), `${page} links to ${target}`);
+    }
+  }
+});
