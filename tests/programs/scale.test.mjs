@@ -50,6 +50,17 @@ const LARGE = {
     body: `let s0 = show(one);\n${each(10_000, (i) => `let s${i + 1} = s${i} ++ "x";`)}\nprintln(len(s10000));`,
     prints: "10001",
   }),
+  "5,000 strings that are live across 5,000 branches": () => ({
+    body: `${each(5000, (i) => `let s${i} = show(one * ${i}); if one > 1 { print("never"); }`)}
+      println([${each(5000, (i) => `s${i}`, ", ")}][one * 4999]);`,
+    prints: "4999",
+  }),
+  "constants that each use the two before": () => ({
+    items: `const F0: Int = int(0.0);\nconst F1: Int = int(1.0);
+      ${each(89, (i) => `const F${i + 2}: Int = F${i + 1} + F${i};`)}`,
+    body: "println(F90 * one);",
+    prints: "2880067194370816120",
+  }),
 };
 
 for (const [name, generate] of Object.entries(LARGE)) {
@@ -90,3 +101,12 @@ for (const [name, generate] of Object.entries(TOO_LARGE)) {
     );
   });
 }
+
+test("a limit that is met inside the prelude is reported in the user's file", () => {
+  const lets = each(14, (i) => `let t${i + 1} = (t${i}, t${i});`);
+  const { diagnostics } = compiler.compile(`fn main() {\nlet t0 = (1, 1);\n${lets}\nprintln(len([t14]));\n}`);
+  assert.deepEqual(
+    diagnostics.map(({ code, span }) => [code, span.file]),
+    [["E0902", "main.affine"]],
+  );
+});
