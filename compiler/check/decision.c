@@ -128,12 +128,26 @@ typedef struct {
 
 typedef Vector(Entry) Entries;
 
+static bool is_part_of(const Match *match, uint32_t part, uint32_t whole) {
+  while (part > whole) part = match->subjects.items[part].parent;
+  return part == whole;
+}
+
+// Alternatives for a whole tuple or record may hide tests of the subject, so they must be taken apart first.
+static uint32_t subject_to_open(const Builder *builder, const Row *row, uint32_t subject) {
+  for (const Test *test = row->tests; test && test->subject != subject; test = test->next) {
+    if (test->pattern->kind == PATTERN_OR && is_part_of(builder->match, subject, test->subject)) return test->subject;
+  }
+  return subject;
+}
+
 static void add_entries(Builder *builder, Entries *entries, Row row, uint32_t subject) {
-  const Pattern *pattern = take_test(builder, &row, subject);
+  uint32_t opened = subject_to_open(builder, &row, subject);
+  const Pattern *pattern = take_test(builder, &row, opened);
   if (pattern && pattern->kind == PATTERN_OR) {
     for (uint32_t i = 0; i < pattern->count; i++) {
       Row alternative = row;
-      add_pattern(builder, &alternative, subject, pattern->parts[i]);
+      add_pattern(builder, &alternative, opened, pattern->parts[i]);
       add_entries(builder, entries, alternative, subject);
     }
     return;
@@ -277,6 +291,7 @@ static Decision *switch_on(Builder *builder, const Row *rows, uint32_t count, ui
   Decision *decision = arena_new(builder->c->arena, Decision);
   decision->subject = subject;
   Case others = {.low = 1};
+  const char *missing_before = builder->missing_case;
   for (uint32_t i = 0; i < segments.count; i++) {
     Case range = segment_range(builder, &segments, i, type);
     if (type == CHAR_TYPE && range.low >= FIRST_SURROGATE && range.low < AFTER_SURROGATES) continue;
@@ -287,6 +302,8 @@ static Decision *switch_on(Builder *builder, const Row *rows, uint32_t count, ui
       others = range;
     }
   }
+  // What one string misses, all others miss too, and that example does not depend on the order of symbols.
+  if (type == STRING_TYPE) builder->missing_case = missing_before;
   if (others.low <= others.high) decision->otherwise = decide_knowing(builder, &untested, subject, others);
   return decision->cases.count > 0 ? decision : decision->otherwise;
 }

@@ -22,13 +22,19 @@ static void skip_block_comment(Lexer *lexer) {
   add_token(lexer, TOKEN_ERROR, 0);
 }
 
+// An editor shows a lone carriage return as a line end, so what follows one looks like code, and is taken as code.
+static void skip_line_comment(Lexer *lexer) {
+  const char *text = lexer->text;
+  while (lexer->offset < lexer->length && text[lexer->offset] != '\n' && text[lexer->offset] != '\r') lexer->offset++;
+}
+
 static void skip_trivia(Lexer *lexer) {
   for (;;) {
     const char *next = lexer->text + lexer->offset;
     while (*next == ' ' || *next == '\n' || *next == '\t' || *next == '\r') lexer->at_line_start |= *next++ == '\n';
     lexer->offset = (uint32_t)(next - lexer->text);
     if (next[0] == '/' && next[1] == '/') {
-      while (lexer->offset < lexer->length && lexer->text[lexer->offset] != '\n') lexer->offset++;
+      skip_line_comment(lexer);
     } else if (next[0] == '/' && next[1] == '*') {
       skip_block_comment(lexer);
     } else {

@@ -185,3 +185,7 @@ test("a library exports its public functions that are not generic", async () => 
   assert.throws(() => exports.choose(2), /panicked/);
   assert.deepEqual([exports.hidden, exports.same, exports._start], [undefined, undefined, undefined]);
 });
+
+test("a lone carriage return ends a comment", () => {
+  assert.equal(withSource("println(1); // one\rprintln(2);", ["run", "main.affine"]).stdout, "1\n2\n");
+});
