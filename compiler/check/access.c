@@ -41,7 +41,8 @@ static TypeId element_type(Checker *c, const Expression *access, const Expressio
   Diagnostic *error =
       error_at(c, ERROR_MISMATCH, span_of(c, sequence->node), "expected %san array or a string, found `%s`",
                is_loop ? "a range, " : "", show_type(c, type));
-  if (is_loop && type_definition(c->program, type)) add_note(error, "a `for` also takes an `Iterator`, if its type is known where the loop starts");
+  if (is_loop && type_definition(c->program, type))
+    add_note(error, "a `for` also takes an `Iterator`, if its type is known where the loop starts");
   if (is_loop && type == INT_TYPE) add_help(error, "to count, write `for i in 0..n`");
   if (!is_loop && type_kind(c->types, type) == TYPE_TUPLE)
     add_help(error, "a tuple's fields are `t.0`, `t.1` and so on");
@@ -110,8 +111,10 @@ void resolve_postponed(Checker *c, bool is_last_chance) {
   while (analysis->postponed.count + analysis->goals.count > 0) {
     if (pursue_goals(c) || retry_postponed(c)) continue;
     if (!is_last_chance) return;
-    if (analysis->postponed.count > 0) give_up(c, analysis->postponed.items[0]);
-    else give_up_goals(c);
+    if (analysis->postponed.count > 0)
+      give_up(c, analysis->postponed.items[0]);
+    else
+      give_up_goals(c);
   }
 }
 

@@ -35,7 +35,8 @@ Expression *infer_array(Checker *c, NodeId node, TypeId expected) {
 
 bool has_named_fields(const Checker *c, TypeId type) {
   const Definition *definition = type_definition(c->program, type);
-  return definition ? definition->kind == DEFINITION_STRUCT : type_kind(c->types, type) == TYPE_RECORD || type_kind(c->types, type) == TYPE_OPEN_RECORD;
+  return definition ? definition->kind == DEFINITION_STRUCT
+                    : type_kind(c->types, type) == TYPE_RECORD || type_kind(c->types, type) == TYPE_OPEN_RECORD;
 }
 
 TypeId instantiate_record_name(Checker *c, NodeId name) {
@@ -153,7 +154,8 @@ Expression *infer_record(Checker *c, NodeId node, TypeId expected) {
   TypeId type = name != NO_NODE ? instantiate_record_name(c, name) : expected;
   if (name != NO_NODE && expected != NO_TYPE) unify(c, node, type, expected);
   Literal literal = {.node = node, .guide = has_named_fields(c, type) ? type : NO_TYPE};
-  literal.is_fixed = literal.guide != NO_TYPE && type_kind(c->types, type) != TYPE_OPEN_RECORD && (name != NO_NODE || type_definition(c->program, type));
+  literal.is_fixed = literal.guide != NO_TYPE && type_kind(c->types, type) != TYPE_OPEN_RECORD &&
+                     (name != NO_NODE || type_definition(c->program, type));
   Expression *record = literal.record =
       new_expression(c, EXPRESSION_RECORD, node, ERROR_TYPE, child_count(c, node) - 1);
   record->names = arena_array(c->arena, Symbol, record->count);

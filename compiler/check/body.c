@@ -93,7 +93,7 @@ void check_body(Program *program, Body *body) {
   default_needed_types(c);
   vector_for (place, &analysis->unsettled) **place = settled_with_defaults(c, **place);
   vector_for (obligation, &body->obligations) obligation->type = settled_with_defaults(c, obligation->type);
-  vector_for(flow, &body->flows) {
+  vector_for (flow, &body->flows) {
     flow->source = settled_with_defaults(c, flow->source);
     flow->target = settled_with_defaults(c, flow->target);
   }

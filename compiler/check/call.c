@@ -9,9 +9,7 @@ typedef struct {
   uint32_t written; // how many arguments stand in parentheses
 } Call;
 
-static uint32_t argument_count(const Call *call) {
-  return call->written + (call->receiver != NULL);
-}
+static uint32_t argument_count(const Call *call) { return call->written + (call->receiver != NULL); }
 
 static NodeId argument_node(const Checker *c, const Call *call, uint32_t index) {
   return call->receiver && index == 0 ? NO_NODE : child(c, call->node, index + (call->receiver == NULL));
@@ -182,7 +180,8 @@ static Expression *call_named(Checker *c, const Call *call) {
 }
 
 static Definition *method_beside_field(Checker *c, NodeId member, TypeId type) {
-  TypeKind kind = type_kind(c->types, shallow(c, field_at(c->program, type, 0, find_field(c->program, type, symbol_of(c, member))).type));
+  TypeKind kind = type_kind(
+      c->types, shallow(c, field_at(c->program, type, 0, find_field(c->program, type, symbol_of(c, member))).type));
   return kind == TYPE_FUNCTION || kind == TYPE_VARIABLE || kind == TYPE_ERROR ? NULL : find_method_for(c, member, type);
 }
 
@@ -192,9 +191,11 @@ static Expression *call_method(Checker *c, Call *call, NodeId member) {
   TypeId type = settled(c, known_type(c, receiver->type));
   if (type == ERROR_TYPE) return abandon(c, call);
   Symbol name = symbol_of(c, member);
-  bool is_field = node_token(c->syntax, member)->kind == TOKEN_INTEGER || find_field(c->program, type, name) != NO_FIELD;
+  bool is_field =
+      node_token(c->syntax, member)->kind == TOKEN_INTEGER || find_field(c->program, type, name) != NO_FIELD;
   // A field that is no function gives way to a method of its name.
-  Definition *getter = is_field && find_field(c->program, type, name) != NO_FIELD ? method_beside_field(c, member, type) : NULL;
+  Definition *getter =
+      is_field && find_field(c->program, type, name) != NO_FIELD ? method_beside_field(c, member, type) : NULL;
   Definition *method = is_field ? getter : find_method_for(c, member, type);
   Local *local = is_field || method ? NULL : find_local(c, name);
   bool is_unknown = type_kind(c->types, type) == TYPE_VARIABLE;
@@ -204,17 +205,21 @@ static Expression *call_method(Checker *c, Call *call, NodeId member) {
   call->receiver = receiver;
   if (local) return call_value(c, call, use_local(c, member, local));
   if (!method) report_no_method(c, member, type);
-  return call_definition(c, call, method && is_usable_member(c, member, method->module, method, NAMESPACE_MEMBER) ? method : NULL);
+  return call_definition(
+      c, call, method && is_usable_member(c, member, method->module, method, NAMESPACE_MEMBER) ? method : NULL);
 }
 
 void check_guesses(Checker *c) {
   vector_for (guess, &c->analysis->guesses) {
     TypeId type = settled(c, guess->receiver);
     if (c->flaw_count > 0 || type_kind(c->types, type) == TYPE_VARIABLE) continue;
-    if (find_field(c->program, type, symbol_of(c, guess->member)) == NO_FIELD && find_method_for(c, guess->member, type) == guess->method) continue;
-    Diagnostic *error = error_at(c, ERROR_ANNOTATION_NEEDED, name_span(c, guess->member),
-                                 "`%s` could be a field, a method or a function, and the type before the dot is not known here",
-                                 spelling_of(c, guess->member));
+    if (find_field(c->program, type, symbol_of(c, guess->member)) == NO_FIELD &&
+        find_method_for(c, guess->member, type) == guess->method)
+      continue;
+    Diagnostic *error =
+        error_at(c, ERROR_ANNOTATION_NEEDED, name_span(c, guess->member),
+                 "`%s` could be a field, a method or a function, and the type before the dot is not known here",
+                 spelling_of(c, guess->member));
     add_help(error, "give its variable the type `%s`", show_type(c, guess->receiver));
   }
   c->analysis->guesses.count = 0;

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
   Module *from;
   NodeId path, node;
-  Symbol item; // none for a whole module
+  Symbol item;             // none for a whole module
   Definition *enumeration; // its constructors come along
   bool is_public, is_used;
 } Import;
@@ -59,7 +59,7 @@ typedef struct {
   uint8_t arity; // how many types it takes, if it stands for a type constructor
   bool crosses_to_host;
   bool is_fields; // it stands for the other fields of a record
-  bool is_row; // of a function parameter that was written without one; it has no name
+  bool is_row;    // of a function parameter that was written without one; it has no name
 } Generic;
 
 typedef struct {
@@ -81,10 +81,10 @@ struct Definition {
   bool is_recursive;   // a type that contains itself other than through an array or a function
   bool holds_function; // a type with a function somewhere inside, whatever its generics are
   Vector(Generic) generics;
-  Indices bounds; // what it demands of its generics; of a trait, its supertraits
-  TypeId type; // of a function or constant; what a type's name stands for; the bound that a trait or impl is
+  Indices bounds;   // what it demands of its generics; of a trait, its supertraits
+  TypeId type;      // of a function or constant; what a type's name stands for; the bound that a trait or impl is
   TypeId self_type; // of a trait or impl
-  TypeId own_row; // of a function's body. That of its type differs only in a trait, where it depends on the impl.
+  TypeId own_row;   // of a function's body. That of its type differs only in a trait, where it depends on the impl.
   Vector(Field) fields;
   Vector(Definition *) members; // of an enum, a trait or an impl
   Vector(Definition *) impls;
@@ -111,9 +111,9 @@ typedef struct {
   Vector(Definition *) named;       // by symbol: the latest of that name
   Module *prelude, *root;
   Vector(Module *) modules; // each after those that it imports
-  size_t retired_size; // in tokens: of the modules that edits have replaced
+  size_t retired_size;      // in tokens: of the modules that edits have replaced
   uint32_t modules_checked; // by the last call of check_program()
-  Map members;      // by definition and name: one more than the index of a field or variant
+  Map members;              // by definition and name: one more than the index of a field or variant
   struct Analysis *analysis;
 } Program;
 

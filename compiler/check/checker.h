@@ -33,7 +33,7 @@ typedef struct Body {
 typedef struct {
   Definition *owner;
   TypeId solution;
-  TypeId limit; // NO_TYPE if no row was written
+  TypeId limit;       // NO_TYPE if no row was written
   bool is_dispatched; // it is a trait method's, and stands for that of whichever impl applies
 } RowSlot;
 

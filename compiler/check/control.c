@@ -196,5 +196,6 @@ Expression *infer_propagation(Checker *c, NodeId node) {
   vector_reserve(c->arena, &match->arms, 2);
   vector_push(c->arena, &match->arms, success);
   vector_push(c->arena, &match->arms, failure);
-  return new_match(c, EXPRESSION_MATCH, node, field_at(c->program, type, is_option ? TAG_SOME : TAG_OK, 0).type, value, match);
+  return new_match(c, EXPRESSION_MATCH, node, field_at(c->program, type, is_option ? TAG_SOME : TAG_OK, 0).type, value,
+                   match);
 }

@@ -23,7 +23,8 @@ Definition *find_in_module(const Program *program, const Module *module, Namespa
 
 static void enter(Checker *c, Namespace namespace, Definition *definition) {
   Program *program = c->program;
-  const Definition *earlier = namespace == NAMESPACE_MEMBER ? NULL : find_in_module(program, c->module, namespace, definition->name);
+  const Definition *earlier =
+      namespace == NAMESPACE_MEMBER ? NULL : find_in_module(program, c->module, namespace, definition->name);
   bool is_shared = earlier && earlier->kind == DEFINITION_VARIANT && definition->kind == DEFINITION_VARIANT;
   if (earlier && earlier->kind != DEFINITION_BROKEN && !is_shared) {
     if (definition->kind != DEFINITION_BROKEN) report_duplicate(c, ERROR_DUPLICATE, definition->node, earlier->node);
@@ -39,14 +40,17 @@ Visibility visibility_of(const Checker *c, NodeId item) {
   NodeId modifiers = child(c, item, ITEM_MODIFIERS);
   NodeId last = child(c, modifiers, child_count(c, modifiers) - 1);
   if (kind_of(c, last) != NODE_VISIBILITY) return PRIVATE;
-  return symbol_of(c, last) == WORD_SUPER ? VISIBLE_IN_FOLDER : symbol_of(c, last) == WORD_CRATE ? VISIBLE_IN_PROGRAM : PUBLIC;
+  return symbol_of(c, last) == WORD_SUPER   ? VISIBLE_IN_FOLDER
+         : symbol_of(c, last) == WORD_CRATE ? VISIBLE_IN_PROGRAM
+                                            : PUBLIC;
 }
 
 static Definition *declare(Checker *c, Namespace namespace, DefinitionKind kind, NodeId item) {
   Definition *definition = add_definition(c->program, c->module, kind, item, symbol_of(c, item));
   definition->visibility = visibility_of(c, item);
   definition->is_mutable = has_flag(c, item, FLAG_MUT);
-  if (namespace == NAMESPACE_MEMBER || !is_test_function(definition)) reject_attributes(c, child(c, item, ITEM_MODIFIERS));
+  if (namespace == NAMESPACE_MEMBER || !is_test_function(definition))
+    reject_attributes(c, child(c, item, ITEM_MODIFIERS));
   enter(c, namespace, definition);
   return definition;
 }
@@ -116,21 +120,28 @@ static void declare_member(Checker *c, Definition *owner, NodeId item) {
   vector_push(c->arena, &owner->members, member);
   *map_slot(c->arena, &c->program->members, pair_key(owner->id, member->name)) = owner->members.count;
   if (has_flag(c, item, FLAG_TOTAL)) reject_construct(c, name_span(c, item), "`total` functions");
-  if (!is_function && child(c, item, ITEM_GENERICS) != NO_NODE) reject_construct(c, name_span(c, item), "generic associated types");
-  if (!is_function && owner->kind == DEFINITION_TRAIT && has_written_body(member)) reject_construct(c, name_span(c, item), "defaults for associated types");
-  if (owner->kind == DEFINITION_IMPL && !has_written_body(member)) error_at(c, ERROR_SYNTAX, name_span(c, item), "in an impl, `%s` needs a definition", spelling_of(c, item));
+  if (!is_function && child(c, item, ITEM_GENERICS) != NO_NODE)
+    reject_construct(c, name_span(c, item), "generic associated types");
+  if (!is_function && owner->kind == DEFINITION_TRAIT && has_written_body(member))
+    reject_construct(c, name_span(c, item), "defaults for associated types");
+  if (owner->kind == DEFINITION_IMPL && !has_written_body(member))
+    error_at(c, ERROR_SYNTAX, name_span(c, item), "in an impl, `%s` needs a definition", spelling_of(c, item));
 }
 
 static void declare_with_members(Checker *c, NodeId item) {
   bool is_trait = kind_of(c, item) == NODE_TRAIT;
-  Definition *owner = is_trait ? declare(c, NAMESPACE_TYPE, DEFINITION_TRAIT, item) : add_definition(c->program, c->module, DEFINITION_IMPL, item, 0);
+  Definition *owner = is_trait ? declare(c, NAMESPACE_TYPE, DEFINITION_TRAIT, item)
+                               : add_definition(c->program, c->module, DEFINITION_IMPL, item, 0);
   NodeId members = child(c, item, ITEM_CONTENTS);
   c->module->has_traits = true;
   if (!is_trait) reject_attributes(c, child(c, item, ITEM_MODIFIERS));
   for (uint32_t i = 0; i < child_count(c, members); i++) {
     NodeId member = child(c, members, i);
-    if (kind_of(c, member) == NODE_ENUM || has_flag(c, member, FLAG_EXTERN)) error_at(c, ERROR_MISPLACED, name_span(c, member), "an enum or an `extern` item is declared at the top level of a file");
-    else declare_member(c, owner, member);
+    if (kind_of(c, member) == NODE_ENUM || has_flag(c, member, FLAG_EXTERN))
+      error_at(c, ERROR_MISPLACED, name_span(c, member),
+               "an enum or an `extern` item is declared at the top level of a file");
+    else
+      declare_member(c, owner, member);
   }
 }
 
@@ -180,7 +191,8 @@ static void resolve_types(Program *program, const Module *module) {
     if (definition->kind == DEFINITION_TRAIT) resolve_definition(program, definition);
     if (definition->kind == DEFINITION_IMPL) register_impl(program, definition);
   }
-  for (uint32_t id = module->first_definition; id < module->end_definition; id++) resolve_fields(program, program->definitions.items[id]);
+  for (uint32_t id = module->first_definition; id < module->end_definition; id++)
+    resolve_fields(program, program->definitions.items[id]);
   classify_types(program, module);
 }
 
@@ -189,8 +201,10 @@ void declare_module(Program *program, Module *module) {
   Definition file = {.module = module};
   Checker c = checker_for(program, &file);
   NodeId root = c.syntax->root;
-  for (uint32_t i = 0, next = 0; i < child_count(&c, root) && (module->is_library || next < module->dependencies.count); i++) {
-    if (kind_of(&c, child(&c, root, i)) == NODE_USE) declare_import(&c, child(&c, root, i), module->is_library ? NULL : &module->dependencies.items[next++]);
+  for (uint32_t i = 0, next = 0; i < child_count(&c, root) && (module->is_library || next < module->dependencies.count);
+       i++) {
+    if (kind_of(&c, child(&c, root, i)) == NODE_USE)
+      declare_import(&c, child(&c, root, i), module->is_library ? NULL : &module->dependencies.items[next++]);
   }
   module->first_definition = program->definitions.count;
   if (module == program->prelude) declare_builtins(&c);

@@ -55,10 +55,12 @@ static TypeId evaluate_dispatch(Program *program, const Body *body, Definition *
   Type type = *type_at(types, row);
   const Type *own = type_at(types, method->own_row);
   TypeId written = own->kind == TYPE_ROW_SLOT ? program->analysis->row_slots.items[own->value].limit : method->own_row;
-  if (written == PURE_ROW || (written != NO_TYPE && has_io(types, written))) return has_io(types, written) ? IO_ROW : PURE_ROW;
+  if (written == PURE_ROW || (written != NO_TYPE && has_io(types, written)))
+    return has_io(types, written) ? IO_ROW : PURE_ROW;
   TypeId *generics = arena_copy(program->arena, type.arguments, type.count * sizeof(TypeId));
   for (uint32_t i = 0; i < type.count; i++) {
-    generics[i] = method->generics.items[i].is_row ? evaluate_row(program, body, generics[i]) : type_erase(types, with_projections_resolved(program, generics[i]));
+    generics[i] = method->generics.items[i].is_row ? evaluate_row(program, body, generics[i])
+                                                   : type_erase(types, with_projections_resolved(program, generics[i]));
   }
   Instance found = find_method(program, (Instance){method, generics});
   if (found.definition) {
@@ -80,7 +82,8 @@ static TypeId evaluate_parts(Program *program, const Body *body, TypeId row) {
   TypeId result = PURE_ROW;
   for (uint32_t i = 0; i < type_at(types, effects)->count; i++) {
     TypeId effect = type_argument(types, effects, i);
-    result = row_union(types, result, evaluate_row(program, body, slot ? type_substitute(types, effect, type.arguments) : effect));
+    result = row_union(types, result,
+                       evaluate_row(program, body, slot ? type_substitute(types, effect, type.arguments) : effect));
   }
   return result;
 }
@@ -89,7 +92,8 @@ static TypeId evaluate_parts(Program *program, const Body *body, TypeId row) {
 TypeId evaluate_row(Program *program, const Body *body, TypeId row) {
   const Type *type = type_at(&program->types, row);
   if (row == PURE_ROW || row == IO_ROW) return row;
-  if (type->kind == TYPE_ROW_VARIABLE) return type->value < body->row_variable_count ? body->row_solutions[type->value] : IO_ROW;
+  if (type->kind == TYPE_ROW_VARIABLE)
+    return type->value < body->row_variable_count ? body->row_solutions[type->value] : IO_ROW;
   if (type->kind == TYPE_PARAMETER || type->kind == TYPE_IO) return type_around(&program->types, TYPE_ROW, 0, row);
   if (type->kind != TYPE_ROW_SLOT && type->kind != TYPE_ROW) return PURE_ROW;
   TypeId result = ++program->analysis->search_depth > LIMIT_SEARCH_DEPTH ? IO_ROW : evaluate_parts(program, body, row);
@@ -147,7 +151,8 @@ bool propagate_effects(Checker *c) {
 }
 
 static void report_flow(Checker *c, const Flow *flow, TypeId effects) {
-  const char *excess = has_io(c->types, effects) ? "needs `IO`" : "has the effects of a function parameter or a trait's method";
+  const char *excess =
+      has_io(c->types, effects) ? "needs `IO`" : "has the effects of a function parameter or a trait's method";
   Span span = span_of(c, flow->node);
   if (!flow->is_performed) {
     error_at(c, ERROR_ROW_EXCEEDED, span, "this function %s, which the type expected here does not allow", excess);

@@ -64,10 +64,12 @@ void suggest_from_module(Checker *c, Suggestion *suggestion, const Module *modul
   if (c->analysis->suggestions_made++ >= MOST_SUGGESTIONS) return;
   for (uint32_t id = module->first_definition; id < module->end_definition; id++) {
     const Definition *definition = c->program->definitions.items[id];
-    if (definition->name && definition->namespace == namespace && is_visible_from(c->module, definition)) suggestion_consider(suggestion, name_of(c->program, definition->name));
+    if (definition->name && definition->namespace == namespace && is_visible_from(c->module, definition))
+      suggestion_consider(suggestion, name_of(c->program, definition->name));
   }
-  vector_for(import, &module->imports) {
-    if (import->item && (import->is_public || module == c->module)) suggestion_consider(suggestion, name_of(c->program, node_token(module->syntax, import->node)->value));
+  vector_for (import, &module->imports) {
+    if (import->item && (import->is_public || module == c->module))
+      suggestion_consider(suggestion, name_of(c->program, node_token(module->syntax, import->node)->value));
   }
 }
 
@@ -76,7 +78,8 @@ static const char *advice_to_import(Checker *c, NodeId name, Namespace namespace
   for (uint32_t i = 1; library_name_at(i); i++) {
     const Module *module = library_named(c->program, library_name_at(i));
     const Definition *found = module ? find_in_module(c->program, module, namespace, symbol_of(c, name)) : NULL;
-    if (found && found->visibility == PUBLIC) return format_string(c->arena, "import it with `use %s::{%s};`", module->path, spelling_of(c, name));
+    if (found && found->visibility == PUBLIC)
+      return format_string(c->arena, "import it with `use %s::{%s};`", module->path, spelling_of(c, name));
   }
   return NULL;
 }
@@ -94,7 +97,7 @@ static Suggestion nearest_name(Checker *c, const char *wanted, Namespace namespa
     }
   }
   suggest_from_module(c, &suggestion, c->module, namespace);
-  vector_for(import, &c->module->imports) {
+  vector_for (import, &c->module->imports) {
     if (!import->item && import->from) suggest_from_module(c, &suggestion, import->from, namespace);
   }
   suggest_from_module(c, &suggestion, c->program->prelude, namespace);
@@ -126,7 +129,9 @@ static const char *advice_for_name(Checker *c, NodeId name, Namespace namespace)
 
 void report_unknown_name(Checker *c, NodeId name, Namespace namespace) {
   c->flaw_count++;
-  if (map_get(&c->module->doubtful_names, symbol_of(c, name)) || c->module->has_broken_glob || reject_library_name(c, name, namespace)) return;
+  if (map_get(&c->module->doubtful_names, symbol_of(c, name)) || c->module->has_broken_glob ||
+      reject_library_name(c, name, namespace))
+    return;
   bool is_value = namespace == NAMESPACE_VALUE;
   Diagnostic *error = error_at(c, is_value ? ERROR_UNKNOWN_VALUE : ERROR_UNKNOWN_TYPE, name_span(c, name),
                                "unknown %s `%s`", is_value ? "name" : "type", spelling_of(c, name));

@@ -28,7 +28,8 @@ static Expression *infer_iteration(Checker *c, NodeId node, Expression *source, 
   uint32_t height = operand_height(c);
   Local *state = push_temporary(c, iter ? call_on(c, head, iter, source) : source);
   state->is_mutable = true;
-  Expression *next = call_on(c, head, find_member(c->program, iterator, symbol_for(c, "next")), use_local(c, head, state));
+  Expression *next =
+      call_on(c, head, find_member(c->program, iterator, symbol_for(c, "next")), use_local(c, head, state));
   TypeId option = shallow(c, next->type);
   Local *element = new_local(c, node, 0, option == ERROR_TYPE ? ERROR_TYPE : type_argument(c->types, option, 0));
   Expression *body = check_turn(c, node, &element);
@@ -56,12 +57,14 @@ static Expression *infer_range_loop(Checker *c, NodeId node, NodeId range) {
 
 Expression *infer_for(Checker *c, NodeId node) {
   NodeId head = child(c, node, 1);
-  while (kind_of(c, head) == NODE_GROUP || (kind_of(c, head) == NODE_BORROW && has_flag(c, head, FLAG_REF))) head = child(c, head, 0);
+  while (kind_of(c, head) == NODE_GROUP || (kind_of(c, head) == NODE_BORROW && has_flag(c, head, FLAG_REF)))
+    head = child(c, head, 0);
   if (kind_of(c, head) == NODE_RANGE) return infer_range_loop(c, node, head);
   Expression *source = infer_operand(c, head, NO_TYPE);
   TypeId type = known_type(c, source->type);
   TypeKind kind = type_kind(c->types, type);
-  if (kind == TYPE_NAMED || kind == TYPE_PARAMETER || kind == TYPE_PROJECTION) return infer_iteration(c, node, source, settled(c, type));
+  if (kind == TYPE_NAMED || kind == TYPE_PARAMETER || kind == TYPE_PROJECTION)
+    return infer_iteration(c, node, source, settled(c, type));
   Expression *loop = new_binary(c, EXPRESSION_FOR_EACH, node, UNIT_TYPE, NULL, source);
   loop->local = new_local(c, node, 0, ERROR_TYPE);
   resolve_access(c, loop);

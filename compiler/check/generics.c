@@ -1,7 +1,9 @@
 // Type parameters, their kinds, and the bounds on them.
 #include "check/checker.h"
 
-static bool is_word(const Checker *c, NodeId node, const char *word) { return kind_of(c, node) == NODE_TYPE_NAME && is_spelled(c, node, word); }
+static bool is_word(const Checker *c, NodeId node, const char *word) {
+  return kind_of(c, node) == NODE_TYPE_NAME && is_spelled(c, node, word);
+}
 
 // How many types `Type -> Type` and the like take. False if it is no such kind.
 static bool read_kind(const Checker *c, NodeId node, uint8_t *arity) {
@@ -26,7 +28,8 @@ static void add_need(Checker *c, TypeId subject, Need need) {
 static Definition *resolve_trait_name(Checker *c, NodeId node) {
   Definition *trait = kind_of(c, node) == NODE_TYPE_NAME ? resolve_type_name(c, node) : NULL;
   if (trait && trait->kind == DEFINITION_TRAIT) return trait;
-  if (trait || kind_of(c, node) != NODE_TYPE_NAME) error_at(c, ERROR_KIND, span_of(c, node), "this is a type, where a trait is needed");
+  if (trait || kind_of(c, node) != NODE_TYPE_NAME)
+    error_at(c, ERROR_KIND, span_of(c, node), "this is a type, where a trait is needed");
   return NULL;
 }
 
@@ -37,9 +40,12 @@ TypeId resolve_bound(Checker *c, NodeId node, const Definition *trait, TypeId su
   uint32_t skipped = trait->generics.items[0].arity > 0 && given == count;
   if (!has_argument_count(c, node, count - 1 + skipped)) return ERROR_TYPE;
   TypeId *arguments = arena_array(c->arena, TypeId, count);
-  for (uint32_t i = 1 - skipped; i < count; i++) arguments[i] = resolve_argument(c, child(c, node, i + skipped), trait->generics.items[i]);
+  for (uint32_t i = 1 - skipped; i < count; i++)
+    arguments[i] = resolve_argument(c, child(c, node, i + skipped), trait->generics.items[i]);
   if (skipped && arguments[0] != subject && arguments[0] != ERROR_TYPE && subject != ERROR_TYPE) {
-    error_at(c, ERROR_KIND, span_of(c, node), "`%s` is a trait of type constructors, so its argument must be the one that implements it", spelling_of(c, node));
+    error_at(c, ERROR_KIND, span_of(c, node),
+             "`%s` is a trait of type constructors, so its argument must be the one that implements it",
+             spelling_of(c, node));
   }
   arguments[0] = subject;
   return bound_of(c->program, trait, arguments);
@@ -58,17 +64,21 @@ static void add_bound(Checker *c, TypeId subject, NodeId node) {
   uint8_t arity = trait->generics.items[0].arity;
   Generic *generic = type->kind == TYPE_PARAMETER ? &c->definition->generics.items[type->value] : NULL;
   if (generic && generic->arity == 0) generic->arity = arity;
-  if ((generic ? generic->arity : 0) != arity) error_at(c, ERROR_KIND, span_of(c, node), "`%s` is a trait of another kind of type", spelling_of(c, node));
+  if ((generic ? generic->arity : 0) != arity)
+    error_at(c, ERROR_KIND, span_of(c, node), "`%s` is a trait of another kind of type", spelling_of(c, node));
   TypeId bound = resolve_bound(c, node, trait, subject);
   if (bound != ERROR_TYPE) vector_push(c->arena, &c->definition->bounds, bound);
 }
 
-static bool is_later_kind(const Checker *c, NodeId node) { return is_word(c, node, "Nat") || is_word(c, node, "Effect"); }
+static bool is_later_kind(const Checker *c, NodeId node) {
+  return is_word(c, node, "Nat") || is_word(c, node, "Effect");
+}
 
 void add_bounds(Checker *c, TypeId subject, NodeId list) {
   for (uint32_t i = 0; i < child_count(c, list); i++) {
     uint8_t arity;
-    if (!read_kind(c, child(c, list, i), &arity) && !is_later_kind(c, child(c, list, i))) add_bound(c, subject, child(c, list, i));
+    if (!read_kind(c, child(c, list, i), &arity) && !is_later_kind(c, child(c, list, i)))
+      add_bound(c, subject, child(c, list, i));
   }
 }
 
@@ -101,7 +111,8 @@ void resolve_bounds(Checker *c, uint32_t first, NodeId clause) {
   }
   for (uint32_t i = 0; i < child_count(c, clause); i++) {
     NodeId subject = child(c, child(c, clause, i), 0);
-    bool is_plain = kind_of(c, subject) == NODE_TYPE_NAME && child_count(c, subject) == 1 && child(c, subject, 0) == NO_NODE;
+    bool is_plain =
+        kind_of(c, subject) == NODE_TYPE_NAME && child_count(c, subject) == 1 && child(c, subject, 0) == NO_NODE;
     TypeId type = is_plain ? find_own_type(c, symbol_of(c, subject)) : NO_TYPE;
     add_bounds(c, type != NO_TYPE ? type : resolve_type(c, subject), child(c, child(c, clause, i), 1));
   }
@@ -145,13 +156,15 @@ void resolve_trait(Checker *c) {
   trait->is_resolved = true;
   resolve_bounds(c, !is_of_constructors, NO_NODE);
   add_bounds(c, trait->self_type, child(c, trait->node, TRAIT_SUPERTRAITS));
-  vector_for(member, &trait->members) {
+  vector_for (member, &trait->members) {
     if ((*member)->kind != DEFINITION_ALIAS) continue;
     resolve_definition(c->program, *member);
     add_bounds(c, (*member)->type, child(c, (*member)->node, ALIAS_BOUNDS));
   }
-  vector_for(bound, &trait->bounds) {
-    if (type_kind(c->types, *bound) != TYPE_BOUND || !is_assumed(c->program, &(Definition){.bounds = {bound, 1, 1}}, trait->type)) continue;
+  vector_for (bound, &trait->bounds) {
+    if (type_kind(c->types, *bound) != TYPE_BOUND ||
+        !is_assumed(c->program, &(Definition){.bounds = {bound, 1, 1}}, trait->type))
+      continue;
     error_at(c, ERROR_KIND, definition_span(trait), "`%s` is its own supertrait", name_of(c->program, trait->name));
     trait->bounds.count = 0;
   }
@@ -165,7 +178,9 @@ void resolve_impl(Checker *c) {
   Definition *trait = impl->parent = written != NO_NODE ? resolve_trait_name(c, written) : NULL;
   impl->self_type = ERROR_TYPE;
   if (written != NO_NODE && !trait) return;
-  impl->self_type = fill_rows(c, resolve_argument(c, child(c, impl->node, IMPL_TYPE), trait ? trait->generics.items[0] : (Generic){0}), ROWS_ARE_IO);
+  impl->self_type = fill_rows(
+      c, resolve_argument(c, child(c, impl->node, IMPL_TYPE), trait ? trait->generics.items[0] : (Generic){0}),
+      ROWS_ARE_IO);
   impl->type = trait ? fill_rows(c, resolve_bound(c, written, trait, impl->self_type), ROWS_ARE_IO) : impl->self_type;
 }
 
@@ -175,7 +190,8 @@ TypeId find_own_type(Checker *c, Symbol name) {
   for (uint32_t i = definition->generics.count; i-- > 0;) {
     if (definition->generics.items[i].name == name) return type_leaf(c->types, TYPE_PARAMETER, i);
   }
-  const Definition *owner = definition->kind == DEFINITION_IMPL || definition->kind == DEFINITION_TRAIT ? definition : definition->parent;
+  const Definition *owner =
+      definition->kind == DEFINITION_IMPL || definition->kind == DEFINITION_TRAIT ? definition : definition->parent;
   if (!owner || owner->self_type == NO_TYPE) return NO_TYPE;
   if (name == WORD_SELF_TYPE) return owner->self_type;
   Definition *member = find_member(c->program, owner, name);
@@ -199,11 +215,15 @@ TypeId find_associated_type(Checker *c, TypeId self, Symbol name) {
   TypeId own = self == find_own_type(c, WORD_SELF_TYPE) ? find_own_type(c, name) : NO_TYPE;
   if (own != NO_TYPE || self == ERROR_TYPE) return self == ERROR_TYPE ? ERROR_TYPE : own;
   TypeId bound = find_assumption(c->program, c->definition, declares_type, &(Wanted){self, name});
-  for (const Definition *member = name < c->program->named.count ? c->program->named.items[name] : NULL; member && !bound; member = member->namesake) {
+  for (const Definition *member = name < c->program->named.count ? c->program->named.items[name] : NULL;
+       member && !bound; member = member->namesake) {
     if (!is_trait_member(member) || member->kind != DEFINITION_ALIAS || member->parent->generics.count != 1) continue;
-    if (find_impl(c->program, bound_of(c->program, member->parent, &self)).definition) bound = bound_of(c->program, member->parent, &self);
+    if (find_impl(c->program, bound_of(c->program, member->parent, &self)).definition)
+      bound = bound_of(c->program, member->parent, &self);
   }
   if (bound == NO_TYPE) return c->definition->has_broken_bound ? ERROR_TYPE : NO_TYPE;
   Type found = *type_at(c->types, bound);
-  return with_projections_resolved(c->program, type_intern(c->types, TYPE_PROJECTION, find_member(c->program, trait_of(c->program, bound), name)->id, found.arguments, found.count));
+  return with_projections_resolved(
+      c->program, type_intern(c->types, TYPE_PROJECTION, find_member(c->program, trait_of(c->program, bound), name)->id,
+                              found.arguments, found.count));
 }

@@ -49,8 +49,8 @@ TypeId type_that_cannot_cross(const Program *program, TypeId function) {
   return NO_TYPE;
 }
 
-void report_cannot_cross(Program *program, Diagnostics *diagnostics, Span span, const Definition *context, const Definition *callee,
-                         TypeId type) {
+void report_cannot_cross(Program *program, Diagnostics *diagnostics, Span span, const Definition *context,
+                         const Definition *callee, TypeId type) {
   Buffer shown = {.arena = program->arena};
   print_type(&shown, program, context, type);
   Diagnostic *error = report(diagnostics, ERROR_NO_IMPL, span, "`%s` cannot cross to the host, as `%s` needs",
@@ -101,7 +101,8 @@ static void follow_calls(Program *program, uint32_t first, Crossings *crossings)
       TypeId stuck = is_host_function(callee.definition) ? follow_host_call(&c, crossings, callee)
                                                          : follow_generic_call(&c, crossings, callee);
       if (stuck != NO_TYPE && crossings->should_report)
-        report_cannot_cross(program, &c.module->diagnostics, span_of(&c, (*reference)->node), c.definition, callee.definition, stuck);
+        report_cannot_cross(program, &c.module->diagnostics, span_of(&c, (*reference)->node), c.definition,
+                            callee.definition, stuck);
     }
   }
 }

@@ -8,7 +8,8 @@ bool is_host_function(const Definition *definition);
 bool is_host_type(const Definition *definition);
 // The first part of a function's type that cannot pass to and from the host, or NO_TYPE. Type parameters pass.
 TypeId type_that_cannot_cross(const Program *program, TypeId function);
-void report_cannot_cross(Program *program, Diagnostics *diagnostics, Span span, const Definition *context, const Definition *callee, TypeId type);
+void report_cannot_cross(Program *program, Diagnostics *diagnostics, Span span, const Definition *context,
+                         const Definition *callee, TypeId type);
 // Makes an `extern type`, which has been declared as an enum, a handle.
 void define_handle(Program *program, Definition *type);
 // To be called once every body has its types.

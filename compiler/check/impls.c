@@ -8,14 +8,19 @@ static const Definition *declared_type_of(const Checker *c, TypeId id) {
 
 static Span head_span(const Definition *impl) {
   const Syntax *syntax = impl->module->syntax;
-  return (Span){syntax->source, definition_span(impl).start, node_span(syntax, node_child(syntax, impl->node, IMPL_TYPE)).end};
+  return (Span){syntax->source, definition_span(impl).start,
+                node_span(syntax, node_child(syntax, impl->node, IMPL_TYPE)).end};
 }
 
 static bool is_in_its_place(Checker *c, const Definition *impl) {
   const Definition *type = declared_type_of(c, impl->self_type);
   if ((type && type->module == c->module) || (impl->parent && impl->parent->module == c->module)) return true;
-  Diagnostic *error = error_at(c, ERROR_ORPHAN, head_span(impl), impl->parent ? "this file declares neither the trait nor `%s`" : "this file does not declare `%s`", show_type(c, impl->self_type));
-  add_help(error, impl->parent ? "an impl stands beside its trait or its type; wrap the type in a struct of your own" : "write a function, or a trait; either can be called as a method");
+  Diagnostic *error =
+      error_at(c, ERROR_ORPHAN, head_span(impl),
+               impl->parent ? "this file declares neither the trait nor `%s`" : "this file does not declare `%s`",
+               show_type(c, impl->self_type));
+  add_help(error, impl->parent ? "an impl stands beside its trait or its type; wrap the type in a struct of your own"
+                               : "write a function, or a trait; either can be called as a method");
   return false;
 }
 
@@ -30,7 +35,9 @@ static bool mentions(const Types *types, TypeId id, TypeId part) {
 static bool has_decided_generics(Checker *c, const Definition *impl) {
   for (uint32_t i = 0; i < impl->generics.count; i++) {
     if (mentions(c->types, impl->type, type_leaf(c->types, TYPE_PARAMETER, i))) continue;
-    error_at(c, ERROR_TYPE_APPLICATION, head_span(impl), "`%s` is not part of this impl's type or trait, so nothing would decide it", name_of(c->program, impl->generics.items[i].name));
+    error_at(c, ERROR_TYPE_APPLICATION, head_span(impl),
+             "`%s` is not part of this impl's type or trait, so nothing would decide it",
+             name_of(c->program, impl->generics.items[i].name));
     return false;
   }
   return true;
@@ -47,9 +54,10 @@ void register_impl(Program *program, Definition *impl) {
   bool is_in_place = is_in_its_place(c, impl);
   Definition *trait = impl->parent;
   if (!trait) return;
-  vector_for(other, &trait->impls) {
+  vector_for (other, &trait->impls) {
     if (!is_in_place || !matches_pattern(c->types, (*other)->type, impl->type, NULL)) continue;
-    Diagnostic *error = error_at(c, ERROR_OVERLAP, head_span(impl), "`%s` is already implemented for `%s`", name_of(program, trait->name), show_type(c, impl->self_type));
+    Diagnostic *error = error_at(c, ERROR_OVERLAP, head_span(impl), "`%s` is already implemented for `%s`",
+                                 name_of(program, trait->name), show_type(c, impl->self_type));
     add_label(error, head_span(*other), "by this impl");
     break;
   }
@@ -63,21 +71,25 @@ static bool is_same_bound(Program *program, TypeId bound, const void *wanted) {
   return bound == *(const TypeId *)wanted;
 }
 
-bool is_assumed(Program *program, const Definition *definition, TypeId bound) { return find_assumption(program, definition, is_same_bound, &bound) != NO_TYPE; }
+bool is_assumed(Program *program, const Definition *definition, TypeId bound) {
+  return find_assumption(program, definition, is_same_bound, &bound) != NO_TYPE;
+}
 
 // The trait's method as this impl has to give it. Its own generics follow the impl's.
 static TypeId *generics_in_impl(Checker *c, const Definition *impl, const Definition *declared) {
   uint32_t inherited = impl->parent->generics.count;
   TypeId *generics = arena_array(c->arena, TypeId, declared->generics.count);
   for (uint32_t i = 0; i < declared->generics.count; i++) {
-    generics[i] = i < inherited ? type_argument(c->types, impl->type, i) : type_leaf(c->types, TYPE_PARAMETER, impl->generics.count + i - inherited);
+    generics[i] = i < inherited ? type_argument(c->types, impl->type, i)
+                                : type_leaf(c->types, TYPE_PARAMETER, impl->generics.count + i - inherited);
   }
   return generics;
 }
 
 static bool demands_more(Checker *c, const Definition *method, const Definition *declared, const TypeId *generics) {
   Definition promised = {0};
-  vector_for(bound, &declared->bounds) vector_push(c->arena, &promised.bounds, type_substitute(c->types, *bound, generics));
+  vector_for (bound, &declared->bounds)
+    vector_push(c->arena, &promised.bounds, type_substitute(c->types, *bound, generics));
   for (uint32_t i = method->parent->bounds.count; i < method->bounds.count; i++) {
     TypeId bound = method->bounds.items[i];
     if (type_kind(c->types, bound) == TYPE_BOUND && !is_assumed(c->program, &promised, bound)) return true;
@@ -101,29 +113,35 @@ static void check_method(Program *program, Definition *method, const Definition 
     fault = "has bounds beyond those of";
   }
   if (!fault) return;
-  Diagnostic *error = error_at(c, ERROR_MISMATCH, definition_span(method), "`%s` %s its declaration in `%s`", name_of(program, method->name), fault, name_of(program, impl->parent->name));
+  Diagnostic *error = error_at(c, ERROR_MISMATCH, definition_span(method), "`%s` %s its declaration in `%s`",
+                               name_of(program, method->name), fault, name_of(program, impl->parent->name));
   if (!declared->module->is_library) add_label(error, definition_span(declared), "declared here");
 }
 
 static void check_members(Checker *c, const Definition *impl, const Definition *trait) {
   Buffer missing = {.arena = c->arena};
-  vector_for(member, &trait->members) {
+  vector_for (member, &trait->members) {
     Definition *own = find_member(c->program, impl, (*member)->name);
     resolve_definition(c->program, *member);
-    if (own && own->kind == DEFINITION_FUNCTION && (*member)->kind == DEFINITION_FUNCTION) check_method(c->program, own, *member);
+    if (own && own->kind == DEFINITION_FUNCTION && (*member)->kind == DEFINITION_FUNCTION)
+      check_method(c->program, own, *member);
     bool is_given = own ? own->kind == (*member)->kind || own->kind == DEFINITION_BROKEN : has_written_body(*member);
-    if (!is_given) buffer_format(&missing, "%s`%s`", missing.count > 0 ? ", " : "", name_of(c->program, (*member)->name));
+    if (!is_given)
+      buffer_format(&missing, "%s`%s`", missing.count > 0 ? ", " : "", name_of(c->program, (*member)->name));
   }
-  if (missing.count > 0) error_at(c, ERROR_MISSING_METHOD, head_span(impl), "this impl of `%s` lacks %s", name_of(c->program, trait->name), buffer_terminated(&missing));
-  vector_for(member, &impl->members) {
+  if (missing.count > 0)
+    error_at(c, ERROR_MISSING_METHOD, head_span(impl), "this impl of `%s` lacks %s", name_of(c->program, trait->name),
+             buffer_terminated(&missing));
+  vector_for (member, &impl->members) {
     if (missing.count > 0 || find_member(c->program, trait, (*member)->name)) continue;
-    Diagnostic *error = error_at(c, ERROR_UNKNOWN_VALUE, definition_span(*member), "the trait `%s` has no `%s`", name_of(c->program, trait->name), name_of(c->program, (*member)->name));
+    Diagnostic *error = error_at(c, ERROR_UNKNOWN_VALUE, definition_span(*member), "the trait `%s` has no `%s`",
+                                 name_of(c->program, trait->name), name_of(c->program, (*member)->name));
     add_help(error, "a type's own methods go in `impl %s { ... }`", show_type(c, impl->self_type));
   }
 }
 
 static void check_inherent_members(Checker *c, const Definition *impl) {
-  vector_for(member, &impl->members) {
+  vector_for (member, &impl->members) {
     for (const Definition *other = (*member)->namesake; other; other = other->namesake) {
       if (!is_inherent_method(other) || other->parent == impl || other->module != c->module) continue;
       if (!matches_pattern(c->types, other->parent->self_type, impl->self_type, NULL)) continue;
@@ -141,5 +159,7 @@ void check_impl(Program *program, Definition *impl) {
     return;
   }
   check_members(&c, impl, impl->parent);
-  if (c.flaw_count == 0) check_requirements(&c, head_span(impl), (Instance){impl->parent, (TypeId *)type_at(c.types, impl->type)->arguments});
+  if (c.flaw_count == 0)
+    check_requirements(&c, head_span(impl),
+                       (Instance){impl->parent, (TypeId *)type_at(c.types, impl->type)->arguments});
 }

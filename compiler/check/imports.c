@@ -3,7 +3,8 @@
 
 enum { MODULE_NAME = 1, ITEM_NAME = 2 };
 
-static Definition *find_imported(Program *program, Module *module, Namespace namespace, Symbol name, bool is_from_outside);
+static Definition *find_imported(Program *program, Module *module, Namespace namespace, Symbol name,
+                                 bool is_from_outside);
 
 static Import *import_named(const Module *module, uint32_t kind, Symbol name) {
   uint32_t found = map_get(&module->import_names, pair_key(kind, name));
@@ -34,19 +35,22 @@ static bool is_in_folder_of(const Module *viewer, const Module *owner) {
 
 bool is_visible_from(const Module *viewer, const Definition *definition) {
   if (definition->module == viewer || (viewer->is_library && definition->module->is_library)) return true;
-  return definition->visibility == VISIBLE_IN_FOLDER ? is_in_folder_of(viewer, definition->module) : definition->visibility != PRIVATE;
+  return definition->visibility == VISIBLE_IN_FOLDER ? is_in_folder_of(viewer, definition->module)
+                                                     : definition->visibility != PRIVATE;
 }
 
 static Definition *find_through(Program *program, Module *module, Import *import, Namespace namespace, Symbol name) {
   bool was_used = import->is_used;
   Module *from = source_of(program, module, import);
   Definition *found = from ? find_member_of_module(program, from, namespace, name) : NULL;
-  if (found && (!is_visible_from(module, found) || (import->enumeration && found->parent != import->enumeration))) found = NULL;
+  if (found && (!is_visible_from(module, found) || (import->enumeration && found->parent != import->enumeration)))
+    found = NULL;
   import->is_used = was_used || found;
   return found;
 }
 
-static Definition *find_imported(Program *program, Module *module, Namespace namespace, Symbol name, bool is_from_outside) {
+static Definition *find_imported(Program *program, Module *module, Namespace namespace, Symbol name,
+                                 bool is_from_outside) {
   Import *import = import_named(module, ITEM_NAME, name);
   Definition *found = NULL;
   if (import && (import->is_public || !is_from_outside)) {
@@ -72,8 +76,10 @@ Definition *find_definition(const Checker *c, Namespace namespace, Symbol name) 
 }
 
 void reject_ambiguous_import(Checker *c, NodeId name, Namespace namespace, const Definition *found) {
-  if (c->module->globs.count < 2 || found->module == c->module || import_named(c->module, ITEM_NAME, symbol_of(c, name))) return;
-  vector_for(index, &c->module->globs) {
+  if (c->module->globs.count < 2 || found->module == c->module ||
+      import_named(c->module, ITEM_NAME, symbol_of(c, name)))
+    return;
+  vector_for (index, &c->module->globs) {
     Import *import = &c->module->imports.items[*index];
     const Definition *other = find_through(c->program, c->module, import, namespace, symbol_of(c, name));
     if (!other || other == found || other->module == c->program->prelude || other->kind == DEFINITION_VARIANT) continue;
@@ -92,7 +98,7 @@ Module *find_imported_module(Checker *c, Symbol name) {
 // Using a trait's method uses whatever import brought its module in.
 bool imports_module(Checker *c, const Module *other) {
   bool is_imported = other == c->module || other->is_library;
-  vector_for(import, &c->module->imports) {
+  vector_for (import, &c->module->imports) {
     if (import->from == other) is_imported = import->is_used = true;
   }
   return is_imported;
@@ -130,14 +136,16 @@ void declare_import(Checker *c, NodeId use, const Dependency *dependency) {
   NodeId path = child(c, use, USE_PATH);
   NodeId alias = child(c, use, USE_ALIAS);
   NodeId items = child(c, use, USE_ITEMS);
-  Import import = {.from = dependency ? dependency->module : NULL, .path = path, .is_public = visibility_of(c, use) != PRIVATE};
+  Import import = {
+      .from = dependency ? dependency->module : NULL, .path = path, .is_public = visibility_of(c, use) != PRIVATE};
   if (dependency && !dependency->module) {
     doubt_names(c, use);
     c->module->has_broken_glob |= has_flag(c, use, FLAG_GLOB);
   } else if (dependency && dependency->names_item) {
     import_item(c, import, path, alias);
   } else if (items != NO_NODE) {
-    for (uint32_t i = 0; i < child_count(c, items); i++) import_item(c, import, child(c, items, i), child(c, child(c, items, i), 0));
+    for (uint32_t i = 0; i < child_count(c, items); i++)
+      import_item(c, import, child(c, items, i), child(c, child(c, items, i), 0));
   } else {
     add_import(c, import, has_flag(c, use, FLAG_GLOB) ? 0 : MODULE_NAME, alias != NO_NODE ? alias : path);
   }
@@ -145,8 +153,9 @@ void declare_import(Checker *c, NodeId use, const Dependency *dependency) {
 
 void warn_of_unused_imports(Checker *c) {
   if (c->module->diagnostics.error_count + c->syntax->diagnostics.error_count > 0) return;
-  vector_for(import, &c->module->imports) {
+  vector_for (import, &c->module->imports) {
     if (import->is_used || import->is_public) continue;
-    error_at(c, WARNING_UNUSED_IMPORT, name_span(c, import->node), "the import of `%s` is never used", spelling_of(c, import->node));
+    error_at(c, WARNING_UNUSED_IMPORT, name_span(c, import->node), "the import of `%s` is never used",
+             spelling_of(c, import->node));
   }
 }

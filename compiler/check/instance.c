@@ -18,9 +18,10 @@ static TypeId await_projection(void *context, TypeId type) {
 
 TypeId instantiate(Checker *c, NodeId node, Instance instance) {
   const Definition *definition = instance.definition;
-  vector_for(bound, &definition->bounds) {
+  vector_for (bound, &definition->bounds) {
     if (type_kind(c->types, *bound) != TYPE_BOUND || type_at(c->types, *bound)->count == 1) continue;
-    vector_push(c->arena, &c->analysis->goals, (Goal){type_substitute(c->types, *bound, instance.generics), NO_TYPE, node});
+    vector_push(c->arena, &c->analysis->goals,
+                (Goal){type_substitute(c->types, *bound, instance.generics), NO_TYPE, node});
   }
   TypeId type = instantiate_type(c->program, definition->type, instance.generics);
   return type_map(c->types, type, HAS_PROJECTION, await_projection, &(Use){c, node});
@@ -42,12 +43,14 @@ Instance instance_with_self(Checker *c, NodeId node, Definition *definition, Typ
 // The type before the last name of a path, with fresh arguments; NO_TYPE if there is none.
 TypeId qualifying_type(Checker *c, NodeId name) {
   Scope scope = child(c, name, 0) != NO_NODE ? find_scope(c, child(c, name, 0)) : (Scope){0};
-  return scope.definition && scope.type ? type_substitute(c->types, scope.type, fresh_generics(c, scope.definition)) : scope.type;
+  return scope.definition && scope.type ? type_substitute(c->types, scope.type, fresh_generics(c, scope.definition))
+                                        : scope.type;
 }
 
 static bool fits_goal(Program *program, TypeId bound, const void *goal) {
   TypeId wanted = *(const TypeId *)goal;
-  return type_argument(&program->types, bound, 0) == type_argument(&program->types, wanted, 0) && matches_pattern(&program->types, bound, wanted, NULL);
+  return type_argument(&program->types, bound, 0) == type_argument(&program->types, wanted, 0) &&
+         matches_pattern(&program->types, bound, wanted, NULL);
 }
 
 // If just one impl or assumption could meet the bound, it is the one.
@@ -59,7 +62,7 @@ static bool settle_bound(Checker *c, NodeId node, TypeId bound) {
     return true;
   }
   const Definition *chosen = NULL;
-  vector_for(impl, &trait_of(c->program, bound)->impls) {
+  vector_for (impl, &trait_of(c->program, bound)->impls) {
     if (!match_impl(c->program, *impl, (*impl)->type, bound)) continue;
     if (chosen) return false;
     chosen = *impl;
@@ -92,17 +95,20 @@ bool pursue_goals(Checker *c) {
   uint32_t kept = 0;
   for (uint32_t i = 0; i < analysis->goals.count; i++) {
     Goal goal = analysis->goals.items[i];
-    if (pursue(c, goal)) has_progressed = true;
-    else analysis->goals.items[kept++] = goal;
+    if (pursue(c, goal))
+      has_progressed = true;
+    else
+      analysis->goals.items[kept++] = goal;
   }
   analysis->goals.count = kept;
   return has_progressed;
 }
 
 void give_up_goals(Checker *c) {
-  vector_for(goal, &c->analysis->goals) {
+  vector_for (goal, &c->analysis->goals) {
     if (c->flaw_count > 0) break;
-    add_help(error_at(c, ERROR_CANNOT_INFER, span_of(c, goal->node), "cannot infer which impl this uses"), "give the value or its result a type");
+    add_help(error_at(c, ERROR_CANNOT_INFER, span_of(c, goal->node), "cannot infer which impl this uses"),
+             "give the value or its result a type");
   }
   c->analysis->goals.count = 0;
 }

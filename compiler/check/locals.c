@@ -62,7 +62,8 @@ Local *push_temporary(Checker *c, Expression *value) {
 void warn_of_unused_locals(Checker *c) {
   vector_for (entry, &c->body->locals) {
     const Local *local = *entry;
-    if (local->is_used || !local->name || local->name == WORD_SELF || name_of(c->program, local->name)[0] == '_') continue;
+    if (local->is_used || !local->name || local->name == WORD_SELF || name_of(c->program, local->name)[0] == '_')
+      continue;
     const char *name = name_of(c->program, local->name);
     Diagnostic *warning = error_at(c, WARNING_UNUSED_VARIABLE, name_span(c, local->node), "`%s` is never used", name);
     add_help(warning, "if that is intended, call it `_%s`", name);

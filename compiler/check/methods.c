@@ -2,15 +2,19 @@
 #include "check/checker.h"
 
 bool is_inherent_method(const Definition *definition) {
-  return definition->kind == DEFINITION_FUNCTION && definition->parent && definition->parent->kind == DEFINITION_IMPL && !definition->parent->parent &&
+  return definition->kind == DEFINITION_FUNCTION && definition->parent && definition->parent->kind == DEFINITION_IMPL &&
+         !definition->parent->parent &&
          node_child(definition->module->syntax, definition->parent->node, IMPL_TRAIT) == NO_NODE;
 }
 
-static Definition *namesakes_of(const Checker *c, Symbol name) { return name < c->program->named.count ? c->program->named.items[name] : NULL; }
+static Definition *namesakes_of(const Checker *c, Symbol name) {
+  return name < c->program->named.count ? c->program->named.items[name] : NULL;
+}
 
 Definition *find_inherent_method(Checker *c, TypeId type, Symbol name) {
   for (Definition *method = namesakes_of(c, name); method; method = method->namesake) {
-    if (is_inherent_method(method) && match_impl(c->program, method->parent, method->parent->self_type, type)) return method;
+    if (is_inherent_method(method) && match_impl(c->program, method->parent, method->parent->self_type, type))
+      return method;
   }
   return NULL;
 }
@@ -37,9 +41,13 @@ bool has_trait(Checker *c, const Definition *trait, TypeId type, bool counts_lib
   Claim claim = {trait, self_for_trait(c, trait, type)};
   if (find_assumption(c->program, c->definition, makes_claim, &claim) != NO_TYPE) return true;
   const Definition *declared = type_definition(c->program, type);
-  vector_for(impl, &trait->impls) {
-    if (((*impl)->module->is_library && !counts_library) || !match_impl(c->program, *impl, (*impl)->self_type, claim.self)) continue;
-    if (imports_module(c, trait->module) || imports_module(c, (*impl)->module) || (declared && declared->module == (*impl)->module)) return true;
+  vector_for (impl, &trait->impls) {
+    if (((*impl)->module->is_library && !counts_library) ||
+        !match_impl(c->program, *impl, (*impl)->self_type, claim.self))
+      continue;
+    if (imports_module(c, trait->module) || imports_module(c, (*impl)->module) ||
+        (declared && declared->module == (*impl)->module))
+      return true;
   }
   return false;
 }
@@ -51,9 +59,11 @@ static Definition *find_trait_method(Checker *c, NodeId name, TypeId type, bool 
   Definition *found = NULL;
   for (Definition *method = namesakes_of(c, symbol_of(c, name)); method; method = method->namesake) {
     if (!is_trait_member(method) || method->kind != DEFINITION_FUNCTION) continue;
-    if (type != NO_TYPE ? !has_trait(c, method->parent, type, counts_library) : !imports_module(c, method->module)) continue;
+    if (type != NO_TYPE ? !has_trait(c, method->parent, type, counts_library) : !imports_module(c, method->module))
+      continue;
     if (found && !found->module->is_library && !method->module->is_library) {
-      Diagnostic *error = error_at(c, ERROR_CANNOT_INFER, name_span(c, name), "`%s` could be the method of `%s` or of `%s`", spelling_of(c, name),
+      Diagnostic *error = error_at(c, ERROR_CANNOT_INFER, name_span(c, name),
+                                   "`%s` could be the method of `%s` or of `%s`", spelling_of(c, name),
                                    name_of(c->program, method->parent->name), name_of(c->program, found->parent->name));
       add_help(error, "say which, as in `%s::%s(x)`", name_of(c->program, method->parent->name), spelling_of(c, name));
       break;
@@ -77,7 +87,8 @@ static Fit fit_of(Checker *c, Definition *function, TypeId receiver) {
   if (function_arity(c->types, function->type) == 0) return FITS_NOT;
   TypeId first = without_mode(c->types, type_argument(c->types, function->type, 0));
   TypeKind kind = type_kind(c->types, first);
-  if (kind == TYPE_PARAMETER || kind == TYPE_APPLY || kind == TYPE_OPEN_RECORD || kind == TYPE_ERROR) return FITS_ANYTHING;
+  if (kind == TYPE_PARAMETER || kind == TYPE_APPLY || kind == TYPE_OPEN_RECORD || kind == TYPE_ERROR)
+    return FITS_ANYTHING;
   return matches_pattern(c->types, first, receiver, NULL) ? FITS_EXACTLY : FITS_NOT;
 }
 
@@ -90,7 +101,8 @@ static Definition *offered_by(Checker *c, Module *module, Symbol name, TypeId re
 // The library module that is about this type.
 static Module *home_of(Checker *c, TypeId type) {
   const Definition *declared = type_definition(c->program, type);
-  if (declared && declared->module != c->program->prelude) return declared->module->is_library ? declared->module : NULL;
+  if (declared && declared->module != c->program->prelude)
+    return declared->module->is_library ? declared->module : NULL;
   if (declared) return library_named(c->program, name_of(c->program, declared->name));
   if (type == STRING_TYPE || type == CHAR_TYPE) return library_named(c->program, "string");
   return type_kind(c->types, type) == TYPE_ARRAY ? library_named(c->program, "collections") : NULL;
@@ -108,7 +120,8 @@ static Definition *find_function_for(Checker *c, Symbol name, TypeId receiver) {
 
 static Definition *find_anywhere_in_library(Checker *c, Symbol name, TypeId receiver) {
   Definition *found = NULL;
-  for (uint32_t i = 0; !found && library_name_at(i); i++) found = offered_by(c, library_named(c->program, library_name_at(i)), name, receiver);
+  for (uint32_t i = 0; !found && library_name_at(i); i++)
+    found = offered_by(c, library_named(c->program, library_name_at(i)), name, receiver);
   return found;
 }
 
@@ -140,5 +153,8 @@ void report_no_method(Checker *c, NodeId member, TypeId receiver) {
   for (size_t i = 0; i < COUNT_OF(sources); i++) {
     if (sources[i]) suggest_from_module(c, &suggestion, sources[i], NAMESPACE_VALUE);
   }
-  suggest(error_at(c, ERROR_UNKNOWN_VALUE, name_span(c, member), "`%s` has no method `%s`, and there is no function of that name for it", show_type(c, receiver), spelling_of(c, member)), suggestion);
+  suggest(error_at(c, ERROR_UNKNOWN_VALUE, name_span(c, member),
+                   "`%s` has no method `%s`, and there is no function of that name for it", show_type(c, receiver),
+                   spelling_of(c, member)),
+          suggestion);
 }

@@ -2,12 +2,13 @@
 // module that it imports has changed.
 #include "check/checker.h"
 
-static const char *const LIBRARY_MODULES[] = {"prelude", "string", "collections", "option", "result", "math", "core",
+static const char *const LIBRARY_MODULES[] = {"prelude", "string", "collections", "option", "result", "math",   "core",
                                               "json",    "random", "hash",        "system", "traits", "testing"};
 
 static Module *new_module(Program *program, const char *path, Syntax *syntax, bool is_library) {
   Module *module = arena_new(program->arena, Module);
-  *module = (Module){.syntax = syntax, .revision = syntax->revision, .size = syntax->tokens.count, .is_library = is_library};
+  *module =
+      (Module){.syntax = syntax, .revision = syntax->revision, .size = syntax->tokens.count, .is_library = is_library};
   module->path = format_string(program->arena, "%s", path);
   module->diagnostics.arena = program->arena;
   return module;
@@ -18,7 +19,9 @@ static bool is_named_ignoring_case(const char *name, const char *lower_case) {
   return *name == *lower_case;
 }
 
-const char *library_name_at(uint32_t index) { return index < COUNT_OF(LIBRARY_MODULES) ? LIBRARY_MODULES[index] : NULL; }
+const char *library_name_at(uint32_t index) {
+  return index < COUNT_OF(LIBRARY_MODULES) ? LIBRARY_MODULES[index] : NULL;
+}
 
 Module *library_named(Program *program, const char *name) {
   _Static_assert(COUNT_OF(LIBRARY_MODULES) <= MOST_LIBRARY_MODULES, "each needs a place");
@@ -38,18 +41,23 @@ Module *library_named(Program *program, const char *name) {
   return NULL;
 }
 
-static const char *segment_of(const Syntax *syntax, NodeId path) { return symbol_string(syntax->symbols, node_token(syntax, path)->value); }
+static const char *segment_of(const Syntax *syntax, NodeId path) {
+  return symbol_string(syntax->symbols, node_token(syntax, path)->value);
+}
 
 // For a path such as `math` or `std::math`.
 Module *find_library(Program *program, const Syntax *syntax, NodeId path) {
   NodeId qualifier = node_child(syntax, path, 0);
-  if (qualifier != NO_NODE && (node_child(syntax, qualifier, 0) != NO_NODE || strcmp(segment_of(syntax, qualifier), "std") != 0)) return NULL;
+  if (qualifier != NO_NODE &&
+      (node_child(syntax, qualifier, 0) != NO_NODE || strcmp(segment_of(syntax, qualifier), "std") != 0))
+    return NULL;
   return library_named(program, segment_of(syntax, path));
 }
 
 static const char *file_of(Program *program, const Syntax *syntax, NodeId path, const char *ending) {
   NodeId qualifier = node_child(syntax, path, 0);
-  return format_string(program->arena, "%s%s%s", qualifier != NO_NODE ? file_of(program, syntax, qualifier, "/") : "", segment_of(syntax, path), ending);
+  return format_string(program->arena, "%s%s%s", qualifier != NO_NODE ? file_of(program, syntax, qualifier, "/") : "",
+                       segment_of(syntax, path), ending);
 }
 
 typedef struct {
@@ -68,16 +76,18 @@ static Module *find_module(Loader *loader, const Syntax *syntax, NodeId path) {
 
 static void report_cycle(Loader *loader, Checker *c, NodeId path, const Module *target) {
   Buffer cycle = {.arena = c->arena};
-  vector_for(module, &loader->path) {
+  vector_for (module, &loader->path) {
     if (cycle.count > 0 || *module == target) buffer_format(&cycle, "%s -> ", (*module)->path);
   }
-  Diagnostic *error = error_at(c, ERROR_UNKNOWN_MODULE, span_of(c, path), "this import makes a cycle: %s%s", buffer_terminated(&cycle), target->path);
+  Diagnostic *error = error_at(c, ERROR_UNKNOWN_MODULE, span_of(c, path), "this import makes a cycle: %s%s",
+                               buffer_terminated(&cycle), target->path);
   add_help(error, "move what both files need into a third");
 }
 
 static void report_missing_module(Checker *c, NodeId path) {
   if (reject_library_name(c, path, NAMESPACE_TYPE)) return;
-  Diagnostic *error = error_at(c, ERROR_UNKNOWN_MODULE, span_of(c, path), "there is no file `%s`, and no such module in the standard library",
+  Diagnostic *error = error_at(c, ERROR_UNKNOWN_MODULE, span_of(c, path),
+                               "there is no file `%s`, and no such module in the standard library",
                                file_of(c->program, c->syntax, path, ".affine"));
   Suggestion suggestion = suggestion_for(spelling_of(c, path));
   for (uint32_t i = 0; i < COUNT_OF(LIBRARY_MODULES); i++) suggestion_consider(&suggestion, LIBRARY_MODULES[i]);
@@ -88,12 +98,15 @@ static void report_missing_module(Checker *c, NodeId path) {
 static Dependency find_dependency(Loader *loader, Checker *c, NodeId use) {
   NodeId path = child(c, use, USE_PATH);
   if (loader->path.count > LIMIT_NESTING) {
-    error_at(c, ERROR_LIMIT, span_of(c, path), "imports are nested more deeply than the limit of %d files", LIMIT_NESTING);
+    error_at(c, ERROR_LIMIT, span_of(c, path), "imports are nested more deeply than the limit of %d files",
+             LIMIT_NESTING);
     return (Dependency){0};
   }
   Dependency dependency = {.module = find_module(loader, c->syntax, path)};
-  bool may_name_item = child(c, path, 0) != NO_NODE && child(c, use, USE_ITEMS) == NO_NODE && !has_flag(c, use, FLAG_GLOB);
-  if (!dependency.module && may_name_item) dependency = (Dependency){find_module(loader, c->syntax, child(c, path, 0)), true};
+  bool may_name_item =
+      child(c, path, 0) != NO_NODE && child(c, use, USE_ITEMS) == NO_NODE && !has_flag(c, use, FLAG_GLOB);
+  if (!dependency.module && may_name_item)
+    dependency = (Dependency){find_module(loader, c->syntax, child(c, path, 0)), true};
   if (!dependency.module) report_missing_module(c, path);
   if (!dependency.module || !dependency.module->is_loading) return dependency;
   report_cycle(loader, c, path, dependency.module);
@@ -116,7 +129,8 @@ static void find_dependencies(Loader *loader, Module *module) {
 static bool is_unchanged(const Module *old, const Module *fresh) {
   if (old->revision != fresh->revision || old->dependencies.count != fresh->dependencies.count) return false;
   for (uint32_t i = 0; i < old->dependencies.count; i++) {
-    if (!old->dependencies.items[i].module || old->dependencies.items[i].module != fresh->dependencies.items[i].module) return false;
+    if (!old->dependencies.items[i].module || old->dependencies.items[i].module != fresh->dependencies.items[i].module)
+      return false;
   }
   return true;
 }
@@ -133,7 +147,7 @@ static Module *load(Loader *loader, const char *path) {
   vector_push(program->arena, &loader->known, module);
   known = *map_slot(program->arena, &loader->index_of_path, name) = loader->known.count;
   find_dependencies(loader, module);
-  vector_for(old, &loader->earlier) {
+  vector_for (old, &loader->earlier) {
     if (!*old || !is_unchanged(*old, module)) continue;
     module = loader->known.items[known - 1] = *old;
     *old = NULL;
@@ -147,7 +161,8 @@ static void retire(Program *program, const Module *module) {
   program->retired_size += module->size;
   for (uint32_t id = module->first_definition; id < module->end_definition; id++) {
     Definition *definition = program->definitions.items[id];
-    Definition **link = definition->name && definition->name < program->named.count ? &program->named.items[definition->name] : NULL;
+    Definition **link =
+        definition->name && definition->name < program->named.count ? &program->named.items[definition->name] : NULL;
     while (link && *link && *link != definition) link = &(*link)->namesake;
     if (link && *link) *link = definition->namesake;
     if (definition->kind == DEFINITION_IMPL) withdraw_impl(definition);
@@ -157,13 +172,15 @@ static void retire(Program *program, const Module *module) {
 void load_modules(Program *program, const char *root) {
   Loader loader = {.program = program};
   uint32_t kept = 0;
-  vector_for(module, &program->modules) {
-    if ((*module)->is_library) program->modules.items[kept++] = *module;
-    else vector_push(program->arena, &loader.earlier, *module);
+  vector_for (module, &program->modules) {
+    if ((*module)->is_library)
+      program->modules.items[kept++] = *module;
+    else
+      vector_push(program->arena, &loader.earlier, *module);
   }
   program->modules.count = kept;
   program->root = load(&loader, root);
-  vector_for(old, &loader.earlier) {
+  vector_for (old, &loader.earlier) {
     if (*old) retire(program, *old);
   }
 }

@@ -16,9 +16,12 @@ static Definition *resolve_unqualified(Checker *c, NodeId name, Namespace namesp
 
 Definition *resolve_type_name(Checker *c, NodeId name) {
   Scope scope = child(c, name, 0) != NO_NODE ? resolve_qualifier(c, name) : (Scope){0};
-  if (is_scope(scope) && !scope.module) error_at(c, ERROR_UNKNOWN_TYPE, name_span(c, name), "no trait gives this type an associated type `%s`", spelling_of(c, name));
+  if (is_scope(scope) && !scope.module)
+    error_at(c, ERROR_UNKNOWN_TYPE, name_span(c, name), "no trait gives this type an associated type `%s`",
+             spelling_of(c, name));
   if (child(c, name, 0) != NO_NODE && !scope.module) return NULL;
-  Definition *definition = scope.module ? resolve_in_module(c, name, scope.module, NAMESPACE_TYPE) : resolve_unqualified(c, name, NAMESPACE_TYPE);
+  Definition *definition = scope.module ? resolve_in_module(c, name, scope.module, NAMESPACE_TYPE)
+                                        : resolve_unqualified(c, name, NAMESPACE_TYPE);
   if (!definition) return NULL;
   if (definition->is_resolving) {
     Diagnostic *error = error_at(c, ERROR_TYPE_APPLICATION, name_span(c, name),
@@ -40,15 +43,23 @@ static Definition *variant_named(const Checker *c, TypeId type, Symbol name) {
 static Definition *resolve_in_type(Checker *c, NodeId name, Scope scope) {
   Symbol symbol = symbol_of(c, name);
   TypeId type = qualifying_type(c, name);
-  Definition *found = type == NO_TYPE ? find_member(c->program, scope.definition, symbol) : variant_named(c, type, symbol);
+  Definition *found =
+      type == NO_TYPE ? find_member(c->program, scope.definition, symbol) : variant_named(c, type, symbol);
   if (!found && type != NO_TYPE) found = find_inherent_method(c, type, symbol);
   if (!found && type != NO_TYPE) found = find_any_trait_method(c, name, type);
-  if (found && found->kind != DEFINITION_ALIAS) return found->kind == DEFINITION_VARIANT || is_usable_member(c, name, found->module, found, NAMESPACE_MEMBER) ? found : NULL;
+  if (found && found->kind != DEFINITION_ALIAS)
+    return found->kind == DEFINITION_VARIANT || is_usable_member(c, name, found->module, found, NAMESPACE_MEMBER)
+               ? found
+               : NULL;
   if (map_get(&c->module->doubtful_names, symbol)) return NULL;
   const Definition *owner = scope.definition;
   Suggestion suggestion = suggestion_for(spelling_of(c, name));
-  if (owner) suggest_from_module(c, &suggestion, owner->module, node_token(c->syntax, name)->is_capitalised ? NAMESPACE_VALUE : NAMESPACE_MEMBER);
-  suggest(error_at(c, ERROR_UNKNOWN_VALUE, name_span(c, name), "`%s` has no constructor or method `%s`", spelling_of(c, child(c, name, 0)), spelling_of(c, name)), suggestion);
+  if (owner)
+    suggest_from_module(c, &suggestion, owner->module,
+                        node_token(c->syntax, name)->is_capitalised ? NAMESPACE_VALUE : NAMESPACE_MEMBER);
+  suggest(error_at(c, ERROR_UNKNOWN_VALUE, name_span(c, name), "`%s` has no constructor or method `%s`",
+                   spelling_of(c, child(c, name, 0)), spelling_of(c, name)),
+          suggestion);
   return NULL;
 }
 
@@ -73,12 +84,14 @@ Definition *resolve_value(Checker *c, NodeId name, TypeId expected) {
   Definition *definition = NULL;
   Scope scope = child(c, name, 0) != NO_NODE ? resolve_qualifier(c, name) : (Scope){0};
   if (is_scope(scope)) {
-    definition = scope.module ? resolve_in_module(c, name, scope.module, NAMESPACE_VALUE) : resolve_in_type(c, name, scope);
+    definition =
+        scope.module ? resolve_in_module(c, name, scope.module, NAMESPACE_VALUE) : resolve_in_type(c, name, scope);
   } else if (child(c, name, 0) == NO_NODE) {
     definition = resolve_unqualified(c, name, NAMESPACE_VALUE);
   }
   bool is_chosen = is_scope(scope) && !scope.module;
-  if (definition && definition->kind == DEFINITION_VARIANT && !is_chosen) definition = choose_variant(c, name, definition, expected);
+  if (definition && definition->kind == DEFINITION_VARIANT && !is_chosen)
+    definition = choose_variant(c, name, definition, expected);
   if (definition) resolve_definition(c->program, definition);
   if (definition && definition->kind != DEFINITION_BROKEN) return definition;
   c->flaw_count++;

@@ -41,7 +41,7 @@ static bool pass_on(Search *search, TypeId id, Need need) {
     return true;
   }
   TypeId requirement = type_around(c->types, TYPE_NEED, need, id);
-  vector_for(known, &definition->bounds) {
+  vector_for (known, &definition->bounds) {
     if (*known == requirement) return true;
   }
   if (definition->bounds.count > LIMIT_SEARCH_DEPTH) return fail_with(search, requirement);
@@ -52,7 +52,7 @@ static bool pass_on(Search *search, TypeId id, Need need) {
 // An impl also needs what its methods turn out to need of its generics.
 static bool meets_impl(Search *search, Instance impl) {
   for (uint32_t i = 0; i < impl.definition->generics.count; i++) {
-    vector_for(member, &impl.definition->members) {
+    vector_for (member, &impl.definition->members) {
       if (i < (*member)->generics.count) impl.definition->generics.items[i].needs |= (*member)->generics.items[i].needs;
     }
   }
@@ -77,11 +77,13 @@ static bool meets_need_in_fields(Search *search, TypeId type, Need need) {
 static bool meets_structural_need(Search *search, TypeId id, Need need) {
   Program *program = search->c->program;
   Type type = *type_at(&program->types, id);
-  if (type.kind == TYPE_PARAMETER || type.kind == TYPE_PROJECTION || type.kind == TYPE_APPLY) return pass_on(search, id, need);
+  if (type.kind == TYPE_PARAMETER || type.kind == TYPE_PROJECTION || type.kind == TYPE_APPLY)
+    return pass_on(search, id, need);
   if (type.kind == TYPE_FUNCTION) return false;
   const Definition *declared = type_definition(program, id);
   if (declared && (declared->own_needs & need)) {
-    Instance impl = find_impl(program, bound_of(program, library_method(program, trait_of_need(need), id).definition->parent, &id));
+    Instance impl =
+        find_impl(program, bound_of(program, library_method(program, trait_of_need(need), id).definition->parent, &id));
     if (impl.definition) return meets_impl(search, impl);
   }
   if (declared && declared->holds_function && search->depth < LIMIT_SEARCH_DEPTH) {
@@ -112,10 +114,14 @@ static bool meets(Search *search, TypeId requirement) {
   Checker *c = search->c;
   Type type = *type_at(c->types, requirement);
   if (type.contents & HAS_ERROR) return true;
-  if (type.kind == TYPE_NEED) return meets_need(search, type.arguments[0], type.value) || fail_with(search, requirement);
-  if (is_assumed(c->program, c->definition, requirement) || (c->definition->has_broken_bound && (type.contents & HAS_PARAMETER))) return true;
+  if (type.kind == TYPE_NEED)
+    return meets_need(search, type.arguments[0], type.value) || fail_with(search, requirement);
+  if (is_assumed(c->program, c->definition, requirement) ||
+      (c->definition->has_broken_bound && (type.contents & HAS_PARAMETER)))
+    return true;
   Instance impl = find_impl(c->program, requirement);
-  if (!impl.definition || search->depth > LIMIT_SEARCH_DEPTH || ++search->steps > MOST_STEPS) return fail_with(search, requirement);
+  if (!impl.definition || search->depth > LIMIT_SEARCH_DEPTH || ++search->steps > MOST_STEPS)
+    return fail_with(search, requirement);
   search->depth++;
   bool is_met = meets_impl(search, impl);
   search->depth--;
@@ -141,8 +147,11 @@ static bool meets_all(Search *search, Instance instance) {
 static bool meets_obligation(Search *search, Obligation obligation) {
   Checker *c = search->c;
   if (meets_need(search, obligation.type, obligation.need)) return true;
-  const char *trait = obligation.need == NEED_NUMBER ? trait_of_operator(obligation.cause->operation, obligation.cause->kind == EXPRESSION_UNARY) : NULL;
-  if (trait && obligation.type > UNIT_TYPE && type_kind(c->types, obligation.type) != TYPE_ARRAY) return meets_all(search, library_method(c->program, trait, obligation.type));
+  const char *trait = obligation.need == NEED_NUMBER
+                          ? trait_of_operator(obligation.cause->operation, obligation.cause->kind == EXPRESSION_UNARY)
+                          : NULL;
+  if (trait && obligation.type > UNIT_TYPE && type_kind(c->types, obligation.type) != TYPE_ARRAY)
+    return meets_all(search, library_method(c->program, trait, obligation.type));
   return fail_with(search, type_around(c->types, TYPE_NEED, obligation.need, obligation.type));
 }
 
@@ -164,10 +173,14 @@ static void report_unmet_bound(Checker *c, Span span, TypeId bound, const Defini
   const char *trait = show_type(c, bound);
   if (map_get(&c->module->doubtful_names, trait_of(c->program, bound)->name)) return;
   Diagnostic *error = error_at(c, ERROR_NO_IMPL, span, "`%s` does not implement `%s`", show_type(c, self), trait);
-  if (demander && !demander->module->is_library) add_label(error, definition_span(demander), "required by `%s`", name_of(c->program, demander->name));
-  else if (demander) add_note(error, "`%s` requires it", name_of(c->program, demander->name));
-  if (type_kind(c->types, self) == TYPE_PARAMETER) add_help(error, "add the bound, as in `[%s: %s]`", show_type(c, self), trait);
-  else if (type_definition(c->program, self)) add_help(error, "write `impl %s for %s { ... }`", trait, show_type(c, self));
+  if (demander && !demander->module->is_library)
+    add_label(error, definition_span(demander), "required by `%s`", name_of(c->program, demander->name));
+  else if (demander)
+    add_note(error, "`%s` requires it", name_of(c->program, demander->name));
+  if (type_kind(c->types, self) == TYPE_PARAMETER)
+    add_help(error, "add the bound, as in `[%s: %s]`", show_type(c, self), trait);
+  else if (type_definition(c->program, self))
+    add_help(error, "write `impl %s for %s { ... }`", trait, show_type(c, self));
 }
 
 // The cause is NULL for an impl, which has to meet its trait's supertraits.
@@ -180,7 +193,8 @@ static void report_unmet(Checker *c, Span span, const Expression *cause, TypeId 
     report_overloading(c, site_span(c, cause), cause, requirement.arguments[0], need);
   } else {
     const char *verb = need == NEED_SHOW ? "shown" : need == NEED_HASH ? "hashed" : "compared";
-    Diagnostic *error = error_at(c, ERROR_NO_IMPL, span, "`%s` does not implement `%s`", show_type(c, requirement.arguments[0]), trait_of_need(need));
+    Diagnostic *error = error_at(c, ERROR_NO_IMPL, span, "`%s` does not implement `%s`",
+                                 show_type(c, requirement.arguments[0]), trait_of_need(need));
     add_note(error, "a function cannot be %s, and nor can a value with one inside", verb);
     if (demander) add_note(error, "`%s` needs this of its type parameter", name_of(c->program, demander->name));
   }
@@ -188,7 +202,8 @@ static void report_unmet(Checker *c, Span span, const Expression *cause, TypeId 
 
 static bool check_obligation(Checker *c, Obligation obligation, bool should_report) {
   Search search = {.c = c};
-  if (!meets_obligation(&search, obligation) && should_report) report_unmet(c, span_of(c, obligation.cause->node), obligation.cause, search.unmet, NULL);
+  if (!meets_obligation(&search, obligation) && should_report)
+    report_unmet(c, span_of(c, obligation.cause->node), obligation.cause, search.unmet, NULL);
   return search.has_changed;
 }
 
@@ -229,12 +244,13 @@ void check_requirements(Checker *c, Span span, Instance instance) {
 // True if it changed what the body's callers must meet.
 bool propagate_needs(Checker *c, bool should_report) {
   bool has_changed = false;
-  vector_for(obligation, &c->body->obligations) has_changed |= check_obligation(c, *obligation, should_report);
-  vector_for(reference, &c->body->references) {
+  vector_for (obligation, &c->body->obligations) has_changed |= check_obligation(c, *obligation, should_report);
+  vector_for (reference, &c->body->references) {
     Instance instance = (*reference)->instance;
     Search search = {.c = c};
     if (!instance.generics) continue;
-    if (!meets_all(&search, instance) && should_report) report_unmet(c, span_of(c, (*reference)->node), *reference, search.unmet, instance.definition);
+    if (!meets_all(&search, instance) && should_report)
+      report_unmet(c, span_of(c, (*reference)->node), *reference, search.unmet, instance.definition);
     has_changed |= search.has_changed;
   }
   return has_changed;

@@ -38,7 +38,8 @@ TypeId type_finish_record(Types *types, uint32_t height, TypeId tail) {
     uint32_t count = types->stack.count - height;
     uint32_t copy = types->stack.count;
     for (uint32_t i = 0; i < count; i++) type_push(types, types->stack.items[height + i]);
-    if (type_erase(types, type_finish_record(types, copy, NO_TYPE)) == type_erase(types, type_argument(types, tail, 1))) {
+    if (type_erase(types, type_finish_record(types, copy, NO_TYPE)) ==
+        type_erase(types, type_argument(types, tail, 1))) {
       types->stack.count = height;
       return type_argument(types, tail, 2);
     }

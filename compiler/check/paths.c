@@ -19,20 +19,24 @@ static Scope find_first_scope(Checker *c, NodeId name) {
 // It reports nothing.
 Scope find_scope(Checker *c, NodeId node) {
   NodeKind kind = kind_of(c, node);
-  if ((kind != NODE_NAME && kind != NODE_MEMBER) || node_token(c->syntax, node)->kind != TOKEN_IDENTIFIER) return (Scope){0};
+  if ((kind != NODE_NAME && kind != NODE_MEMBER) || node_token(c->syntax, node)->kind != TOKEN_IDENTIFIER)
+    return (Scope){0};
   if (child(c, node, 0) == NO_NODE) return find_first_scope(c, node);
   Scope outer = kind == NODE_NAME ? find_scope(c, child(c, node, 0)) : scope_before_dot(c, node);
-  if (!outer.module) return outer.type ? (Scope){.type = find_associated_type(c, outer.type, symbol_of(c, node))} : (Scope){0};
+  if (!outer.module)
+    return outer.type ? (Scope){.type = find_associated_type(c, outer.type, symbol_of(c, node))} : (Scope){0};
   Definition *type = find_member_of_module(c->program, outer.module, NAMESPACE_TYPE, symbol_of(c, node));
   if (type) return is_visible_from(c->module, type) ? scope_of_definition(c, type) : (Scope){0};
-  return (Scope){.module = outer.module == c->program->prelude ? library_named(c->program, spelling_of(c, node)) : NULL};
+  return (Scope){.module =
+                     outer.module == c->program->prelude ? library_named(c->program, spelling_of(c, node)) : NULL};
 }
 
 // In `x.f`, a value called `x` wins over a module or a type.
 Scope scope_before_dot(Checker *c, NodeId member) {
   NodeId base = child(c, member, 0);
   bool is_plain = kind_of(c, base) == NODE_NAME && child(c, base, 0) == NO_NODE;
-  if (node_token(c->syntax, member)->kind != TOKEN_IDENTIFIER || (is_plain && find_local(c, symbol_of(c, base)))) return (Scope){0};
+  if (node_token(c->syntax, member)->kind != TOKEN_IDENTIFIER || (is_plain && find_local(c, symbol_of(c, base))))
+    return (Scope){0};
   if (is_plain && find_in_module(c->program, c->module, NAMESPACE_VALUE, symbol_of(c, base))) return (Scope){0};
   return find_scope(c, base);
 }
@@ -41,14 +45,16 @@ bool is_usable_member(Checker *c, NodeId name, const Module *module, const Defin
   if (member && is_visible_from(c->module, member)) return true;
   c->flaw_count++;
   if (member && !module->is_library) {
-    Diagnostic *error = error_at(c, ERROR_PRIVATE, name_span(c, name), "`%s` is private to `%s`", spelling_of(c, name), module->path);
+    Diagnostic *error =
+        error_at(c, ERROR_PRIVATE, name_span(c, name), "`%s` is private to `%s`", spelling_of(c, name), module->path);
     add_label(error, definition_span(member), "declared here");
     add_help(error, "mark it `pub` to use it from another file");
   } else if (!map_get(&module->doubtful_names, symbol_of(c, name))) {
     Suggestion suggestion = suggestion_for(spelling_of(c, name));
     suggest_from_module(c, &suggestion, module, namespace);
     suggest(error_at(c, namespace == NAMESPACE_TYPE ? ERROR_UNKNOWN_TYPE : ERROR_UNKNOWN_VALUE, name_span(c, name),
-                     "the module `%s` has no `%s`", module->path, spelling_of(c, name)), suggestion);
+                     "the module `%s` has no `%s`", module->path, spelling_of(c, name)),
+            suggestion);
   }
   return false;
 }
@@ -61,8 +67,10 @@ Scope resolve_qualifier(Checker *c, NodeId name) {
   c->flaw_count++;
   if (child(c, qualifier, 0) != NO_NODE || node_token(c->syntax, qualifier)->is_capitalised) {
     resolve_type_name(c, qualifier);
-  } else if (!map_get(&c->module->doubtful_names, symbol_of(c, qualifier)) && !reject_library_name(c, qualifier, NAMESPACE_TYPE)) {
-    Diagnostic *error = error_at(c, ERROR_UNKNOWN_MODULE, name_span(c, qualifier), "unknown module `%s`", spelling_of(c, qualifier));
+  } else if (!map_get(&c->module->doubtful_names, symbol_of(c, qualifier)) &&
+             !reject_library_name(c, qualifier, NAMESPACE_TYPE)) {
+    Diagnostic *error =
+        error_at(c, ERROR_UNKNOWN_MODULE, name_span(c, qualifier), "unknown module `%s`", spelling_of(c, qualifier));
     add_help(error, "a file of your own is imported with `use %s;`", spelling_of(c, qualifier));
   }
   return scope;

@@ -35,12 +35,16 @@ static void print_function(const Printer *printer, TypeId function) {
   if (has_row) buffer_string(printer->out, " / IO");
 }
 
-static const char *name_at(const Program *program, uint32_t id) { return name_of(program, program->definitions.items[id]->name); }
+static const char *name_at(const Program *program, uint32_t id) {
+  return name_of(program, program->definitions.items[id]->name);
+}
 
 // A bound is shown without its `Self`.
 static void print_application(const Printer *printer, const Type *type) {
-  if (type->kind == TYPE_BOUND) buffer_string(printer->out, name_at(printer->program, type->value));
-  else print(printer, type->arguments[0]);
+  if (type->kind == TYPE_BOUND)
+    buffer_string(printer->out, name_at(printer->program, type->value));
+  else
+    print(printer, type->arguments[0]);
   if (type->count > 1) print_list(printer, "[", &(Type){.arguments = type->arguments + 1}, type->count - 1, "]");
 }
 
@@ -97,7 +101,8 @@ static void print(const Printer *printer, TypeId id) {
     buffer_byte(out, ')');
     break;
   case TYPE_PARAMETER: {
-    Symbol name = type->value < printer->context->generics.count ? printer->context->generics.items[type->value].name : 0;
+    Symbol name =
+        type->value < printer->context->generics.count ? printer->context->generics.items[type->value].name : 0;
     buffer_string(out, name ? name_of(program, name) : "_");
     break;
   }

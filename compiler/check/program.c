@@ -58,14 +58,16 @@ Definition *library_definition(Program *program, const char *module, Namespace n
 
 static void check_definition(Program *program, Definition *definition) {
   resolve_definition(program, definition);
-  if (definition->kind == DEFINITION_FUNCTION || definition->kind == DEFINITION_CONSTANT) require_body(program, definition);
+  if (definition->kind == DEFINITION_FUNCTION || definition->kind == DEFINITION_CONSTANT)
+    require_body(program, definition);
 }
 
 static void check_module(Program *program, Module *module) {
   uint32_t first_body = program->analysis->bodies.count;
   declare_module(program, module);
   find_main(program, module);
-  for (uint32_t id = module->first_definition; id < module->end_definition; id++) check_definition(program, program->definitions.items[id]);
+  for (uint32_t id = module->first_definition; id < module->end_definition; id++)
+    check_definition(program, program->definitions.items[id]);
   if (module->main) require_body(program, module->main);
   for (uint32_t id = module->first_definition; id < module->end_definition && module->has_traits; id++) {
     if (program->definitions.items[id]->kind == DEFINITION_IMPL) check_impl(program, program->definitions.items[id]);
@@ -96,7 +98,8 @@ Program *new_program(Arena *arena, Symbols *symbols, Sources sources) {
 static void reject_imported_statements(Diagnostics *diagnostics, const Module *module) {
   if (!module->main || module->main->node != module->syntax->root) return;
   Span span = node_span(module->syntax, first_top_level_statement(module->syntax));
-  add_help(report(diagnostics, ERROR_MISPLACED, span, "an imported file cannot have statements at the top level"), "move them into a function");
+  add_help(report(diagnostics, ERROR_MISPLACED, span, "an imported file cannot have statements at the top level"),
+           "move them into a function");
 }
 
 void check_program(Program *program, const char *root, Diagnostics *diagnostics) {
@@ -110,8 +113,8 @@ void check_program(Program *program, const char *root, Diagnostics *diagnostics)
     if (!module->is_library && !module->is_checked && is_readable) check_module(program, module);
     if (!module->is_library && module != program->root) reject_imported_statements(diagnostics, module);
   }
-  vector_for(module, &program->modules) {
-    vector_for(diagnostic, &(*module)->syntax->diagnostics.all) diagnostics_add(diagnostics, *diagnostic);
-    vector_for(diagnostic, &(*module)->diagnostics.all) diagnostics_add(diagnostics, *diagnostic);
+  vector_for (module, &program->modules) {
+    vector_for (diagnostic, &(*module)->syntax->diagnostics.all) diagnostics_add(diagnostics, *diagnostic);
+    vector_for (diagnostic, &(*module)->diagnostics.all) diagnostics_add(diagnostics, *diagnostic);
   }
 }

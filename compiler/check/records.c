@@ -11,7 +11,8 @@ static TypeId select_fields(Checker *c, TypeId from, TypeId other, bool are_shar
   uint32_t height = c->types->stack.count;
   for (uint32_t i = 0; i < field_count(c->program, from, 0); i++) {
     Field field = field_at(c->program, from, 0, i);
-    if ((find_field(c->program, other, field.name) != NO_FIELD) == are_shared) type_push(c->types, type_around(c->types, TYPE_FIELD, field.name, field.type));
+    if ((find_field(c->program, other, field.name) != NO_FIELD) == are_shared)
+      type_push(c->types, type_around(c->types, TYPE_FIELD, field.name, field.type));
   }
   return type_finish_record(c->types, height, tail);
 }
@@ -20,7 +21,8 @@ static TypeId select_fields(Checker *c, TypeId from, TypeId other, bool are_shar
 static TypeId rest_for(Checker *c, TypeId from, TypeId other, TypeId tail) {
   TypeId rest = select_fields(c, from, other, false, tail);
   if (!type_definition(c->program, from)) return rest;
-  return type_intern(c->types, TYPE_STRUCT_REST, 0, (TypeId[]){rest, select_fields(c, from, other, true, NO_TYPE), from}, 3);
+  return type_intern(c->types, TYPE_STRUCT_REST, 0,
+                     (TypeId[]){rest, select_fields(c, from, other, true, NO_TYPE), from}, 3);
 }
 
 static bool has_more_fields(Checker *c, TypeId type, TypeId other) {
@@ -35,7 +37,8 @@ bool unify_records(Checker *c, NodeId node, TypeId a, TypeId b, Direction direct
   for (uint32_t i = 0; i < field_count(c->program, a, 0); i++) {
     Field field = field_at(c->program, a, 0, i);
     uint32_t index = find_field(c->program, b, field.name);
-    if (index != NO_FIELD && !unify_in(c, node, field.type, field_at(c->program, b, 0, index).type, direction)) return false;
+    if (index != NO_FIELD && !unify_in(c, node, field.type, field_at(c->program, b, 0, index).type, direction))
+      return false;
   }
   TypeId tail_a = tail_of(c, a);
   TypeId tail_b = tail_of(c, b);
@@ -48,7 +51,10 @@ bool unify_records(Checker *c, NodeId node, TypeId a, TypeId b, Direction direct
   if (a_can_grow && !a_has_more) return unify_in(c, node, rest_for(c, b, a, tail_b), tail_a, BOTH_WAYS);
   if (!a_can_grow || !b_can_grow) return false;
   TypeId shared = fresh_variable(c);
-  return unify_in(c, node, rest_for(c, a, b, shared), tail_b, BOTH_WAYS) && unify_in(c, node, rest_for(c, b, a, shared), tail_a, BOTH_WAYS);
+  return unify_in(c, node, rest_for(c, a, b, shared), tail_b, BOTH_WAYS) &&
+         unify_in(c, node, rest_for(c, b, a, shared), tail_a, BOTH_WAYS);
 }
 
-TypeId finish_record_like(Checker *c, uint32_t height, TypeId base) { return type_finish_record(c->types, height, tail_of(c, base)); }
+TypeId finish_record_like(Checker *c, uint32_t height, TypeId base) {
+  return type_finish_record(c->types, height, tail_of(c, base));
+}

@@ -12,8 +12,11 @@ typedef struct {
 static void add_mentions(Mentions *mentions, Definition *owner, TypeId id) {
   const Type *type = type_at(&mentions->program->types, id);
   if (mentions->is_inline_only && (type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION)) return;
-  const Definition *other = type->kind == TYPE_NAMED || type->kind == TYPE_CONSTRUCTOR ? mentions->program->definitions.items[type->value] : NULL;
-  if (other && other->module == mentions->module) graph_add_edge(&mentions->graph, other->id - mentions->module->first_definition);
+  const Definition *other = type->kind == TYPE_NAMED || type->kind == TYPE_CONSTRUCTOR
+                                ? mentions->program->definitions.items[type->value]
+                                : NULL;
+  if (other && other->module == mentions->module)
+    graph_add_edge(&mentions->graph, other->id - mentions->module->first_definition);
   owner->holds_function |= type->kind == TYPE_FUNCTION || (other && other->holds_function);
   // What a type constructor will be is unknown, so it may lead back here.
   owner->is_recursive |= mentions->is_inline_only && type->kind == TYPE_APPLY;
@@ -28,10 +31,10 @@ static Graph mention_graph(Program *program, const Module *module, bool is_inlin
     Definition *definition = program->definitions.items[id];
     graph_add_node(&mentions.graph);
     if (definition->kind == DEFINITION_STRUCT) {
-      vector_for(field, &definition->fields) add_mentions(&mentions, definition, field->type);
+      vector_for (field, &definition->fields) add_mentions(&mentions, definition, field->type);
     }
     for (uint32_t i = 0; definition->kind == DEFINITION_ENUM && i < definition->members.count; i++) {
-      vector_for(field, &definition->members.items[i]->fields) add_mentions(&mentions, definition, field->type);
+      vector_for (field, &definition->members.items[i]->fields) add_mentions(&mentions, definition, field->type);
     }
   }
   return mentions.graph;
@@ -50,7 +53,8 @@ static void spread_functions(Program *program, const Module *module, const Graph
       *holds |= group_holds_function[components.component[graph->targets.items[edge]]];
     }
   }
-  for (uint32_t node = 0; node < count; node++) definitions[node]->holds_function = group_holds_function[components.component[node]];
+  for (uint32_t node = 0; node < count; node++)
+    definitions[node]->holds_function = group_holds_function[components.component[node]];
 }
 
 void classify_types(Program *program, const Module *module) {

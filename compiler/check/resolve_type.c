@@ -16,18 +16,23 @@ bool has_argument_count(Checker *c, NodeId node, uint32_t wanted) {
 }
 
 static TypeId report_kind(Checker *c, NodeId node, uint32_t wanted) {
-  if (wanted == 0) error_at(c, ERROR_KIND, span_of(c, node), "this is not a type");
-  else error_at(c, ERROR_KIND, span_of(c, node), "this should be a type constructor that takes %u type%s, written without them", wanted, plural(wanted));
+  if (wanted == 0)
+    error_at(c, ERROR_KIND, span_of(c, node), "this is not a type");
+  else
+    error_at(c, ERROR_KIND, span_of(c, node),
+             "this should be a type constructor that takes %u type%s, written without them", wanted, plural(wanted));
   return ERROR_TYPE;
 }
 
 static const Generic *generic_of(const Checker *c, TypeId type) {
-  return type_kind(c->types, type) == TYPE_PARAMETER ? &c->definition->generics.items[type_at(c->types, type)->value] : NULL;
+  return type_kind(c->types, type) == TYPE_PARAMETER ? &c->definition->generics.items[type_at(c->types, type)->value]
+                                                     : NULL;
 }
 
 static uint32_t arity_of(const Checker *c, TypeId id) {
   const Type *type = type_at(c->types, id);
-  if (type->kind == TYPE_CONSTRUCTOR) return type->value > 0 ? c->program->definitions.items[type->value]->generics.count : 1;
+  if (type->kind == TYPE_CONSTRUCTOR)
+    return type->value > 0 ? c->program->definitions.items[type->value]->generics.count : 1;
   return generic_of(c, id) ? generic_of(c, id)->arity : 0;
 }
 
@@ -43,7 +48,8 @@ static TypeId resolve_constructor(Checker *c, NodeId node, uint32_t arity) {
   TypeId type = resolve_own_type(c, node);
   const Definition *definition = type == NO_TYPE ? resolve_type_name(c, node) : NULL;
   if (type == ERROR_TYPE || (type == NO_TYPE && !definition)) return ERROR_TYPE;
-  if (definition && (definition->kind != DEFINITION_ALIAS || definition->node == NO_NODE)) type = constructor_applied(c->types, definition->type);
+  if (definition && (definition->kind != DEFINITION_ALIAS || definition->node == NO_NODE))
+    type = constructor_applied(c->types, definition->type);
   return arity_of(c, type) == arity ? type : report_kind(c, node, arity);
 }
 
@@ -51,7 +57,9 @@ TypeId resolve_argument(Checker *c, NodeId node, Generic generic) {
   if (generic.arity > 0) return resolve_constructor(c, node, generic.arity);
   TypeId type = resolve_type(c, node);
   TypeKind kind = type_kind(c->types, type);
-  if (!generic.is_fields || kind == TYPE_RECORD || kind == TYPE_OPEN_RECORD || kind == TYPE_ERROR || kind == TYPE_VARIABLE) return type;
+  if (!generic.is_fields || kind == TYPE_RECORD || kind == TYPE_OPEN_RECORD || kind == TYPE_ERROR ||
+      kind == TYPE_VARIABLE)
+    return type;
   error_at(c, ERROR_KIND, span_of(c, node), "this should be a record, which supplies the other fields");
   return ERROR_TYPE;
 }
@@ -61,10 +69,12 @@ static TypeId apply_own_type(Checker *c, NodeId node, TypeId type) {
   uint32_t height = c->types->stack.count;
   if (type == ERROR_TYPE) return type;
   if (arity != child_count(c, node) - 1) {
-    error_at(c, ERROR_KIND, span_of(c, node), "`%s` takes %u type argument%s, but has %u here", spelling_of(c, node), arity, plural(arity), child_count(c, node) - 1);
+    error_at(c, ERROR_KIND, span_of(c, node), "`%s` takes %u type argument%s, but has %u here", spelling_of(c, node),
+             arity, plural(arity), child_count(c, node) - 1);
     return ERROR_TYPE;
   }
-  if (arity == 0) return generic_of(c, type) && generic_of(c, type)->is_fields ? type_finish_record(c->types, height, type) : type;
+  if (arity == 0)
+    return generic_of(c, type) && generic_of(c, type)->is_fields ? type_finish_record(c->types, height, type) : type;
   type_push(c->types, type);
   for (uint32_t i = 1; i <= arity; i++) type_push(c->types, resolve_type(c, child(c, node, i)));
   return type_finish_normal(c->types, height, TYPE_APPLY, 0);
@@ -76,7 +86,8 @@ static TypeId resolve_named_type(Checker *c, NodeId node) {
   Definition *definition = resolve_type_name(c, node);
   if (!definition || definition->type == ERROR_TYPE) return ERROR_TYPE;
   if (definition->kind == DEFINITION_TRAIT) {
-    add_help(error_at(c, ERROR_KIND, span_of(c, node), "`%s` is a trait, not a type", spelling_of(c, node)), "take a type parameter, as in `fn f[T: %s](x: T)`", spelling_of(c, node));
+    add_help(error_at(c, ERROR_KIND, span_of(c, node), "`%s` is a trait, not a type", spelling_of(c, node)),
+             "take a type parameter, as in `fn f[T: %s](x: T)`", spelling_of(c, node));
     return ERROR_TYPE;
   }
   if (type_kind(c->types, definition->type) == TYPE_REFINED && !c->module->is_library) {
@@ -109,15 +120,18 @@ static TypeId resolve_tail(Checker *c, NodeId rest) {
   TypeId tail = name != NO_NODE ? find_own_type(c, symbol_of(c, name)) : NO_TYPE;
   if (tail != NO_TYPE) {
     if (generic_of(c, tail) && generic_of(c, tail)->is_fields) return tail;
-    error_at(c, ERROR_KIND, span_of(c, name), "`%s` is a type; a row is declared as `[..%s]`", spelling_of(c, name), spelling_of(c, name));
+    error_at(c, ERROR_KIND, span_of(c, name), "`%s` is a type; a row is declared as `[..%s]`", spelling_of(c, name),
+             spelling_of(c, name));
     return ERROR_TYPE;
   }
   if (c->body && name == NO_NODE) return fresh_variable(c);
   if (c->body || c->definition->kind != DEFINITION_FUNCTION) {
-    error_at(c, ERROR_UNKNOWN_TYPE, span_of(c, rest), "this row must be declared among the type parameters, as `[..r]`");
+    error_at(c, ERROR_UNKNOWN_TYPE, span_of(c, rest),
+             "this row must be declared among the type parameters, as `[..r]`");
     return ERROR_TYPE;
   }
-  vector_push(c->arena, &c->definition->generics, (Generic){.name = name != NO_NODE ? symbol_of(c, name) : 0, .is_fields = true});
+  vector_push(c->arena, &c->definition->generics,
+              (Generic){.name = name != NO_NODE ? symbol_of(c, name) : 0, .is_fields = true});
   return type_leaf(c->types, TYPE_PARAMETER, c->definition->generics.count - 1);
 }
 

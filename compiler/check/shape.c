@@ -41,7 +41,8 @@ uint32_t find_field(const Program *program, TypeId type, Symbol name) {
     return found > 0 ? found - 1 : NO_FIELD;
   }
   const Type *record = type_at(&program->types, type);
-  for (uint32_t i = 0; (record->kind == TYPE_RECORD || record->kind == TYPE_OPEN_RECORD) && i < field_count(program, type, 0); i++) {
+  for (uint32_t i = 0;
+       (record->kind == TYPE_RECORD || record->kind == TYPE_OPEN_RECORD) && i < field_count(program, type, 0); i++) {
     if (type_at(&program->types, record->arguments[i])->value == name) return i;
   }
   return NO_FIELD;

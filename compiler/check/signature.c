@@ -2,7 +2,8 @@
 #include "check/checker.h"
 
 bool has_written_body(const Definition *definition) {
-  return node_child(definition->module->syntax, definition->node, definition->kind == DEFINITION_ALIAS ? ITEM_CONTENTS : FUNCTION_BODY) != NO_NODE;
+  return node_child(definition->module->syntax, definition->node,
+                    definition->kind == DEFINITION_ALIAS ? ITEM_CONTENTS : FUNCTION_BODY) != NO_NODE;
 }
 
 static void resolve_generics(Checker *c, NodeId where) {
@@ -16,7 +17,8 @@ static TypeId plain_self(Checker *c, NodeId parameter) {
   const Definition *owner = c->definition->parent;
   const Definition *trait = owner->kind == DEFINITION_TRAIT ? owner : owner->parent;
   if (!trait || trait->generics.items[0].arity == 0) return owner->self_type;
-  error_at(c, ERROR_KIND, span_of(c, parameter), "here `Self` is a type constructor, so `self` needs a type, such as `self: F[A]`");
+  error_at(c, ERROR_KIND, span_of(c, parameter),
+           "here `Self` is a type constructor, so `self` needs a type, such as `self: F[A]`");
   return ERROR_TYPE;
 }
 
@@ -44,7 +46,9 @@ static TypeId written_row(Checker *c) {
   if (!declared || declared->kind != DEFINITION_FUNCTION || row == PURE_ROW) return row;
   Checker other = checker_for(c->program, declared);
   TypeId limit = written_row(&other);
-  if (limit == PURE_ROW && row != NO_TYPE) error_at(c, ERROR_ROW_EXCEEDED, span_of(c, written), "`%s` declares this method `Pure`", name_of(c->program, trait->name));
+  if (limit == PURE_ROW && row != NO_TYPE)
+    error_at(c, ERROR_ROW_EXCEEDED, span_of(c, written), "`%s` declares this method `Pure`",
+             name_of(c->program, trait->name));
   return row != NO_TYPE ? row : limit;
 }
 
@@ -54,7 +58,7 @@ static TypeId resolve_function_row(Checker *c) {
   Definition *function = c->definition;
   TypeId written = written_row(c);
   bool is_open = function->bounds.count > 0;
-  vector_for(generic, &function->generics) is_open |= generic->is_row;
+  vector_for (generic, &function->generics) is_open |= generic->is_row;
   if (written == NO_TYPE && has_flag(c, function->node, FLAG_EXTERN)) written = PURE_ROW;
   function->own_row = written == NO_TYPE || is_open ? new_row_slot(c, written) : written;
   return is_trait_member(function) && !function->parent->own_needs ? new_dispatched_row(c) : function->own_row;
@@ -88,7 +92,9 @@ static TypeId resolve_constant(Checker *c, NodeId node) {
 static TypeId resolve_alias(Checker *c, NodeId node) {
   const Definition *alias = c->definition;
   resolve_generics(c, NO_NODE);
-  if (is_trait_member(alias)) return type_intern(c->types, TYPE_PROJECTION, alias->id, identity_generics(c, alias->generics.count), alias->generics.count);
+  if (is_trait_member(alias))
+    return type_intern(c->types, TYPE_PROJECTION, alias->id, identity_generics(c, alias->generics.count),
+                       alias->generics.count);
   if (!has_written_body(alias)) return ERROR_TYPE;
   TypeId type = ERROR_TYPE;
   if (++c->analysis->alias_depth > LIMIT_NESTING) {
@@ -104,7 +110,8 @@ static TypeId resolve_alias(Checker *c, NodeId node) {
 static void resolve_nominal(Checker *c) {
   Definition *type = c->definition;
   declare_generics(c);
-  type->type = type_intern(c->types, TYPE_NAMED, type->id, identity_generics(c, type->generics.count), type->generics.count);
+  type->type =
+      type_intern(c->types, TYPE_NAMED, type->id, identity_generics(c, type->generics.count), type->generics.count);
   type->is_resolving = false;
   type->is_resolved = true;
   resolve_bounds(c, 0, NO_NODE);

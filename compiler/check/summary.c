@@ -17,7 +17,8 @@ static void check_required_bodies(Program *program) {
 }
 
 static Checker body_checker(Program *program, uint32_t index) {
-  Checker checker = checker_for(program, program->analysis->bodies.items[program->analysis->bodies_summarised + index]->definition);
+  Checker checker =
+      checker_for(program, program->analysis->bodies.items[program->analysis->bodies_summarised + index]->definition);
   checker.body = checker.definition->body;
   return checker;
 }
@@ -76,7 +77,7 @@ static bool summarise_batch(Program *program, bool is_final) {
   Graph graph = {.arena = program->arena};
   for (uint32_t i = 0; i < count; i++) {
     graph_add_node(&graph);
-    vector_for(reference, &analysis->bodies.items[first + i]->references) {
+    vector_for (reference, &analysis->bodies.items[first + i]->references) {
       uint32_t index = (*reference)->instance.definition->body->index;
       if (index >= first) graph_add_edge(&graph, index - first);
     }

@@ -17,7 +17,8 @@ bool matches_pattern(Types *types, TypeId pattern, TypeId type, TypeId *generics
   if (wanted.kind == TYPE_PARAMETER && generics) {
     TypeId *known = &generics[wanted.value];
     if (*known == NO_TYPE) *known = type;
-    return type_erase(types, *known) == type_erase(types, type) || type_has(types, type, HAS_VARIABLE) || type_has(types, *known, HAS_VARIABLE);
+    return type_erase(types, *known) == type_erase(types, type) || type_has(types, type, HAS_VARIABLE) ||
+           type_has(types, *known, HAS_VARIABLE);
   }
   if (given.kind == TYPE_VARIABLE || given.kind == TYPE_ERROR) return true;
   if (!generics && (wanted.kind == TYPE_PARAMETER || given.kind == TYPE_PARAMETER)) return true;
@@ -28,7 +29,9 @@ bool matches_pattern(Types *types, TypeId pattern, TypeId type, TypeId *generics
   return true;
 }
 
-Definition *trait_of(const Program *program, TypeId bound) { return program->definitions.items[type_at(&program->types, bound)->value]; }
+Definition *trait_of(const Program *program, TypeId bound) {
+  return program->definitions.items[type_at(&program->types, bound)->value];
+}
 
 // The generics are the impl's, filled in as far as the target tells them. NULL if it does not apply.
 TypeId *match_impl(Program *program, const Definition *impl, TypeId pattern, TypeId target) {
@@ -43,7 +46,7 @@ TypeId *match_impl(Program *program, const Definition *impl, TypeId pattern, Typ
 
 // Impls do not overlap, so for a bound without variables there is at most one.
 Instance find_impl(Program *program, TypeId bound) {
-  vector_for(impl, &trait_of(program, bound)->impls) {
+  vector_for (impl, &trait_of(program, bound)->impls) {
     TypeId *generics = match_impl(program, *impl, (*impl)->type, bound);
     if (generics) return (Instance){*impl, generics};
   }
@@ -54,7 +57,7 @@ void withdraw_impl(Definition *impl) {
   Definition *trait = impl->parent;
   uint32_t kept = 0;
   if (!trait) return;
-  vector_for(other, &trait->impls) {
+  vector_for (other, &trait->impls) {
     if (*other != impl) trait->impls.items[kept++] = *other;
   }
   trait->impls.count = kept;
@@ -80,7 +83,8 @@ Instance find_method(Program *program, Instance method) {
   uint32_t added = method.definition->generics.count - trait->generics.count;
   if (own->kind != method.definition->kind || own->generics.count != inherited + added) return (Instance){0};
   TypeId *generics = arena_array(program->arena, TypeId, inherited + added);
-  for (uint32_t i = 0; i < inherited + added; i++) generics[i] = i < inherited ? impl.generics[i] : method.generics[trait->generics.count + i - inherited];
+  for (uint32_t i = 0; i < inherited + added; i++)
+    generics[i] = i < inherited ? impl.generics[i] : method.generics[trait->generics.count + i - inherited];
   return (Instance){own, own->generics.count > 0 ? generics : NULL};
 }
 
@@ -95,7 +99,9 @@ static TypeId project(void *context, TypeId id) {
   return instantiate_type(program, found.definition->type, found.generics);
 }
 
-TypeId with_projections_resolved(Program *program, TypeId type) { return type_map(&program->types, type, HAS_PROJECTION, project, program); }
+TypeId with_projections_resolved(Program *program, TypeId type) {
+  return type_map(&program->types, type, HAS_PROJECTION, project, program);
+}
 
 TypeId instantiate_type(Program *program, TypeId type, const TypeId *generics) {
   return with_projections_resolved(program, type_substitute(&program->types, type, generics));
@@ -106,7 +112,8 @@ static TypeId search_supertraits(Program *program, TypeId bound, BoundTest *test
   if (test(program, bound, context)) return bound;
   const Definition *trait = trait_of(program, bound);
   for (uint32_t i = 0; i < trait->bounds.count; i++) {
-    TypeId implied = type_substitute(&program->types, trait->bounds.items[i], type_at(&program->types, bound)->arguments);
+    TypeId implied =
+        type_substitute(&program->types, trait->bounds.items[i], type_at(&program->types, bound)->arguments);
     TypeId found = search_supertraits(program, implied, test, context, depth + 1);
     if (found != NO_TYPE) return found;
   }
@@ -129,5 +136,9 @@ Instance library_method(Program *program, const char *trait, TypeId self) {
 
 const char *trait_of_operator(TokenKind operation, bool is_unary) {
   if (is_unary) return "Neg";
-  return operation == TOKEN_PLUS ? "Add" : operation == TOKEN_MINUS ? "Sub" : operation == TOKEN_STAR ? "Mul" : operation == TOKEN_SLASH ? "Div" : NULL;
+  return operation == TOKEN_PLUS    ? "Add"
+         : operation == TOKEN_MINUS ? "Sub"
+         : operation == TOKEN_STAR  ? "Mul"
+         : operation == TOKEN_SLASH ? "Div"
+                                    : NULL;
 }

@@ -16,11 +16,12 @@ static TypeId refuse(Types *types) {
 }
 
 static TypeId add_type(Types *types, Type type) {
-  type.contents = type.kind == TYPE_ERROR       ? HAS_ERROR
-                  : type.kind == TYPE_VARIABLE  ? HAS_VARIABLE
-                  : type.kind == TYPE_PARAMETER ? HAS_PARAMETER
-                  : type.kind == TYPE_FUNCTION  ? HAS_FUNCTION : type.kind == TYPE_PROJECTION ? HAS_PROJECTION
-                                                : 0;
+  type.contents = type.kind == TYPE_ERROR        ? HAS_ERROR
+                  : type.kind == TYPE_VARIABLE   ? HAS_VARIABLE
+                  : type.kind == TYPE_PARAMETER  ? HAS_PARAMETER
+                  : type.kind == TYPE_FUNCTION   ? HAS_FUNCTION
+                  : type.kind == TYPE_PROJECTION ? HAS_PROJECTION
+                                                 : 0;
   type.size = 1;
   for (uint32_t i = 0; i < type.count; i++) {
     const Type *argument = type_at(types, type.arguments[i]);

@@ -14,25 +14,25 @@ typedef enum {
   TYPE_BOOL,
   TYPE_CHAR,
   TYPE_STRING,
-  TYPE_TUPLE,     // element...
-  TYPE_ARRAY,     // element
-  TYPE_RECORD,    // field..., in alphabetical order
-  TYPE_FIELD,     // <name> type
-  TYPE_NAMED,     // <definition> argument...
-  TYPE_FUNCTION,  // parameter... result row
-  TYPE_MODE,      // <Mode> type: a parameter that is not passed by value
-  TYPE_SIZE,      // <the expression's node>
-  TYPE_REFINED,   // <the predicate's node> type
-  TYPE_PARAMETER, // <index among the generics of the enclosing definition>
+  TYPE_TUPLE,       // element...
+  TYPE_ARRAY,       // element
+  TYPE_RECORD,      // field..., in alphabetical order
+  TYPE_FIELD,       // <name> type
+  TYPE_NAMED,       // <definition> argument...
+  TYPE_FUNCTION,    // parameter... result row
+  TYPE_MODE,        // <Mode> type: a parameter that is not passed by value
+  TYPE_SIZE,        // <the expression's node>
+  TYPE_REFINED,     // <the predicate's node> type
+  TYPE_PARAMETER,   // <index among the generics of the enclosing definition>
   TYPE_CONSTRUCTOR, // <definition, or 0 for arrays>: a generic type without its arguments
-  TYPE_PROJECTION, // <the trait's associated type> the trait's generics...
+  TYPE_PROJECTION,  // <the trait's associated type> the trait's generics...
   TYPE_STRUCT_REST, // the other fields, the fields taken out, the struct: only as the tail of a record
-  TYPE_BOUND, // <trait> Self argument...: not a type, but a claim about one
-  TYPE_NEED, // <Need> type: likewise
+  TYPE_BOUND,       // <trait> Self argument...: not a type, but a claim about one
+  TYPE_NEED,        // <Need> type: likewise
   // These three may change their kind once a variable is bound.
-  TYPE_VARIABLE,  // <index within the body being checked>
+  TYPE_VARIABLE,    // <index within the body being checked>
   TYPE_OPEN_RECORD, // field... tail
-  TYPE_APPLY, // constructor argument...
+  TYPE_APPLY,       // constructor argument...
   // Effects and rows of them. A parameter can be a row too.
   TYPE_IO,
   TYPE_ROW,           // (effect or parameter)..., in order of id

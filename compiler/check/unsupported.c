@@ -50,6 +50,7 @@ bool reject_item(Checker *c, NodeId item) {
 bool reject_library_name(Checker *c, NodeId name, Namespace namespace) {
   const char *word = format_string(c->arena, " %s ", spelling_of(c, name));
   if (!strstr(namespace == NAMESPACE_VALUE ? LIBRARY_VALUES : LIBRARY_TYPES, word)) return false;
-  error_at(c, ERROR_UNSUPPORTED, name_span(c, name), "the standard library's `%s` is not supported yet", spelling_of(c, name));
+  error_at(c, ERROR_UNSUPPORTED, name_span(c, name), "the standard library's `%s` is not supported yet",
+           spelling_of(c, name));
   return true;
 }

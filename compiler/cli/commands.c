@@ -98,7 +98,9 @@ static void show_diagnostics(const Invocation *invocation, AffineCompiler *compi
 }
 
 // A file that cannot be read is one that is not there, and the compiler says so where it is imported.
-static void load_import(void *host, AffineCompiler *compiler, const char *name) { ((const Host *)host)->load_file(compiler, name); }
+static void load_import(void *host, AffineCompiler *compiler, const char *name) {
+  ((const Host *)host)->load_file(compiler, name);
+}
 
 static int carry_out(const Invocation *invocation, AffineCompiler *compiler) {
   const Host *host = invocation->host;

@@ -61,7 +61,9 @@ void affine_set_loader(AffineCompiler *compiler, AffineLoader *load, void *conte
 static Syntax *find_source(void *context, const char *path, bool is_library) {
   AffineCompiler *compiler = context;
   Files *files = &compiler->files;
-  const char *name = is_library ? path : format_string(&compiler->arena, "%.*s%s", (int)compiler->folder.length, compiler->folder.bytes, path);
+  const char *name = is_library ? path
+                                : format_string(&compiler->arena, "%.*s%s", (int)compiler->folder.length,
+                                                compiler->folder.bytes, path);
   if (!is_library && compiler->load && !files_find(files, name)) compiler->load(compiler->load_context, compiler, name);
   File *file = is_library ? files_find_library(files, name) : files_find(files, name);
   return file ? file_syntax(files, file) : NULL;
@@ -76,14 +78,17 @@ static void forget_program(AffineCompiler *compiler) {
 static bool is_worth_keeping(const Program *program) {
   enum { TOKENS_ALWAYS_TOLERATED = 50000 };
   size_t imported_size = 0;
-  vector_for(module, &program->modules) imported_size += (*module)->is_library || *module == program->root ? 0 : (*module)->size;
+  vector_for (module, &program->modules)
+    imported_size += (*module)->is_library || *module == program->root ? 0 : (*module)->size;
   return imported_size > 0 && program->retired_size + program->root->size <= imported_size + TOKENS_ALWAYS_TOLERATED;
 }
 
 static Program *check(AffineCompiler *compiler, const char *root) {
   const char *slash = strrchr(root, '/');
   compiler->folder = (Text){root, slash ? (uint32_t)(slash + 1 - root) : 0};
-  if (!compiler->program) compiler->program = new_program(&compiler->program_arena, &compiler->files.symbols, (Sources){find_source, compiler});
+  if (!compiler->program)
+    compiler->program =
+        new_program(&compiler->program_arena, &compiler->files.symbols, (Sources){find_source, compiler});
   check_program(compiler->program, root + compiler->folder.length, &compiler->diagnostics);
   return compiler->program;
 }
@@ -128,7 +133,8 @@ static Text compile(AffineCompiler *compiler, File *root, AffineTarget target, u
 
 bool affine_compile(AffineCompiler *compiler, const char *root, AffineTarget target, uint32_t options) {
   forget_results(compiler);
-  if (files_prepare(&compiler->files) || (compiler->program && !is_worth_keeping(compiler->program))) forget_program(compiler);
+  if (files_prepare(&compiler->files) || (compiler->program && !is_worth_keeping(compiler->program)))
+    forget_program(compiler);
   File *file = files_find(&compiler->files, root);
   if (!file) {
     Span nowhere = {.source = source_new(&compiler->arena, root, text_of(""))};
@@ -145,7 +151,9 @@ bool affine_compile(AffineCompiler *compiler, const char *root, AffineTarget tar
 
 const AffineBytes *affine_output(AffineCompiler *compiler) { return &compiler->output; }
 
-uint32_t affine_files_checked(AffineCompiler *compiler) { return compiler->program ? compiler->program->modules_checked : 0; }
+uint32_t affine_files_checked(AffineCompiler *compiler) {
+  return compiler->program ? compiler->program->modules_checked : 0;
+}
 
 const AffineBytes *affine_diagnostics(AffineCompiler *compiler, AffineFormat format) {
   Buffer out = {.arena = &compiler->arena};

@@ -1,5 +1,6 @@
-// Structural `==` and `<`, and their variants for keys and `cmp`, where NaN equals itself and comes last. All give an Int that is zero for equal values: a difference is otherwise anything, and an
-// order is one of the ORDER_ constants. The last field is compared by a tail call, so a long list needs no stack.
+// Structural `==` and `<`, and their variants for keys and `cmp`, where NaN equals itself and comes last. All give an
+// Int that is zero for equal values: a difference is otherwise anything, and an order is one of the ORDER_ constants.
+// The last field is compared by a tail call, so a long list needs no stack.
 #include "ir/lower.h"
 
 static bool is_scalar(TypeId type) { return type >= INT_TYPE && type <= CHAR_TYPE; }
@@ -27,7 +28,7 @@ static Value compare_simple(Lowerer *l, JobKind kind, TypeId type, const Value *
     return widen(l, ir_primitive(l->b, PRIMITIVE_I32_EQZ, call_kernel(l, KERNEL_STRING_EQUAL, operands), NO_VALUE));
   if (!is_scalar(type)) return int_constant(l, ORDER_EQUAL);
   return is_order(kind) ? order_of_scalars(l, operands[0], operands[1])
-                           : widen(l, ir_compare(l->b, IS_UNEQUAL, operands[0], operands[1]));
+                        : widen(l, ir_compare(l->b, IS_UNEQUAL, operands[0], operands[1]));
 }
 
 static IrFunction *comparison_function(Lowerer *l, JobKind kind, TypeId type) {
@@ -46,14 +47,16 @@ static void return_top(Lowerer *l) {
 }
 
 void push_comparison(Lowerer *l, JobKind kind, TypeId type, uint32_t base, bool is_tail) {
-  static const char *const FOR_ARRAYS[] = {"difference_of_arrays", "key_difference_of_arrays", "total_order_of_arrays", "order_of_arrays"};
+  static const char *const FOR_ARRAYS[] = {"difference_of_arrays", "key_difference_of_arrays", "total_order_of_arrays",
+                                           "order_of_arrays"};
   bool is_total = kind == JOB_KEY_DIFFERENCE || kind == JOB_TOTAL_ORDER;
   if (has_own_impl(l, type, is_order(kind) ? NEED_ORD : NEED_EQ)) {
     call_library(l, "traits", is_order(kind) ? "own_order" : "own_difference", type, base, is_tail);
   } else if (type == FLOAT_TYPE && is_total) {
     call_library(l, "traits", "total_order_of_floats", NO_TYPE, base, is_tail);
   } else if (type_kind(l->types, type) == TYPE_ARRAY) {
-    call_library(l, is_total ? "traits" : "prelude", FOR_ARRAYS[kind - JOB_DIFFERENCE], type_argument(l->types, type, 0), base, is_tail);
+    call_library(l, is_total ? "traits" : "prelude", FOR_ARRAYS[kind - JOB_DIFFERENCE],
+                 type_argument(l->types, type, 0), base, is_tail);
   } else if (type > UNIT_TYPE) {
     call_function(l, comparison_function(l, kind, type), base, is_tail);
   } else {
@@ -68,7 +71,8 @@ Value compare_values(Lowerer *l, Comparison comparison, TypeId type, uint32_t ba
   Builder *b = l->b;
   bool is_equality = comparison == IS_EQUAL || comparison == IS_UNEQUAL;
   const Layout *layout = layout_of(l, type);
-  if (is_scalar(type) || (layout->has_tag && !layout->is_boxed && layout->count == 1 && !type_definition(l->program, type)->own_needs)) {
+  if (is_scalar(type) ||
+      (layout->has_tag && !layout->is_boxed && layout->count == 1 && !type_definition(l->program, type)->own_needs)) {
     l->stack.count = base;
     return ir_compare(b, comparison, *stack_at(l, base), *stack_at(l, base + 1));
   }

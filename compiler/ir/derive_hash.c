@@ -21,7 +21,11 @@ void push_mixed(Lowerer *l, TypeId type, uint32_t base, bool is_tail) {
   } else if (type >= UNIT_TYPE) {
     call_function(l, hash_function(l, type), base, is_tail);
   } else {
-    call_library(l, "traits", type == FLOAT_TYPE ? "mix_float" : type == STRING_TYPE ? "mix_string" : "mix", NO_TYPE, base, is_tail);
+    call_library(l, "traits",
+                 type == FLOAT_TYPE    ? "mix_float"
+                 : type == STRING_TYPE ? "mix_string"
+                                       : "mix",
+                 NO_TYPE, base, is_tail);
   }
 }
 

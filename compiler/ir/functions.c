@@ -87,8 +87,8 @@ IrFunction *instance_function(Lowerer *l, Instance instance) {
   while (l->plain_functions.count <= definition->id) vector_push(l->arena, &l->plain_functions, NULL);
   TypeId key =
       instance.generics ? type_intern(l->types, TYPE_TUPLE, 0, instance.generics, definition->generics.count) : NO_TYPE;
-  IrFunction *function =
-      instance.generics ? known_function(l, JOB_FUNCTION, definition->id, key) : l->plain_functions.items[definition->id];
+  IrFunction *function = instance.generics ? known_function(l, JOB_FUNCTION, definition->id, key)
+                                           : l->plain_functions.items[definition->id];
   if (function) return function;
   Span span = definition->module->is_library ? l->job.function->span : definition_span(definition);
   function = declare_function(l, name_of(l->program, definition->name), span);
@@ -135,25 +135,33 @@ void call_instance(Lowerer *l, Instance instance, uint32_t base, Value site, boo
 
 // For the library's helpers to derived code, which have at most one generic and cannot panic.
 void call_library(Lowerer *l, const char *module, const char *name, TypeId generic, uint32_t base, bool is_tail) {
-  Instance instance = {library_definition(l->program, module, NAMESPACE_VALUE, name), generic != NO_TYPE ? &generic : NULL};
+  Instance instance = {library_definition(l->program, module, NAMESPACE_VALUE, name),
+                       generic != NO_TYPE ? &generic : NULL};
   call_instance(l, concrete_instance(l, instance), base, int_constant(l, 0), is_tail);
 }
 
-static uint32_t owner_of(const Lowerer *l, TypeId type) { return type_definition(l->program, type) ? type_definition(l->program, type)->id : 0; }
+static uint32_t owner_of(const Lowerer *l, TypeId type) {
+  return type_definition(l->program, type) ? type_definition(l->program, type)->id : 0;
+}
 
-IrFunction *known_derived(Lowerer *l, JobKind kind, TypeId type) { return known_function(l, kind, owner_of(l, type), type); }
+IrFunction *known_derived(Lowerer *l, JobKind kind, TypeId type) {
+  return known_function(l, kind, owner_of(l, type), type);
+}
 
 // The checker refuses a function here, except where only an impl chosen later asks for it.
 IrFunction *declare_derived(Lowerer *l, JobKind kind, TypeId type, const char *name) {
   IrFunction *function = declare_function(l, name, l->job.function->span);
-  if (type_kind(l->types, type) == TYPE_FUNCTION) report(l->module->diagnostics, ERROR_NO_IMPL, function->span, "this compares, hashes or shows a function, which cannot be done");
+  if (type_kind(l->types, type) == TYPE_FUNCTION)
+    report(l->module->diagnostics, ERROR_NO_IMPL, function->span,
+           "this compares, hashes or shows a function, which cannot be done");
   queue_job(l, (Job){.kind = kind, .function = function, .type = type}, owner_of(l, type), type);
   return function;
 }
 
 bool has_own_impl(Lowerer *l, TypeId type, Need need) {
   const Definition *definition = type_definition(l->program, type);
-  return definition && (definition->own_needs & need) && find_method(l->program, library_method(l->program, trait_of_need(need), type)).definition;
+  return definition && (definition->own_needs & need) &&
+         find_method(l->program, library_method(l->program, trait_of_need(need), type)).definition;
 }
 
 static IrType type_lettered(char letter) {

@@ -85,7 +85,11 @@ static const struct {
     {"append_shown", lower_append_shown},
     {"order", lower_order},
     {"difference", lower_difference},
-    {"abs", lower_abs}, {"total_order", lower_total_order}, {"same_key", lower_same_key}, {"mix_into", lower_mix_into}, {"from_int", lower_from_int},
+    {"abs", lower_abs},
+    {"total_order", lower_total_order},
+    {"same_key", lower_same_key},
+    {"mix_into", lower_mix_into},
+    {"from_int", lower_from_int},
 };
 
 #define LIBRARY_NAME(name, text, result, library_name) library_name,

@@ -37,7 +37,18 @@ typedef struct {
   Constructor *as_element; // how it is stored in an array or a global
 } Layout;
 
-typedef enum { JOB_FUNCTION, JOB_LAMBDA, JOB_WRAPPER, JOB_INITIALISER, JOB_HASH, JOB_DIFFERENCE, JOB_KEY_DIFFERENCE, JOB_TOTAL_ORDER, JOB_ORDER, JOB_SHOW } JobKind;
+typedef enum {
+  JOB_FUNCTION,
+  JOB_LAMBDA,
+  JOB_WRAPPER,
+  JOB_INITIALISER,
+  JOB_HASH,
+  JOB_DIFFERENCE,
+  JOB_KEY_DIFFERENCE,
+  JOB_TOTAL_ORDER,
+  JOB_ORDER,
+  JOB_SHOW
+} JobKind;
 
 // A function that has been declared and is still to be lowered.
 typedef struct {
@@ -102,9 +113,9 @@ typedef struct {
   Builder *b;
   // For the whole program:
   Vector(Job) jobs;
-  Vector(const Source *) files; // those that sites are in
+  Vector(const Source *) files;         // those that sites are in
   Vector(IrFunction *) plain_functions; // by definition, for those without generics
-  Map functions;                // by what they are for: one more than the index
+  Map functions;                        // by what they are for: one more than the index
   Map instance_counts, strings, empty_arrays, cell_layouts, global_indices, intrinsics;
   Vector(Layout *) layouts; // by type
   uint32_t layout_depth;
@@ -200,8 +211,9 @@ void add_function_results(Lowerer *l, IrTypes *results, TypeId type);
 Instance concrete_instance(Lowerer *l, Instance instance);
 // Following calls would jump all over a large program's memory, which costs more than lowering what is never called.
 static inline bool is_lowered_in_order(const Lowerer *l, const Definition *definition) {
-  return definition->kind == DEFINITION_FUNCTION && definition->module == l->program->root && definition->id < definition->module->end_definition &&
-         definition->generics.count == 0 && !is_host_function(definition) && !is_test_function(definition);
+  return definition->kind == DEFINITION_FUNCTION && definition->module == l->program->root &&
+         definition->id < definition->module->end_definition && definition->generics.count == 0 &&
+         !is_host_function(definition) && !is_test_function(definition);
 }
 IrFunction *instance_function(Lowerer *l, Instance instance);
 // The function for this job kind and key if there is one. Otherwise NULL, after which the caller must queue one.

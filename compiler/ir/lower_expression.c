@@ -12,7 +12,8 @@ static uint32_t file_number(Lowerer *l, const Source *source) {
 
 Value site_at(Lowerer *l, Span span) {
   Position position = source_position(span.source, span.start);
-  return int_constant(l, (int64_t)file_number(l, span.source) << SITE_FILE_SHIFT | (int64_t)position.line << SITE_LINE_SHIFT | position.column);
+  return int_constant(l, (int64_t)file_number(l, span.source) << SITE_FILE_SHIFT |
+                             (int64_t)position.line << SITE_LINE_SHIFT | position.column);
 }
 
 Value site_of(Lowerer *l, const Expression *expression) {
@@ -91,11 +92,13 @@ static void lower_field(Lowerer *l, const Expression *access) {
 // that the types promise is not the one that the base holds.
 static void push_inherited_field(Lowerer *l, Layout *base, uint32_t value, Field field) {
   uint32_t index = find_field(l->program, base->type, field.name);
-  if (index != NO_FIELD && type_erase(l->types, field_at(l->program, base->type, 0, index).type) == type_erase(l->types, field.type)) {
+  if (index != NO_FIELD &&
+      type_erase(l->types, field_at(l->program, base->type, 0, index).type) == type_erase(l->types, field.type)) {
     push_field(l, base, value, 0, index);
     return;
   }
-  report(l->module->diagnostics, ERROR_DUPLICATE_FIELD, l->job.function->span, "this is called with a row that has a second field `%s`", name_of(l->program, field.name));
+  report(l->module->diagnostics, ERROR_DUPLICATE_FIELD, l->job.function->span,
+         "this is called with a row that has a second field `%s`", name_of(l->program, field.name));
   push_placeholders(l, layout_of(l, field.type));
 }
 

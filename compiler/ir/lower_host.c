@@ -79,7 +79,8 @@ void call_host(Lowerer *l, Instance instance, uint32_t base) {
 }
 
 bool is_exported(const Lowerer *l, const Definition *definition) {
-  return (definition->visibility == PUBLIC && !definition->parent) && type_that_cannot_cross(l->program, definition->type) == NO_TYPE;
+  return (definition->visibility == PUBLIC && !definition->parent) &&
+         type_that_cannot_cross(l->program, definition->type) == NO_TYPE;
 }
 
 void build_export(Lowerer *l, Definition *definition) {

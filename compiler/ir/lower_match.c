@@ -50,7 +50,8 @@ static uint32_t load_subject(Matcher *matcher, uint32_t id) {
   TypeId written = matcher->match->subjects.items[subject.parent].type;
   TypeId parent_type = concrete(l, written);
   // Where a field of an open record is depends on what the other fields turn out to be.
-  if (type_kind(l->types, written) == TYPE_OPEN_RECORD) subject.index = find_field(l->program, parent_type, field_at(l->program, written, 0, subject.index).name);
+  if (type_kind(l->types, written) == TYPE_OPEN_RECORD)
+    subject.index = find_field(l->program, parent_type, field_at(l->program, written, 0, subject.index).name);
   push_subject(l, &subject, parent_type, parent);
   return matcher->loaded[id] - 1;
 }

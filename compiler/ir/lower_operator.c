@@ -5,7 +5,8 @@
 static bool call_operator(Lowerer *l, const Expression *expression, uint32_t base) {
   TypeId type = concrete(l, expression->operands[0]->type);
   if (type == INT_TYPE || type == FLOAT_TYPE || type == BOOL_TYPE) return false;
-  Instance method = library_method(l->program, trait_of_operator(expression->operation, expression->kind == EXPRESSION_UNARY), type);
+  Instance method =
+      library_method(l->program, trait_of_operator(expression->operation, expression->kind == EXPRESSION_UNARY), type);
   call_instance(l, method, base, site_of(l, expression), false);
   return true;
 }

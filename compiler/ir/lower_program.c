@@ -121,7 +121,8 @@ IrModule *lower_program(Program *program, Diagnostics *diagnostics, bool is_debu
   vector_reserve(arena, &lowerer.local_values, MOST_SCALARS);
   vector_reset(arena, &lowerer.plain_functions, program->definitions.count);
   for (uint32_t id = root->first_definition; id < root->end_definition && diagnostics->error_count == 0; id++) {
-    if (is_lowered_in_order(&lowerer, program->definitions.items[id])) lower_written_function(&lowerer, program->definitions.items[id], !is_for_tests);
+    if (is_lowered_in_order(&lowerer, program->definitions.items[id]))
+      lower_written_function(&lowerer, program->definitions.items[id], !is_for_tests);
   }
   if (is_for_tests) {
     build_tests(&lowerer);
