@@ -1,0 +1,183 @@
+// Programs of several files, through both compilers.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { assertSameBytes, build, compiler } from "./support/compilers.mjs";
+import { execute } from "./support/execute.mjs";
+import { affinescript, folderWith } from "./support/native.mjs";
+
+const GEOMETRY = `
+  module Geometry;
+  pub struct Point { x: Int, y: Int }
+  pub enum Shape { Dot(Point), Square(Int) }
+  pub type Pair[T] = (T, T);
+  pub const SIDES: Int = 2 * 2;
+  pub const ORIGIN: Point = Point { x: 0, y: 0 };
+  pub const mut CALLS: Int = 0;
+  pub trait Area { fn area(self) -> Int; }
+  impl Area for Shape { fn area(self) -> Int = match self { Dot(_) => 0, Square(side) => square(side) }; }
+  impl Point { pub fn new(x: Int, y: Int) -> Self = Self { x, y }; fn secret(self) -> Int = 7; }
+  pub fn twice[T](value: T) -> Pair[T] = (value, value);
+  pub fn divide(a: Int, b: Int) -> Int = a / b;
+  fn square(n: Int) -> Int = n * n;`;
+
+const LIBRARIES = {
+  "geometry.affine": GEOMETRY,
+  "text/case.affine": `use text::inner; pub fn shout(s: String) -> String = inner::mark(to_uppercase(s));`,
+  "text/inner.affine": `pub(super) fn mark(s: String) -> String = s ++ "!"; pub(crate) fn twice(n: Int) -> Int = 2 * n;`,
+};
+
+async function outcomeOf(main, others = LIBRARIES) {
+  const files = { "main.affine": main, ...others };
+  const folder = folderWith(files);
+  const native = affinescript(folder, ["build", "main.affine", "-o", "out.wasm", "--debug"]);
+  assert.deepEqual({ status: native.status, stderr: native.stderr }, { status: 0, stderr: "" });
+  const wasm = build(files, { debug: true });
+  assertSameBytes(wasm, readFileSync(join(folder, "out.wasm")), "the two compilers give different bytes");
+  return execute(wasm);
+}
+
+/** Each as "CODE FILE:LINE", and their messages. */
+function diagnose(main, others = LIBRARIES) {
+  const files = { "main.affine": main, ...others };
+  const { diagnostics } = JSON.parse(affinescript(folderWith(files), ["check", "main.affine", "--json"]).stdout);
+  assert.deepEqual(compiler.check(files).diagnostics, diagnostics);
+  return {
+    found: diagnostics.map(({ code, span }) => `${code} ${span.file}:${span.line}`),
+    text: diagnostics.map(({ message, help }) => `${message} ${help}`).join("\n"),
+  };
+}
+
+for (const [name, main, stdout] of [
+  ["a module by name", "use geometry; println((geometry::twice(1), geometry.SIDES));", "((1, 1), 4)"],
+  ["a module under another name", "use geometry as g; println(g.twice(g::ORIGIN.x).1);", "0"],
+  ["chosen items", "use geometry::{twice as both, SIDES}; println(both(SIDES));", "(4, 4)"],
+  ["one item", "use geometry::twice; println(twice('a'));", "('a', 'a')"],
+  ["everything", "use geometry::*; println(Dot(Point::new(1, SIDES)));", "Dot(Point { x: 1, y: 4 })"],
+  ["an enum brings its constructors", "use geometry::{Shape}; println(Square(3).area());", "9"],
+  ["folders, with :: or a dot", 'use text.case; println(case::shout("hi"));', "HI!"],
+  ["pub(crate)", "use text::inner::{twice}; println(twice(4));", "8"],
+  ["a global", "use geometry; geometry::CALLS += 2; geometry.CALLS += 1; println(geometry::CALLS);", "3"],
+  [
+    "qualified types and patterns",
+    `use geometry;
+     fn size(shape: geometry.Shape) -> geometry::Pair[Int] = match shape {
+       geometry::Shape::Dot(geometry::Point { x, y }) => (x, y),
+       geometry.Square(geometry::SIDES) => (4, 4),
+       _ => (0, 0),
+     };
+     println([size(geometry.Dot(geometry.Point { x: 1, y: 2 })), size(geometry.Shape.Square(4))]);`,
+    "[(1, 2), (4, 4)]",
+  ],
+  [
+    "an imported trait, implemented here",
+    `use geometry::{Area};
+     struct Strip { length: Int }
+     impl Area for Strip { fn area(self) -> Int = self.length; }
+     fn total[T: Area](items: [T]) -> Int = items.map(|item| item.area()).sum();
+     println(total([Strip { length: 2 }, Strip { length: 3 }]));`,
+    "5",
+  ],
+  [
+    "declarations shadow imports, and imports the prelude",
+    "use geometry::{divide as max}; use geometry::*; fn twice() -> Int = SIDES; println((max(8, 2), twice()));",
+    "(4, 4)",
+  ],
+  [
+    "the library, in each spelling",
+    `use std::math::{gcd}; use Math as m; use std.string; use Core::{min};
+     std::println((gcd(4, 6), m.lcm(4, 6), std::math::sqrt(4.0), math.pow(2, 3), string::repeat("a", 2), min(1, 2)));`,
+    '(2, 12, 2.0, 8, "aa", 1)',
+  ],
+]) {
+  test(`importing: ${name}`, async () => {
+    assert.deepEqual(await outcomeOf(main), { stdout: `${stdout}\n`, stderr: "", exitCode: 0 });
+  });
+}
+
+test("a file of one's own hides the library's module of that name", async () => {
+  const { stdout } = await outcomeOf("use math; println(math::gcd(1, 2));", {
+    "math.affine": "pub fn gcd(a: Int, b: Int) -> Int = a + b;",
+  });
+  assert.equal(stdout, "3\n");
+});
+
+test("a panic names the file that it is in", async () => {
+  const { stderr } = await outcomeOf("use geometry; println(geometry::divide(1, 0));");
+  assert.match(stderr, /^panic at geometry\.affine:13:\d+: division by zero/);
+});
+
+test("a module that two others import has one copy of its globals", async () => {
+  const { stdout } = await outcomeOf("use a; use b; a::bump(); b::bump(); println(a::bump());", {
+    "a.affine": "use count; pub fn bump() { count::N += 1; print(count::N); }",
+    "b.affine": "pub use a::{bump};",
+    "count.affine": "pub const mut N: Int = 0;",
+  });
+  assert.equal(stdout, "123()\n");
+});
+
+test("imports are found beside the root file, wherever the command runs", () => {
+  const folder = folderWith({
+    "app/main.affine": "use geometry; println(geometry::SIDES);",
+    "app/geometry.affine": GEOMETRY,
+  });
+  assert.equal(affinescript(folder, ["run", "app/main.affine"]).stdout, "4\n");
+});
+
+for (const [name, main, found, words, others] of [
+  ["a private function", "use geometry;\nprintln(geometry::square(2));", ["E0205 main.affine:2"], /private/],
+  ["a private import", "use geometry::{square};\nprintln(square(2));", ["E0205 main.affine:1"], /`pub`/],
+  ["a private method", "use geometry;\nprintln(geometry::ORIGIN.secret());", ["E0205 main.affine:2"], /secret/],
+  ["pub(super) from outside", 'use text::inner;\nprintln(inner::mark(""));', ["E0205 main.affine:2"], /mark/],
+  ["a glob leaves out private items", "use geometry::*;\nprintln(square(2));", ["E0201 main.affine:2"], /square/],
+  ["a missing member", "use geometry;\nprintln(geometry::twise(2));", ["E0201 main.affine:2"], /`twice`/],
+  ["a missing file", "use nowhere;\nprintln(nowhere::f(1));", ["E0203 main.affine:1"], /nowhere\.affine/],
+  ["a missing glob", "use nowhere::*;\nprintln(f(1));", ["E0203 main.affine:1"], /nowhere/],
+  ["a module that is not imported", "println(geometry::SIDES);", ["E0203 main.affine:1"], /use geometry/],
+  ["a library name that is not imported", "println(gcd(4, 6));", ["E0201 main.affine:1"], /use math::\{gcd\}/],
+  ["an unused import", "use geometry::{SIDES,\n twice};\nprintln(SIDES);", ["W0002 main.affine:2"], /twice/],
+  ["one name twice", "use geometry::{twice};\nuse text::inner::{twice};", ["E0204 main.affine:2"], /twice/],
+  ["two globs", "use geometry::*;\nuse text::inner::*;\nprintln(twice(1));", ["E0204 main.affine:3"], /both/],
+  [
+    "an orphan impl",
+    "use geometry::*;\nimpl Area for Point { fn area(self) -> Int = 0; }",
+    ["E0404 main.affine:2"],
+    /neither/,
+  ],
+  [
+    "a cycle",
+    "use a;\nprintln(a::f());",
+    ["E0203 b.affine:1"],
+    /a\.affine -> b\.affine -> a\.affine/,
+    { "a.affine": "use b; pub fn f() -> Int = b::g();", "b.affine": "use a; pub fn g() -> Int = a::f();" },
+  ],
+  ["importing oneself", "use main;\nprintln(1);", ["E0203 main.affine:1"], /cycle/],
+  [
+    "an error in an imported file is reported once, there",
+    "use a;\nprintln(a::f() + a::g());",
+    ["E0301 a.affine:1", "E0101 a.affine:2"],
+    /expected/,
+    { "a.affine": 'pub fn f() -> Int = "x";\npub fn g( -> Int = 1;' },
+  ],
+  [
+    "statements in an imported file",
+    "use a;\nprintln(a::N);",
+    ["E0103 a.affine:2"],
+    /top level/,
+    { "a.affine": "pub const N: Int = 1;\nprintln(N);" },
+  ],
+  [
+    "effects cross modules",
+    "use a;\nfn quiet() / Pure = a::f();",
+    ["E0602 main.affine:2"],
+    /IO/,
+    { "a.affine": "pub fn f() = println(1);" },
+  ],
+]) {
+  test(`diagnosing: ${name}`, () => {
+    const outcome = diagnose(main, others);
+    assert.deepEqual(outcome.found, found);
+    assert.match(outcome.text, words);
+  });
+}
