@@ -11,8 +11,8 @@ async function loadAffineScript() {
       if (!wasm) throw new Error(compiler.renderDiagnostics());
       return wasm;
     },
-    async resultOf(wasm) {
-      const { stdout, stderr, exitCode } = await run(wasm, { stdin: `${SEED}\n` });
+    async resultOf(wasm, options = { stdin: `${SEED}\n` }) {
+      const { stdout, stderr, exitCode } = await run(wasm, options);
       if (exitCode !== 0) throw new Error(stderr);
       return stdout.trim();
     },

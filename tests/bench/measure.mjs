@@ -9,7 +9,7 @@ const WARM_UP = { milliseconds: 1000, compiles: 3 };
 const SAMPLING = { milliseconds: 250, compiles: 3 };
 const TURNS = 4;
 
-function median(samples) {
+export function median(samples) {
   return samples.toSorted((a, b) => a - b)[Math.floor(samples.length / 2)];
 }
 

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { brotliCompressSync } from "node:zlib";
 import { COMPILERS } from "./compilers.mjs";
+import { TASKS, taskTimes } from "./library.mjs";
 import { compileMemory, firstCompileTime, warmCompileTimes } from "./measure.mjs";
 import { generate } from "./shapes.mjs";
 
@@ -12,10 +13,11 @@ const SPEED_UPS = new Map([
   [10_000, 2],
 ]);
 const GROWTH = { from: 10_000, to: 100_000, limit: 12 };
+const LIBRARY = { sizes: [1000, 1_000_000], limit: 2 };
 export const LINE_COUNTS = [...SPEED_UPS.keys(), GROWTH.to];
 
 const MEGABYTE = 1024 * 1024;
-const time = (milliseconds) => `${milliseconds.toFixed(milliseconds < 10 ? 2 : 1)} ms`;
+const time = (milliseconds) => `${milliseconds.toFixed(milliseconds < 1 ? 3 : milliseconds < 10 ? 2 : 1)} ms`;
 const megabytes = (bytes) => `${(bytes / MEGABYTE).toFixed(1)} MB`;
 const count = (number) => number.toLocaleString("en");
 
@@ -86,9 +88,21 @@ async function* size() {
   yield atMost("hello.wasm", hello.length, 200, (bytes) => `${bytes} B`);
 }
 
+async function* library() {
+  for (const name of Object.keys(TASKS)) {
+    for (const size of LIBRARY.sizes) {
+      const [ours, theirs] = await taskTimes(name, size);
+      const ratio = ours / theirs;
+      const figures = [time(ours), time(theirs), `${ratio.toFixed(2)}× as long`, `≤ ${LIBRARY.limit}×`];
+      yield { cells: [`${name}, ${count(size)}`, ...figures], met: ratio <= LIBRARY.limit };
+    }
+  }
+}
+
 export const ROWS = {
   cold: { heading: ["In a fresh process", "ours", "asc -O0"], measure: cold },
   warm: { heading: ["Warm and uncached", "ours", "asc -O0"], measure: warm },
   scale: { heading: ["Growth with lines", count(GROWTH.to), count(GROWTH.from)], measure: scale },
   size: { heading: ["Size", "ours", ""], measure: size },
+  library: { heading: ["The standard library", "ours", "JavaScript"], measure: library },
 };
