@@ -4,8 +4,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { buildWithBoth, compiler } from "./programs/support/compilers.mjs";
-import { execute } from "./programs/support/execute.mjs";
-import { assertDiagnostics, assertOutcome, readExpectations } from "./programs/support/expectations.mjs";
+import { assertDiagnostics, readExpectations } from "./programs/support/expectations.mjs";
+import { checkModule } from "./programs/support/module.mjs";
 import { REPOSITORY } from "./programs/support/native.mjs";
 
 const MANUAL = readdirSync(join(REPOSITORY, "docs")).filter((name) => name.endsWith(".md"));
@@ -27,7 +27,7 @@ async function checkExample(source) {
   assertDiagnostics(diagnostics, expected);
   assert.equal(diagnostics.length, expected.errors.length + expected.warnings.length, "a warning is not marked");
   if (expected.errors.length > 0) return;
-  assertOutcome(await execute(buildWithBoth(source, { debug: true }), expected.stdin), expected);
+  await checkModule(buildWithBoth(source, { debug: true }), expected);
 }
 
 const examples = PAGES.flatMap(examplesIn);

@@ -1,5 +1,5 @@
-// What operators and generic functions need of a type. A generic function may compare, hash or show a `T` without
-// saying so: the need becomes part of its summary, and is checked at each call.
+// Whether a type meets what operators and generic functions need of it. A generic function may compare, hash or show a
+// `T` without saying so: the need becomes part of its summary, and is checked at each call.
 #include "check/checker.h"
 
 static const char *const NEED_NAMES[] = {"Eq", "Ord", "Hash", "Show", "Number", "Sequence"};
@@ -153,51 +153,6 @@ static bool meets_obligation(Search *search, Obligation obligation) {
   if (trait && obligation.type > UNIT_TYPE && type_kind(c->types, obligation.type) != TYPE_ARRAY)
     return meets_all(search, library_method(c->program, trait, obligation.type));
   return fail_with(search, type_around(c->types, TYPE_NEED, obligation.need, obligation.type));
-}
-
-static void report_overloading(Checker *c, Span span, const Expression *cause, TypeId type, Need need) {
-  const char *what = cause->kind == EXPRESSION_SLICE
-                         ? "a slice"
-                         : format_string(c->arena, "`%.*s`", (int)span_text(span).length, span_text(span).bytes);
-  Diagnostic *error =
-      error_at(c, ERROR_NO_IMPL, span, "%s needs %s, but this is `%s`", what,
-               need == NEED_NUMBER ? "an `Int` or a `Float`" : "an array or a `String`", show_type(c, type));
-  bool is_sequence = type == STRING_TYPE || type_kind(c->types, type) == TYPE_ARRAY;
-  if (cause->operation == TOKEN_PLUS && is_sequence) add_help(error, "strings and arrays are joined with `++`");
-  if (cause->operation == TOKEN_PLUS_PLUS) add_help(error, "to put a value in a string, write \"${x}\"");
-  if (need == NEED_NUMBER && type == CHAR_TYPE) add_help(error, "`char_to_int` gives a character's number");
-}
-
-static void report_unmet_bound(Checker *c, Span span, TypeId bound, const Definition *demander) {
-  TypeId self = type_argument(c->types, bound, 0);
-  const char *trait = show_type(c, bound);
-  if (map_get(&c->module->doubtful_names, trait_of(c->program, bound)->name)) return;
-  Diagnostic *error = error_at(c, ERROR_NO_IMPL, span, "`%s` does not implement `%s`", show_type(c, self), trait);
-  if (demander && !demander->module->is_library)
-    add_label(error, definition_span(demander), "required by `%s`", name_of(c->program, demander->name));
-  else if (demander)
-    add_note(error, "`%s` requires it", name_of(c->program, demander->name));
-  if (type_kind(c->types, self) == TYPE_PARAMETER)
-    add_help(error, "add the bound, as in `[%s: %s]`", show_type(c, self), trait);
-  else if (type_definition(c->program, self))
-    add_help(error, "write `impl %s for %s { ... }`", trait, show_type(c, self));
-}
-
-// The cause is NULL for an impl, which has to meet its trait's supertraits.
-static void report_unmet(Checker *c, Span span, const Expression *cause, TypeId unmet, const Definition *demander) {
-  Type requirement = *type_at(c->types, unmet);
-  Need need = requirement.value;
-  if (requirement.kind == TYPE_BOUND) {
-    report_unmet_bound(c, span, unmet, demander);
-  } else if (need >= NEED_NUMBER && cause) {
-    report_overloading(c, site_span(c, cause), cause, requirement.arguments[0], need);
-  } else {
-    const char *verb = need == NEED_SHOW ? "shown" : need == NEED_HASH ? "hashed" : "compared";
-    Diagnostic *error = error_at(c, ERROR_NO_IMPL, span, "`%s` does not implement `%s`",
-                                 show_type(c, requirement.arguments[0]), trait_of_need(need));
-    add_note(error, "a function cannot be %s, and nor can a value with one inside", verb);
-    if (demander) add_note(error, "`%s` needs this of its type parameter", name_of(c->program, demander->name));
-  }
 }
 
 static bool check_obligation(Checker *c, Obligation obligation, bool should_report) {

@@ -76,11 +76,11 @@ static void forget_program(AffineCompiler *compiler) {
 
 // What an edit replaces stays in the program's arena. Starting afresh clears that out, and costs no more than it did.
 static bool is_worth_keeping(const Program *program) {
-  enum { TOKENS_ALWAYS_TOLERATED = 50000 };
+  enum { TOKENS_ALWAYS_TOLERATED = 8000 };
   size_t imported_size = 0;
   vector_for (module, &program->modules)
     imported_size += (*module)->is_library || *module == program->root ? 0 : (*module)->size;
-  return imported_size > 0 && program->retired_size + program->root->size <= imported_size + TOKENS_ALWAYS_TOLERATED;
+  return program->retired_size + program->root->size <= imported_size + TOKENS_ALWAYS_TOLERATED;
 }
 
 static Program *check(AffineCompiler *compiler, const char *root) {

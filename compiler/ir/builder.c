@@ -49,6 +49,7 @@ Value ir_call(Builder *b, IrOperation operation, uint32_t callee, const Value *o
     callee = (uint32_t)value_info(&b->code, operands[--count])->bits;
     operation = is_tail_call(operation) ? IR_TAIL_CALL : IR_CALL;
   }
+  if (operation == IR_CALL && fold_print(b, b->module->functions.items[callee], operands)) return NO_VALUE;
   if (is_tail_call(operation)) result_count = 0;
   Value first = ir_values(b, VALUE_TEMPORARY, results, result_count);
   ir_append(b, operation, callee, operands, count, first, result_count);

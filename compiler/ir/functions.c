@@ -82,6 +82,27 @@ static bool takes_site(const Definition *definition) {
   return definition->module->is_library && (definition->code.body || has_attribute(definition));
 }
 
+static IrType type_lettered(char letter) {
+  return letter == 'y'   ? IR_BYTE
+         : letter == 'w' ? IR_WORD
+         : letter == 'i' ? IR_INT
+         : letter == 'f' ? IR_FLOAT
+                         : IR_CELL;
+}
+
+static IrFunction *declare_kernel(Lowerer *l, Kernel kernel) {
+#define KERNEL_FACTS(enumerator, name, parameters, results) {name, parameters, results},
+  static const char *const FACTS[][3] = {KERNELS(KERNEL_FACTS)};
+  IrFunction *function = declare_function(l, FACTS[kernel][0], l->job.function->span);
+  function->is_kernel = true;
+  for (const char *letter = FACTS[kernel][1]; *letter; letter++) {
+    vector_push(l->arena, &function->parameters, (IrParameter){type_lettered(*letter), *letter == 'b'});
+  }
+  for (const char *letter = FACTS[kernel][2]; *letter; letter++)
+    vector_push(l->arena, &function->results, type_lettered(*letter));
+  return function;
+}
+
 IrFunction *instance_function(Lowerer *l, Instance instance) {
   const Definition *definition = instance.definition;
   while (l->plain_functions.count <= definition->id) vector_push(l->arena, &l->plain_functions, NULL);
@@ -99,6 +120,10 @@ IrFunction *instance_function(Lowerer *l, Instance instance) {
     add_signature(l, function, instantiate_type(l->program, definition->type, instance.generics), true);
   }
   if (takes_site(definition)) add_parameters(l, function, INT_TYPE, false);
+  if (function->is_kernel && strcmp(function->name, "write_line") == 0) {
+    l->module->write_line = function;
+    l->module->write_output = declare_kernel(l, KERNEL_WRITE_OUTPUT);
+  }
   if (!instance.generics) l->plain_functions.items[definition->id] = function;
   if (is_lowered_in_order(l, definition)) return function;
   queue_job(l, (Job){.kind = JOB_FUNCTION, .function = function, .instance = instance}, definition->id, key);
@@ -162,27 +187,6 @@ bool has_own_impl(Lowerer *l, TypeId type, Need need) {
   const Definition *definition = type_definition(l->program, type);
   return definition && (definition->own_needs & need) &&
          find_method(l->program, library_method(l->program, trait_of_need(need), type)).definition;
-}
-
-static IrType type_lettered(char letter) {
-  return letter == 'y'   ? IR_BYTE
-         : letter == 'w' ? IR_WORD
-         : letter == 'i' ? IR_INT
-         : letter == 'f' ? IR_FLOAT
-                         : IR_CELL;
-}
-
-static IrFunction *declare_kernel(Lowerer *l, Kernel kernel) {
-#define KERNEL_FACTS(enumerator, name, parameters, results) {name, parameters, results},
-  static const char *const FACTS[][3] = {KERNELS(KERNEL_FACTS)};
-  IrFunction *function = declare_function(l, FACTS[kernel][0], l->job.function->span);
-  function->is_kernel = true;
-  for (const char *letter = FACTS[kernel][1]; *letter; letter++) {
-    vector_push(l->arena, &function->parameters, (IrParameter){type_lettered(*letter), *letter == 'b'});
-  }
-  for (const char *letter = FACTS[kernel][2]; *letter; letter++)
-    vector_push(l->arena, &function->results, type_lettered(*letter));
-  return function;
 }
 
 Value call_kernel(Lowerer *l, Kernel kernel, const Value *arguments) {

@@ -76,7 +76,8 @@ typedef struct {
 typedef struct {
   const char *bytes; // NULL if they are all zero
   uint32_t size;
-  bool is_string;
+  bool is_string; // a cell
+  bool is_bare;   // text without a cell around it
 } IrData;
 
 typedef struct {
@@ -86,7 +87,8 @@ typedef struct {
   Vector(IrFunction *) functions;
   Indices written_functions; // those of the root file that are not generic, in the order that they are written
   Vector(IrData) data;
-  Buffer cell_layouts, file_names; // the tables that std/cell.h describes
+  Buffer cell_layouts, file_names;             // the tables that std/cell.h describes
+  const IrFunction *write_line, *write_output; // the kernels that fold_print.c chooses between, if the program prints
   struct Pipeline *pipeline;
 } IrModule;
 

@@ -99,6 +99,7 @@ typedef struct {
   X(APPEND_QUOTED, "string_append_quoted", "cb", "c") \
   X(APPEND_REVERSED, "string_append_reversed", "cb", "c") \
   X(FLOAT_REMAINDER, "fmod", "ff", "f") \
+  X(WRITE_OUTPUT, "write_output", "ww", "") \
   X(PANIC, "panic_text", "bi", "") \
   X(CHECK_FOR_LEAKS, "check_for_leaks", "", "")
 #define KERNEL_ENUMERATOR(name, ...) KERNEL_##name,

@@ -82,17 +82,20 @@ static void call_main(Lowerer *l, Definition *entry) {
   if (result != UNIT_TYPE && result != NEVER_TYPE) call_library(l, "prelude", "println", result, 0, false);
 }
 
-// This comes last, since a debug build has to release every global that the program has.
+// A debug build releases every global, and only knows them all once what this calls is lowered. So it is built twice.
 void build_start(Lowerer *l, Definition *entry, const char *name) {
-  start_job(l, (Job){.function = declare_export(l, entry, name)});
-  call_main(l, entry);
-  if (l->module->is_debug) {
-    release_globals(l);
-    call_kernel(l, KERNEL_CHECK_FOR_LEAKS, NULL);
+  Job job = {.function = declare_export(l, entry, name)};
+  for (int round = 0; round <= l->module->is_debug; round++) {
+    start_job(l, job);
+    call_main(l, entry);
+    if (round > 0) {
+      release_globals(l);
+      call_kernel(l, KERNEL_CHECK_FOR_LEAKS, NULL);
+    }
+    ir_append(l->b, IR_RETURN, 0, NULL, 0, NO_VALUE, 0);
+    finish_function(l);
+    run_jobs(l);
   }
-  ir_append(l->b, IR_RETURN, 0, NULL, 0, NO_VALUE, 0);
-  finish_function(l);
-  run_jobs(l);
 }
 
 static void lower_written_function(Lowerer *l, Definition *definition, bool may_export) {

@@ -62,6 +62,9 @@ Value ir_primitive(Builder *b, Primitive primitive, Value left, Value right);
 Value ir_checked(Builder *b, IrOperation operation, Value left, Value right, Value site);
 Value ir_compare(Builder *b, Comparison comparison, Value left, Value right);
 
+// fold_print.c: false if the call has to be made as it stands.
+bool fold_print(Builder *b, const IrFunction *callee, const Value *operands);
+
 // What the passes reuse from one function to the next.
 typedef struct Pipeline {
   IrModule *module;

@@ -20,7 +20,9 @@ static void print_function_name(const Printer *printer, uint32_t index) {
 
 static void print_data(const Printer *printer, uint32_t index) {
   const IrData *data = &printer->module->data.items[index];
-  if (data->is_string) {
+  if (data->is_bare) {
+    buffer_quoted(printer->out, (Text){data->bytes, data->size});
+  } else if (data->is_string) {
     buffer_quoted(printer->out, (Text){data->bytes + CELL_ELEMENTS_OFFSET, data->size - CELL_ELEMENTS_OFFSET});
   } else {
     buffer_format(printer->out, "data#%u", index);

@@ -7,7 +7,9 @@ static uint32_t add_static_sequence(Lowerer *l, uint32_t header, Text contents) 
   vector_reserve(l->arena, &bytes, sizeof words + contents.length);
   buffer_bytes(&bytes, words, sizeof words);
   buffer_bytes(&bytes, contents.bytes, contents.length);
-  vector_push(l->arena, &l->module->data, (IrData){bytes.items, bytes.count, header == cell_header(STRING_LAYOUT, 0)});
+  vector_push(
+      l->arena, &l->module->data,
+      (IrData){.bytes = bytes.items, .size = bytes.count, .is_string = header == cell_header(STRING_LAYOUT, 0)});
   return l->module->data.count;
 }
 

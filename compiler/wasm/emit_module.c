@@ -22,10 +22,11 @@ LinkSymbol function_symbol(Emitter *e, uint32_t index) {
 }
 
 LinkSymbol data_symbol(Emitter *e, uint32_t index) {
-  if (e->data[index]) return e->data[index];
+  while (e->data.count <= index) vector_push(e->arena, &e->data, 0);
+  if (e->data.items[index]) return e->data.items[index];
   const IrData *data = &e->module->data.items[index];
   Fragment fragment = {.bytes = (const uint8_t *)data->bytes, .size = data->size};
-  return e->data[index] = link_data(e->linker, fragment, CELL_ALIGNMENT);
+  return e->data.items[index] = link_data(e->linker, fragment, data->is_bare ? 1 : CELL_ALIGNMENT);
 }
 
 void call_support(Emitter *e, Support kernel) {
@@ -91,7 +92,6 @@ LinkedModule emit_module(IrModule *module) {
   Emitter e = {.arena = arena, .module = module, .linker = linker_new(arena), .ranges = {.arena = arena}};
   e.out.arena = e.local_types.arena = e.parameter_types.arena = e.result_types.arena = arena;
   e.functions = arena_array(arena, LinkSymbol, module->functions.count);
-  e.data = arena_array(arena, LinkSymbol, module->data.count);
   while ((e.function = next_finished_function(module, &e.code)) && module->diagnostics->error_count == 0)
     emit_function(&e);
   if (module->diagnostics->error_count > 0) return (LinkedModule){0};

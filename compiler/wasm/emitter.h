@@ -25,7 +25,8 @@ typedef struct {
   Arena *arena;
   IrModule *module;
   Linker *linker;
-  LinkSymbol *functions, *data;
+  LinkSymbol *functions;
+  Vector(LinkSymbol) data;
   LinkSymbol support[SUPPORT_COUNT];
   Buffer parameter_types, result_types;
   // For the function being encoded:

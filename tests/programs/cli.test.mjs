@@ -140,7 +140,7 @@ for (const { stage, mentions, survives } of [
   { stage: "tokens", mentions: "println", survives: [MISSPELT, MISTYPED] },
   { stage: "ast", mentions: "println", survives: [MISTYPED] },
   { stage: "types", mentions: "main", survives: [] },
-  { stage: "ir", mentions: 'call write_line 1, "hello"', survives: [] },
+  { stage: "ir", mentions: "call write_output", survives: [] },
   { stage: "wat", mentions: "(module", survives: [] },
 ]) {
   test(`emit ${stage} needs only its own stage to succeed`, () => {

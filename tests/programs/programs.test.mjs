@@ -5,10 +5,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { assertSameBytes, build, buildWithBoth, compiler } from "./support/compilers.mjs";
-import { execute } from "./support/execute.mjs";
-import { assertDiagnostics, assertOutcome, readExpectations } from "./support/expectations.mjs";
+import { assertDiagnostics, readExpectations } from "./support/expectations.mjs";
+import { checkModule } from "./support/module.mjs";
 import { buildNatively, checkNatively, REPOSITORY } from "./support/native.mjs";
-import { assertValidBinary, assertValidText } from "./support/validate.mjs";
+import { assertValidText } from "./support/validate.mjs";
 
 function programsIn(folder) {
   return readdirSync(join(REPOSITORY, folder), { recursive: true })
@@ -43,14 +43,6 @@ function checkDiagnostics(source, expected) {
 function checkRejected(source) {
   assert.equal(buildNatively(source).wasm, null);
   assert.equal(compiler.compile(source).wasm, null);
-}
-
-async function checkModule(wasm, expected) {
-  assertValidBinary(wasm);
-  if (!expected.exports) return assertOutcome(await execute(wasm, expected.stdin), expected);
-  const names = WebAssembly.Module.exports(new WebAssembly.Module(wasm)).map(({ name }) => name);
-  for (const name of expected.exports) assert.ok(names.includes(name), `${name} is not among ${names}`);
-  assert.ok(!names.includes("_start"), "a library has nothing to start");
 }
 
 async function checkAccepted(source, expected) {

@@ -1,0 +1,213 @@
+// The files that infer and summarise bodies.
+#pragma once
+
+#include "check/state.h"
+
+// unify.c
+TypeId fresh_variable(Checker *c);
+TypeId fresh_row(Checker *c);
+TypeId *fresh_generics(Checker *c, const Definition *definition);
+// With bound variables replaced: at the top only, or throughout.
+TypeId settled(Checker *c, TypeId type);
+static inline TypeId followed(const Checker *c, TypeId type) {
+  while (type_kind(c->types, type) == TYPE_VARIABLE) {
+    TypeId bound = c->analysis->bindings.items[type_at(c->types, type)->value];
+    if (bound == NO_TYPE) break;
+    type = bound;
+  }
+  return type;
+}
+static inline TypeId shallow(Checker *c, TypeId type) {
+  if (!type_has(c->types, type, HAS_VARIABLE)) return type;
+  type = followed(c, type);
+  TypeKind kind = type_kind(c->types, type);
+  return kind == TYPE_OPEN_RECORD || kind == TYPE_APPLY ? settled(c, type) : type;
+}
+TypeId settled_with_defaults(Checker *c, TypeId type);
+// Makes a value of the first type usable as the second. If it cannot, it changes nothing.
+bool unify(Checker *c, NodeId node, TypeId actual, TypeId expected);
+bool expect_type(Checker *c, NodeId node, TypeId actual, TypeId expected);
+TypeId with_room_for_effects(Checker *c, NodeId node, TypeId type);
+// Which way values move between the two types, and so which way effects flow.
+typedef enum { FORWARD = 1, BACKWARD = 2, BOTH_WAYS = FORWARD | BACKWARD } Direction;
+bool unify_in(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction);
+
+// records.c
+bool unify_records(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction);
+// From the fields on the stack of types. It is open if `base` is.
+TypeId finish_record_like(Checker *c, uint32_t height, TypeId base);
+
+// body.c
+void check_body(Program *program, Body *body);
+void keep_settled(Checker *c, TypeId *place);
+Expression *new_expression(Checker *c, ExpressionKind kind, NodeId node, TypeId type, uint32_t count);
+Expression *new_unary(Checker *c, ExpressionKind kind, NodeId node, TypeId type, Expression *operand);
+Expression *new_binary(Checker *c, ExpressionKind kind, NodeId node, TypeId type, Expression *left, Expression *right);
+Expression *new_unit(Checker *c, NodeId node);
+Expression *error_expression(Checker *c, NodeId node);
+// For operands whose number is not known beforehand: note operand_height(), push them, and finish from that height.
+static inline uint32_t operand_height(const Checker *c) { return c->analysis->operands.count; }
+static inline void push_operand(Checker *c, Expression *operand) {
+  vector_push(c->arena, &c->analysis->operands, operand);
+}
+Expression *finish_expression(Checker *c, uint32_t height, ExpressionKind kind, NodeId node, TypeId type);
+// A block of what was pushed since `height` and then the value, or the value alone.
+Expression *finish_block(Checker *c, uint32_t height, Expression *value);
+
+// locals.c
+Local *new_local(Checker *c, NodeId node, Symbol name, TypeId type);
+void bring_into_scope(Checker *c, Local *local);
+static inline uint32_t open_scope(const Checker *c) { return c->analysis->scope.count; }
+void close_scope(Checker *c, uint32_t scope);
+static inline Local *find_local(const Checker *c, Symbol name) {
+  return name < c->analysis->local_named.count ? c->analysis->local_named.items[name] : NULL;
+}
+Expression *use_local(Checker *c, NodeId node, Local *local);
+Expression *new_let(Checker *c, NodeId node, Local *local, Expression *value);
+// Pushes a `let` of the value, and gives the local that holds it.
+Local *push_temporary(Checker *c, Expression *value);
+void warn_of_unused_locals(Checker *c);
+
+// expression.c. `expected` may be NO_TYPE. It guides inference, and only check_expression() insists on it.
+Expression *infer_expression(Checker *c, NodeId node, TypeId expected);
+Expression *check_expression(Checker *c, NodeId node, TypeId expected);
+// For a value that is looked into: its type is not Never.
+Expression *infer_operand(Checker *c, NodeId node, TypeId expected);
+Expression *coerce(Checker *c, Expression *expression, TypeId expected);
+// NULL unless it is a literal or a negated number.
+Expression *infer_literal(Checker *c, NodeId node);
+Expression *new_string(Checker *c, NodeId node, Symbol text);
+
+// names.c. The first gives NULL after an error.
+Definition *resolve_value(Checker *c, NodeId name, TypeId expected);
+Definition *resolve_type_name(Checker *c, NodeId name);
+Expression *infer_name(Checker *c, NodeId node, TypeId expected);
+Expression *use_definition(Checker *c, NodeId node, Definition *definition, TypeId expected);
+void add_reference(Checker *c, Expression *expression, Instance instance);
+
+// call.c
+Expression *infer_call(Checker *c, NodeId node, TypeId expected);
+Expression *call_on(Checker *c, NodeId node, Definition *method, Expression *receiver);
+void check_guesses(Checker *c);
+
+// operator.c
+Expression *infer_unary(Checker *c, NodeId node);
+Expression *infer_operators(Checker *c, NodeId node, TypeId expected);
+Expression *infer_interpolation(Checker *c, NodeId node);
+Expression *apply_operator(Checker *c, NodeId node, uint32_t token, Expression *left, Expression *right);
+
+// place.c
+Expression *infer_assignment(Checker *c, NodeId node);
+Expression *infer_dereference(Checker *c, NodeId node);
+void check_is_mutable(Checker *c, Expression *place, bool is_lent);
+Expression *lend(Checker *c, Expression *place);
+void check_loans(Checker *c, const Expression *call, TypeId function);
+
+// aggregate.c
+Expression *infer_tuple(Checker *c, NodeId node, TypeId expected);
+Expression *infer_array(Checker *c, NodeId node, TypeId expected);
+Expression *infer_record(Checker *c, NodeId node, TypeId expected);
+Expression *infer_removal(Checker *c, NodeId node);
+// ERROR_TYPE after an error.
+TypeId instantiate_record_name(Checker *c, NodeId name);
+bool has_named_fields(const Checker *c, TypeId type);
+
+// access.c
+Expression *infer_member(Checker *c, NodeId node, Expression *base);
+Expression *infer_index(Checker *c, NodeId node);
+Expression *infer_slice(Checker *c, NodeId node, TypeId expected);
+void resolve_access(Checker *c, Expression *access);
+TypeId known_type(Checker *c, TypeId type);
+void resolve_postponed(Checker *c, bool is_last_chance);
+void report_no_field(Checker *c, NodeId name, TypeId type);
+
+// lambda.c
+Expression *infer_lambda(Checker *c, NodeId node, TypeId expected);
+Expression *infer_section(Checker *c, NodeId node, TypeId expected);
+Expression *constructor_as_function(Checker *c, NodeId node, Definition *variant, TypeId type);
+void check_callable(Checker *c, NodeId parameters, const TypeId *types, NodeId body);
+
+// block.c
+Expression *infer_block(Checker *c, NodeId node, TypeId expected);
+// For an expression whose value goes unused.
+Expression *infer_discarded(Checker *c, NodeId node);
+Expression *infer_let_in(Checker *c, NodeId node, TypeId expected);
+// Gives the local for a value that the pattern takes apart, and pushes the statement that does so if one is needed.
+Local *bind_pattern(Checker *c, NodeId pattern, TypeId type);
+
+// control.c
+Expression *infer_if(Checker *c, NodeId node, TypeId expected);
+Expression *infer_match(Checker *c, NodeId node, TypeId expected);
+Expression *infer_loop(Checker *c, NodeId node, TypeId expected);
+Expression *infer_while(Checker *c, NodeId node);
+Expression *infer_loop_exit(Checker *c, NodeId node);
+Expression *infer_return(Checker *c, NodeId node);
+Expression *infer_propagation(Checker *c, NodeId node);
+
+// Gives an arm `Constructor(x) => x`, or one without a body if there is no payload.
+Arm unwrapping_arm(Checker *c, NodeId node, TypeId type, uint32_t tag);
+enum { TAG_NONE = 0, TAG_SOME = 1, TAG_OK = 0, TAG_ERR = 1 };
+Loop *enter_loop(Checker *c, Loop *loop);
+
+// for.c
+Expression *infer_for(Checker *c, NodeId node);
+
+// pattern.c
+typedef enum {
+  PATTERN_ANY,   // with a local it is a binding, which may have a part
+  PATTERN_RANGE, // `low` to `high`, as in a Case
+  PATTERN_CONSTANT,
+  PATTERN_CONSTRUCTOR, // `low` is the tag; a part for each field, NULL where there is none to match
+  PATTERN_ARRAY,       // `rest` is the position of the part that takes any number of elements, or NO_FIELD
+  PATTERN_OR,
+} PatternKind;
+
+typedef struct Pattern {
+  PatternKind kind;
+  NodeId node;
+  TypeId type;
+  int64_t low, high;
+  uint32_t rest;
+  Local *local;
+  Expression *constant;
+  uint32_t count;
+  struct Pattern *parts[];
+} Pattern;
+
+Pattern *new_pattern(Checker *c, PatternKind kind, NodeId node, TypeId type, uint32_t count);
+// Brings the pattern's variables into scope. After an error the arm has no pattern.
+Arm check_pattern(Checker *c, NodeId node, TypeId type, bool is_mutable);
+Expression *new_match(Checker *c, ExpressionKind kind, NodeId node, TypeId type, Expression *value, Match *match);
+
+// decision.c
+void build_decisions(Checker *c, Expression *expression);
+
+// coverage.c
+typedef struct {
+  bool is_decided;
+  int64_t value;
+} Knowledge;
+// A value that no arm matches, given what the decisions on the way to it found out about each subject.
+const char *describe_missing_case(Checker *c, const Match *match, const Knowledge *knowledge);
+void report_coverage(Checker *c, const Expression *expression, const char *missing_case);
+
+// effects.c
+void add_flow(Checker *c, NodeId node, TypeId source, TypeId target, bool is_performed);
+static inline void perform(Checker *c, NodeId node, TypeId row) { add_flow(c, node, row, c->frame->row, true); }
+TypeId new_row_slot(Checker *c, TypeId written);
+TypeId new_dispatched_row(Checker *c);
+TypeId row_union(Types *types, TypeId a, TypeId b);
+TypeId evaluate_row(Program *program, const Body *body, TypeId row);
+// True if it changed what the body's callers see.
+bool propagate_effects(Checker *c);
+void report_effects(Checker *c);
+
+// unmet.c. The cause is NULL for an impl, which has to meet its trait's supertraits.
+void report_unmet(Checker *c, Span span, const Expression *cause, TypeId unmet, const Definition *demander);
+
+// needs.c
+void require(Checker *c, const Expression *cause, TypeId type, Need need);
+void default_needed_types(Checker *c);
+bool propagate_needs(Checker *c, bool should_report);
+void check_requirements(Checker *c, Span span, Instance instance);
+Need need_named(const Checker *c, NodeId name);

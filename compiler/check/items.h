@@ -1,0 +1,138 @@
+// The files that deal with modules, names and signatures.
+#pragma once
+
+#include "check/state.h"
+
+// program.c
+Checker checker_for(Program *program, Definition *definition);
+
+// summary.c
+void require_body(Program *program, Definition *definition);
+void finish_bodies(Program *program);
+
+// modules.c
+void load_modules(Program *program, const char *root);
+// These give NULL if there is none.
+const char *library_name_at(uint32_t index);
+Module *library_named(Program *program, const char *name);
+Module *find_library(Program *program, const Syntax *syntax, NodeId path);
+
+// imports.c
+void declare_import(Checker *c, NodeId use, const Dependency *dependency);
+Definition *find_member_of_module(Program *program, Module *module, Namespace namespace, Symbol name);
+bool is_visible_from(const Module *viewer, const Definition *definition);
+Definition *find_definition(const Checker *c, Namespace namespace, Symbol name);
+void reject_ambiguous_import(Checker *c, NodeId name, Namespace namespace, const Definition *found);
+Module *find_imported_module(Checker *c, Symbol name);
+bool imports_module(Checker *c, const Module *other);
+void warn_of_unused_imports(Checker *c);
+
+// paths.c. A trait has only a definition, and a type parameter only a type.
+typedef struct {
+  Module *module;
+  Definition *definition;
+  TypeId type;
+} Scope;
+static inline bool is_scope(Scope scope) { return scope.module || scope.definition || scope.type; }
+Scope find_scope(Checker *c, NodeId node);
+Scope scope_before_dot(Checker *c, NodeId member);
+Scope resolve_qualifier(Checker *c, NodeId name);
+// If the member is missing or private, says so.
+bool is_usable_member(Checker *c, NodeId name, const Module *module, const Definition *member, Namespace namespace);
+
+// generics.c
+void declare_generics(Checker *c);
+void inherit_generics(Checker *c);
+void resolve_bounds(Checker *c, uint32_t first, NodeId clause);
+void add_bounds(Checker *c, TypeId subject, NodeId list);
+TypeId resolve_bound(Checker *c, NodeId node, const Definition *trait, TypeId subject);
+TypeId *identity_generics(Checker *c, uint32_t count);
+void resolve_trait(Checker *c);
+void resolve_impl(Checker *c);
+// These two give NO_TYPE if there is none.
+TypeId find_own_type(Checker *c, Symbol name);
+TypeId find_associated_type(Checker *c, TypeId self, Symbol name);
+
+// traits.c
+TypeId constructor_applied(Types *types, TypeId id);
+bool matches_pattern(Types *types, TypeId pattern, TypeId type, TypeId *generics);
+TypeId *match_impl(Program *program, const Definition *impl, TypeId pattern, TypeId target);
+Instance find_impl(Program *program, TypeId bound);
+void withdraw_impl(Definition *impl);
+Definition *trait_of(const Program *program, TypeId bound);
+TypeId bound_of(Program *program, const Definition *trait, const TypeId *generics);
+Definition *find_member(const Program *program, const Definition *owner, Symbol name);
+TypeId with_projections_resolved(Program *program, TypeId type);
+// The first of the definition's bounds, and of those that they imply, to pass the test; or NO_TYPE.
+typedef bool BoundTest(Program *program, TypeId bound, const void *context);
+TypeId find_assumption(Program *program, const Definition *definition, BoundTest *test, const void *context);
+
+// impls.c
+void register_impl(Program *program, Definition *impl);
+void check_impl(Program *program, Definition *impl);
+bool is_assumed(Program *program, const Definition *definition, TypeId bound);
+
+// methods.c. Types are settled.
+bool is_inherent_method(const Definition *definition);
+TypeId self_for_trait(Checker *c, const Definition *trait, TypeId type);
+bool has_trait(Checker *c, const Definition *trait, TypeId type, bool counts_library);
+Definition *find_inherent_method(Checker *c, TypeId type, Symbol name);
+Definition *find_any_trait_method(Checker *c, NodeId name, TypeId type);
+Definition *find_method_for(Checker *c, NodeId member, TypeId receiver);
+void report_no_method(Checker *c, NodeId member, TypeId receiver);
+
+// instance.c
+Instance instance_with_self(Checker *c, NodeId node, Definition *definition, TypeId self);
+TypeId qualifying_type(Checker *c, NodeId name);
+TypeId instantiate(Checker *c, NodeId node, Instance instance);
+bool pursue_goals(Checker *c);
+void give_up_goals(Checker *c);
+
+// errors.c
+Diagnostic *error_at(Checker *c, DiagnosticCode code, Span span, const char *format, ...) PRINTF_LIKE(4);
+const char *show_type(Checker *c, TypeId type);
+// NULL if either type holds an error.
+Diagnostic *report_mismatch(Checker *c, NodeId node, TypeId actual, TypeId expected);
+void report_unknown_name(Checker *c, NodeId name, Namespace namespace);
+void report_duplicate(Checker *c, DiagnosticCode code, NodeId name, NodeId earlier);
+void report_large_type(Checker *c, NodeId node);
+void suggest_from_module(Checker *c, Suggestion *suggestion, const Module *module, Namespace namespace);
+void suggest(Diagnostic *error, Suggestion suggestion);
+
+// unsupported.c
+void reject_construct(Checker *c, Span span, const char *construct);
+void reject_attributes(Checker *c, NodeId list);
+// The first two are false if the construct is one that the checker knows.
+bool reject_item(Checker *c, NodeId item);
+bool reject_library_name(Checker *c, NodeId name, Namespace namespace);
+void doubt_names(Checker *c, NodeId node);
+
+// declare.c
+void declare_module(Program *program, Module *module);
+Visibility visibility_of(const Checker *c, NodeId item);
+Definition *first_in_module(Definition *namesakes, const Module *module, Namespace namespace);
+Definition *find_in_module(const Program *program, const Module *module, Namespace namespace, Symbol name);
+Definition *add_definition(Program *program, Module *module, DefinitionKind kind, NodeId node, Symbol name);
+
+// signature.c
+void resolve_definition(Program *program, Definition *definition);
+void resolve_fields(Program *program, Definition *definition);
+TypeId resolve_parameter(Checker *c, NodeId parameter);
+bool has_written_body(const Definition *definition);
+
+// recursive_types.c
+void classify_types(Program *program, const Module *module);
+
+// resolve_type.c
+typedef enum { ROWS_ARE_IO, ROWS_ARE_GENERIC, ROWS_ARE_SLOTS, ROWS_ARE_INFERRED } MissingRows;
+TypeId resolve_type(Checker *c, NodeId node);
+TypeId resolve_parameter_type(Checker *c, NodeId node);
+TypeId with_mode(Checker *c, NodeId node, TypeId type);
+TypeId resolve_row(Checker *c, NodeId node);
+TypeId fill_rows(Checker *c, TypeId type, MissingRows meaning);
+TypeId resolve_annotation(Checker *c, NodeId node);
+bool has_argument_count(Checker *c, NodeId node, uint32_t wanted);
+// A type, or a type constructor, as the generic demands.
+TypeId resolve_argument(Checker *c, NodeId node, Generic generic);
+// Reports the field if it is the second of its name in the map.
+bool is_repeated_field(Checker *c, Map *seen, NodeId field);

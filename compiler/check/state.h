@@ -1,0 +1,134 @@
+// What the checker keeps while it works, and how it reads the syntax tree.
+#pragma once
+
+#include "check/check.h"
+
+// Every effect of the row `source` must be in the row `target`.
+typedef struct {
+  TypeId source, target;
+  NodeId node;
+  bool is_performed; // by a call or a use of a global, rather than by passing a function somewhere
+} Flow;
+
+typedef struct {
+  TypeId type;
+  Need need;
+  const Expression *cause;
+} Obligation;
+
+// What a body leaves to be settled once all bodies have their types: it depends on the bodies of its callees.
+typedef struct Body {
+  Definition *definition;
+  uint32_t index;
+  TypeId row;
+  Locals locals;
+  Vector(const Expression *) references;
+  Vector(Flow) flows;
+  Vector(Obligation) obligations;
+  Vector(const Expression *) discards; // calls and operators whose result is not used
+  uint32_t row_variable_count;
+  TypeId *row_solutions;
+} Body;
+
+typedef struct {
+  Definition *owner;
+  TypeId solution;
+  TypeId limit;       // NO_TYPE if no row was written
+  bool is_dispatched; // it is a trait method's, and stands for that of whichever impl applies
+} RowSlot;
+
+typedef struct {
+  Local *local, *shadowed;
+} ScopeEntry;
+
+// A call `x.f()` that was taken for `f(x)` before the type of `x` was known.
+typedef struct {
+  NodeId member;
+  TypeId receiver;
+  const Definition *method;
+} Guess;
+
+// A bound whose arguments, or an associated type whose value, the choice of an impl will decide.
+typedef struct {
+  TypeId wanted, result;
+  NodeId node;
+} Goal;
+
+enum { MOST_LIBRARY_MODULES = 16 };
+
+// State that lasts across bodies, much of it only to reuse its memory.
+typedef struct Analysis {
+  Vector(Body *) bodies;
+  uint32_t bodies_checked, bodies_summarised;
+  bool has_dispatch; // a summary in this batch may depend on an impl, which no reference names
+  bool has_host_functions;
+  uint32_t search_depth;
+  Module *library[MOST_LIBRARY_MODULES];
+  Vector(Goal) goals;
+  Vector(RowSlot) row_slots;
+  Definition *option, *result;
+  uint32_t alias_depth, suggestions_made;
+  Vector(Local *) local_named; // by symbol
+  Vector(ScopeEntry) scope;
+  Indices variable_types, bindings; // by inference variable
+  Indices trail;                    // the variables bound so far, to undo a failed unification
+  Vector(TypeId *) unsettled;       // places that hold a type with variables in it
+  Vector(Expression *) operands;    // of expressions under construction
+  Vector(Expression *) postponed, matches;
+  Vector(Guess) guesses;
+} Analysis;
+
+// Where several branches meet, and must agree on a type.
+typedef struct {
+  TypeId type; // NO_TYPE until one that can end has been seen
+  bool can_end;
+} Join;
+
+typedef struct {
+  Join exits;
+  bool takes_value;
+} Loop;
+
+// The function or lambda being checked.
+typedef struct Frame {
+  struct Frame *outer;
+  Callable *code;
+  Map captured; // by local
+  uint32_t depth;
+  TypeId result, row;
+  Loop *loop;
+} Frame;
+
+typedef struct {
+  Program *program;
+  Analysis *analysis;
+  Arena *arena;
+  Types *types;
+  Module *module;
+  const Syntax *syntax;
+  Definition *definition;
+  Body *body; // NULL while resolving a signature
+  Frame *frame;
+  bool diverges;       // no path reaches the current point
+  uint32_t flaw_count; // errors met in this body, reported or not
+} Checker;
+
+static inline NodeId child(const Checker *c, NodeId node, uint32_t index) { return node_child(c->syntax, node, index); }
+static inline uint32_t child_count(const Checker *c, NodeId node) { return node_child_count(c->syntax, node); }
+static inline NodeKind kind_of(const Checker *c, NodeId node) { return node_kind(c->syntax, node); }
+static inline bool has_flag(const Checker *c, NodeId node, NodeFlag flag) {
+  return (node_at(c->syntax, node)->flags & flag) != 0;
+}
+static inline Symbol symbol_of(const Checker *c, NodeId node) { return node_token(c->syntax, node)->value; }
+static inline const char *spelling_of(const Checker *c, NodeId node) { return name_of(c->program, symbol_of(c, node)); }
+static inline Span span_of(const Checker *c, NodeId node) { return node_span(c->syntax, node); }
+static inline Span name_span(const Checker *c, NodeId node) {
+  return token_span(c->syntax, node_token(c->syntax, node));
+}
+static inline Span site_span(const Checker *c, const Expression *expression) {
+  return token_span(c->syntax, &c->syntax->tokens.items[expression->token]);
+}
+static inline bool is_spelled(const Checker *c, NodeId node, const char *word) {
+  return text_equal(span_text(name_span(c, node)), text_of(word));
+}
+static inline const char *plural(uint32_t count) { return count == 1 ? "" : "s"; }
