@@ -46,7 +46,10 @@ function entry(source, { index, 0: matched, groups: { doc = "", head = "" } = {}
     const [module, ...names] = head.slice("pub use ".length).match(/\w+/g) ?? [];
     return `- From [${module}](#${module}): ${names.map((name) => `\`${name}\``).join(", ")}`;
   }
-  if (head.startsWith("impl")) return `- \`${head.replace(/ \{.*/, "")}\``;
+  if (head.startsWith("impl")) {
+    const isPrivate = source.includes(`\ntrait ${/(\w+)\S* for /.exec(head)?.[1]}`);
+    return isPrivate ? "" : `- \`${head.replace(/ \{.*/, "")}\``;
+  }
   if (doc === "") throw new Error(`this has no doc comment: ${head}`);
   const owner = enclosingType(source.slice(0, index));
   const text = declaration(source.slice(index + matched.length - head.length));
@@ -65,6 +68,6 @@ function section(name) {
 const modules = readdirSync(FOLDER).flatMap((file) => /^(.+)\.affine$/.exec(file)?.[1] ?? []);
 const ordered = ["prelude", ...modules.filter((name) => name !== "prelude").sort()];
 const contents = ordered.map((name) => `[${name}](#${name})`).join(" · ");
-const paragraphs = [INTRODUCTION, contents, ...ordered.flatMap(section)];
+const paragraphs = [INTRODUCTION, contents, ...ordered.flatMap(section)].filter((text) => text !== "");
 // The items of one list need no empty lines between them.
 console.log(paragraphs.join("\n\n").replace(/(?<=^- .*\n)\n(?=- )/gm, ""));

@@ -6,7 +6,10 @@ enum { LONGEST_CHARACTER = 4, CONTINUATION = 0x80, CONTINUATION_BITS = 6, CONTIN
 // How many of the first `length` bytes are the same in both.
 static inline uint32_t common_prefix(const uint8_t *a, const uint8_t *b, uint32_t length) {
   uint32_t same = 0;
-  while (length - same >= sizeof(uint64_t) && load_word(a + same) == load_word(b + same)) same += sizeof(uint64_t);
+  for (; length - same >= sizeof(uint64_t); same += sizeof(uint64_t)) {
+    uint64_t difference = load_word(a + same) ^ load_word(b + same);
+    if (difference != 0) return same + __builtin_ctzll(difference) / 8;
+  }
   while (same < length && a[same] == b[same]) same++;
   return same;
 }
@@ -18,7 +21,7 @@ int32_t string_equal(const Sequence *a, const Sequence *b) {
 int32_t string_compare(const Sequence *a, const Sequence *b) {
   uint32_t shorter = a->length < b->length ? a->length : b->length;
   uint32_t same = common_prefix(a->elements, b->elements, shorter);
-  if (same < shorter) return a->elements[same] < b->elements[same] ? -1 : 1;
+  if (same < shorter) return 2 * (a->elements[same] > b->elements[same]) - 1;
   return (a->length > b->length) - (a->length < b->length);
 }
 
