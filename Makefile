@@ -67,8 +67,7 @@ clean:
 CORE := $(sort $(wildcard $(patsubst %,compiler/%/*.c,base syntax check ir wasm driver)))
 CLI := $(sort $(wildcard compiler/cli/*.c))
 UNIT := $(sort $(wildcard tests/unit/*_test.c))
-PRELUDE := compiler/std/prelude.affine
-STD := $(PRELUDE) $(filter-out $(PRELUDE),$(sort $(wildcard compiler/std/*.affine)))
+STD := $(sort $(wildcard compiler/std/*.affine))
 
 COMMON_FLAGS := -std=c11 -Wall -Wextra -Werror -Icompiler -I$(BUILD)
 CFLAGS ?= -O2 -g

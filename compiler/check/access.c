@@ -19,6 +19,9 @@ void report_no_field(Checker *c, NodeId name, TypeId type) {
   if (is_spelled(c, name, "len") || is_spelled(c, name, "length"))
     add_help(error, "the length of `x` is `len(x)` or `x.len()`");
   suggest(error, suggestion);
+  Symbol symbol = node_token(c->syntax, name)->kind == TOKEN_IDENTIFIER ? symbol_of(c, name) : 0;
+  if (symbol && find_inherent_method(c, settled(c, type), symbol))
+    add_help(error, "`%s` is a method: call it, on a value whose type is known by then", wanted);
 }
 
 static TypeId field_type(Checker *c, const Expression *access, TypeId base) {

@@ -102,7 +102,8 @@ static void check_is_complete(Checker *c, const Literal *literal, TypeId type) {
     }
     if (!expect_type(c, literal->base->node, field_at(c->program, base, 0, index).type, field.type)) return;
   }
-  if (type_kind(c->types, base) == TYPE_OPEN_RECORD) report_mismatch(c, literal->node, base, type);
+  if (tail_of(c, base) && type_kind(c->types, tail_of(c, base)) != TYPE_ORIGIN)
+    report_mismatch(c, literal->node, base, type);
   for (uint32_t i = 0; base != NO_TYPE && i < field_count(c->program, base, 0); i++) {
     if (find_field(c->program, type, field_at(c->program, base, 0, i).name) != NO_FIELD) continue;
     report_mismatch(c, literal->base->node, base, type);
@@ -145,7 +146,7 @@ static TypeId type_of_bare_literal(Checker *c, const Literal *literal) {
     if (name) push_field(c, (Field){name, with_room_for_effects(c, literal->node, literal->record->operands[i]->type)});
   }
   if (base != NO_TYPE) push_fields_except(c, base, &literal->given);
-  return finish_record_like(c, height, base);
+  return type_finish_record(c->types, height, tail_of(c, base));
 }
 
 Expression *infer_record(Checker *c, NodeId node, TypeId expected) {
@@ -184,7 +185,8 @@ Expression *infer_removal(Checker *c, NodeId node) {
   *map_slot(c->arena, &removed, symbol_of(c, node)) = true;
   uint32_t height = c->types->stack.count;
   push_fields_except(c, type, &removed);
-  Expression *record = new_unary(c, EXPRESSION_RECORD, node, finish_record_like(c, height, type), base);
+  Expression *record =
+      new_unary(c, EXPRESSION_RECORD, node, type_finish_record(c->types, height, tail_of(c, type)), base);
   record->names = arena_new(c->arena, Symbol);
   return record;
 }

@@ -21,7 +21,7 @@ static inline TypeId shallow(Checker *c, TypeId type) {
   if (!type_has(c->types, type, HAS_VARIABLE)) return type;
   type = followed(c, type);
   TypeKind kind = type_kind(c->types, type);
-  return kind == TYPE_OPEN_RECORD || kind == TYPE_APPLY ? settled(c, type) : type;
+  return kind == TYPE_OPEN_RECORD || kind == TYPE_APPLY || kind == TYPE_PROJECTION ? settled(c, type) : type;
 }
 TypeId settled_with_defaults(Checker *c, TypeId type);
 // Makes a value of the first type usable as the second. If it cannot, it changes nothing.
@@ -34,8 +34,8 @@ bool unify_in(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction);
 
 // records.c
 bool unify_records(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction);
-// From the fields on the stack of types. It is open if `base` is.
-TypeId finish_record_like(Checker *c, uint32_t height, TypeId base);
+TypeId tail_of(const Checker *c, TypeId id);
+TypeId struct_as_record(void *context, TypeId type);
 
 // body.c
 void check_body(Program *program, Body *body);

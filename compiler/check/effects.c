@@ -55,8 +55,7 @@ static TypeId evaluate_dispatch(Program *program, const Body *body, Definition *
   Type type = *type_at(types, row);
   const Type *own = type_at(types, method->own_row);
   TypeId written = own->kind == TYPE_ROW_SLOT ? program->analysis->row_slots.items[own->value].limit : method->own_row;
-  if (written == PURE_ROW || (written != NO_TYPE && has_io(types, written)))
-    return has_io(types, written) ? IO_ROW : PURE_ROW;
+  if (written != NO_TYPE && has_io(types, written)) return IO_ROW;
   TypeId *generics = arena_copy(program->arena, type.arguments, type.count * sizeof(TypeId));
   for (uint32_t i = 0; i < type.count; i++) {
     generics[i] = method->generics.items[i].is_row ? evaluate_row(program, body, generics[i])
@@ -67,7 +66,7 @@ static TypeId evaluate_dispatch(Program *program, const Body *body, Definition *
     require_body(program, found.definition);
     return evaluate_row(program, body, type_substitute(types, found.definition->own_row, found.generics));
   }
-  if (!type_has(types, generics[0], HAS_PARAMETER)) return PURE_ROW;
+  if (written == PURE_ROW || !type_has(types, generics[0], HAS_PARAMETER)) return PURE_ROW;
   TypeId pending = type_intern(types, TYPE_ROW_SLOT, type.value, generics, type.count);
   return type_at(types, pending)->size > LARGEST_PENDING_METHOD ? IO_ROW : type_around(types, TYPE_ROW, 0, pending);
 }

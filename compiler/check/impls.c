@@ -43,11 +43,19 @@ static bool has_decided_generics(Checker *c, const Definition *impl) {
   return true;
 }
 
+// Against a type without generics the answer is exact. Between two generic ones, each generic may be anything.
+static bool may_overlap(Checker *c, const Definition *a, const Definition *b) {
+  if (b->generics.count == 0) return match_impl(c->program, a, a->type, b->type) != NULL;
+  return a->generics.count == 0 ? may_overlap(c, b, a) : matches_pattern(c->types, a->type, b->type, NULL);
+}
+
 void register_impl(Program *program, Definition *impl) {
   resolve_definition(program, impl);
   Checker checker = checker_for(program, impl);
   Checker *c = &checker;
-  if (type_has(c->types, impl->type, HAS_ERROR) || !has_decided_generics(c, impl)) {
+  bool is_for_open_record = type_kind(c->types, impl->self_type) == TYPE_OPEN_RECORD;
+  if (is_for_open_record) reject_construct(c, head_span(impl), "impls for open records");
+  if (is_for_open_record || type_has(c->types, impl->type, HAS_ERROR) || !has_decided_generics(c, impl)) {
     doubt_names(c, impl->node);
     return;
   }
@@ -55,7 +63,7 @@ void register_impl(Program *program, Definition *impl) {
   Definition *trait = impl->parent;
   if (!trait) return;
   vector_for (other, &trait->impls) {
-    if (!is_in_place || !matches_pattern(c->types, (*other)->type, impl->type, NULL)) continue;
+    if (!is_in_place || !may_overlap(c, *other, impl)) continue;
     Diagnostic *error = error_at(c, ERROR_OVERLAP, head_span(impl), "`%s` is already implemented for `%s`",
                                  name_of(program, trait->name), show_type(c, impl->self_type));
     add_label(error, head_span(*other), "by this impl");
@@ -109,6 +117,9 @@ static void check_method(Program *program, Definition *method, const Definition 
     fault = "has other type parameters than";
   } else if (type_erase(c->types, wanted) != type_erase(c->types, with_projections_resolved(program, method->type))) {
     fault = format_string(c->arena, "should be `%s`, to agree with", show_type(c, wanted));
+  } else if (function_result(c->types, wanted) !=
+             with_projections_resolved(program, function_result(c->types, method->type))) {
+    fault = "returns a function with another row than";
   } else if (demands_more(c, method, declared, generics)) {
     fault = "has bounds beyond those of";
   }

@@ -6,15 +6,10 @@ enum { MODULE_NAME = 1, ITEM_NAME = 2 };
 static Definition *find_imported(Program *program, Module *module, Namespace namespace, Symbol name,
                                  bool is_from_outside);
 
-static Import *import_named(const Module *module, uint32_t kind, Symbol name) {
-  uint32_t found = map_get(&module->import_names, pair_key(kind, name));
-  return found > 0 ? &module->imports.items[found - 1] : NULL;
-}
-
 // The library's own imports are loaded only when they are used, so that a program pays for no more than it needs.
-static Module *source_of(Program *program, const Module *module, Import *import) {
+static Module *source_of(Program *program, const Module *module, uint32_t index) {
+  Import *import = &module->imports.items[index];
   if (!import->from && module->is_library) import->from = find_library(program, module->syntax, import->path);
-  import->is_used = true;
   return import->from;
 }
 
@@ -39,30 +34,31 @@ bool is_visible_from(const Module *viewer, const Definition *definition) {
                                                      : definition->visibility != PRIVATE;
 }
 
-static Definition *find_through(Program *program, Module *module, Import *import, Namespace namespace, Symbol name) {
-  bool was_used = import->is_used;
-  Module *from = source_of(program, module, import);
+// With `owner`, only that enum's constructors come through.
+static Definition *find_through(Program *program, Module *module, uint32_t index, Namespace namespace, Symbol name,
+                                const Definition *owner) {
+  Module *from = source_of(program, module, index);
   Definition *found = from ? find_member_of_module(program, from, namespace, name) : NULL;
-  if (found && (!is_visible_from(module, found) || (import->enumeration && found->parent != import->enumeration)))
-    found = NULL;
-  import->is_used = was_used || found;
+  if (!found || !is_visible_from(module, found) || (owner && found->parent != owner)) return NULL;
+  module->imports.items[index].is_used = true;
   return found;
+}
+
+static Definition *find_through_glob(Program *program, Module *module, uint32_t index, Namespace namespace,
+                                     Symbol name) {
+  return find_through(program, module, index, namespace, name, module->imports.items[index].enumeration);
 }
 
 static Definition *find_imported(Program *program, Module *module, Namespace namespace, Symbol name,
                                  bool is_from_outside) {
-  Import *import = import_named(module, ITEM_NAME, name);
+  const Import *imports = module->imports.items;
+  uint32_t named = map_get(&module->import_names, pair_key(ITEM_NAME, name));
   Definition *found = NULL;
-  if (import && (import->is_public || !is_from_outside)) {
-    Import named = *import;
-    named.enumeration = NULL;
-    found = find_through(program, module, &named, namespace, import->item);
-    import->from = named.from;
-    import->is_used = named.is_used;
-  }
-  for (uint32_t i = 0; i < module->globs.count && !found; i++) {
-    import = &module->imports.items[module->globs.items[i]];
-    if (import->is_public || !is_from_outside) found = find_through(program, module, import, namespace, name);
+  if (named > 0 && (imports[named - 1].is_public || !is_from_outside))
+    found = find_through(program, module, named - 1, namespace, imports[named - 1].item, NULL);
+  vector_for (index, &module->globs) {
+    if (!found && (imports[*index].is_public || !is_from_outside))
+      found = find_through_glob(program, module, *index, namespace, name);
   }
   return found;
 }
@@ -77,11 +73,10 @@ Definition *find_definition(const Checker *c, Namespace namespace, Symbol name) 
 
 void reject_ambiguous_import(Checker *c, NodeId name, Namespace namespace, const Definition *found) {
   if (c->module->globs.count < 2 || found->module == c->module ||
-      import_named(c->module, ITEM_NAME, symbol_of(c, name)))
+      map_get(&c->module->import_names, pair_key(ITEM_NAME, symbol_of(c, name))))
     return;
   vector_for (index, &c->module->globs) {
-    Import *import = &c->module->imports.items[*index];
-    const Definition *other = find_through(c->program, c->module, import, namespace, symbol_of(c, name));
+    const Definition *other = find_through_glob(c->program, c->module, *index, namespace, symbol_of(c, name));
     if (!other || other == found || other->module == c->program->prelude || other->kind == DEFINITION_VARIANT) continue;
     Diagnostic *error = error_at(c, ERROR_DUPLICATE, name_span(c, name), "`%s` is imported from both `%s` and `%s`",
                                  spelling_of(c, name), found->module->path, other->module->path);
@@ -91,8 +86,10 @@ void reject_ambiguous_import(Checker *c, NodeId name, Namespace namespace, const
 }
 
 Module *find_imported_module(Checker *c, Symbol name) {
-  Import *import = import_named(c->module, MODULE_NAME, name);
-  return import ? source_of(c->program, c->module, import) : NULL;
+  uint32_t named = map_get(&c->module->import_names, pair_key(MODULE_NAME, name));
+  if (named == 0) return NULL;
+  c->module->imports.items[named - 1].is_used = true;
+  return source_of(c->program, c->module, named - 1);
 }
 
 // Using a trait's method uses whatever import brought its module in.

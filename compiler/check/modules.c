@@ -140,7 +140,7 @@ static Module *load(Loader *loader, const char *path) {
   Program *program = loader->program;
   Symbol name = symbol_intern(program->symbols, text_of(path));
   uint32_t known = map_get(&loader->index_of_path, name);
-  if (known > 0) return loader->known.items[known - 1];
+  if (known - 1 < loader->known.count) return loader->known.items[known - 1];
   Syntax *syntax = program->sources.find(program->sources.context, path, false);
   if (!syntax) return NULL;
   Module *module = new_module(program, path, syntax, false);

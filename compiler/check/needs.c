@@ -89,7 +89,7 @@ static bool meets_structural_need(Search *search, TypeId id, Need need) {
   if (declared && declared->holds_function && search->depth < LIMIT_SEARCH_DEPTH) {
     return meets_need_in_fields(search, id, need);
   }
-  for (uint32_t i = 0; i < (type.kind == TYPE_STRUCT_REST ? 1 : type.count); i++) {
+  for (uint32_t i = 0; i < type.count && type.kind != TYPE_ORIGIN; i++) {
     if (!meets_need(search, type.arguments[i], need)) return false;
   }
   return true;

@@ -33,17 +33,24 @@ static bool sort_fields(Types *types, uint32_t height) {
   return true;
 }
 
+// The result depends only on the fields and the last tail, so it is the same in whatever order they become known.
+// Generic code and its callers must agree on it, since a struct and a record are laid out differently.
+static TypeId with_origin(Types *types, uint32_t height, TypeId origin) {
+  TypeId whole = type_argument(types, origin, 0);
+  TypeId fields = type_intern(types, TYPE_RECORD, 0, types->stack.items + height, types->stack.count - height);
+  if (type_erase(types, fields) == type_erase(types, types->fields_of(types->context, whole))) {
+    types->stack.count = height;
+    return whole;
+  }
+  type_push(types, origin);
+  return type_finish(types, height, TYPE_OPEN_RECORD, 0);
+}
+
 TypeId type_finish_record(Types *types, uint32_t height, TypeId tail) {
-  if (type_kind(types, tail) == TYPE_STRUCT_REST) {
-    uint32_t count = types->stack.count - height;
-    uint32_t copy = types->stack.count;
-    for (uint32_t i = 0; i < count; i++) type_push(types, types->stack.items[height + i]);
-    if (type_erase(types, type_finish_record(types, copy, NO_TYPE)) ==
-        type_erase(types, type_argument(types, tail, 1))) {
-      types->stack.count = height;
-      return type_argument(types, tail, 2);
-    }
-    tail = type_argument(types, tail, 0);
+  if (type_kind(types, tail) == TYPE_NAMED) {
+    Type fields = *type_at(types, types->fields_of(types->context, tail));
+    for (uint32_t i = 0; i < fields.count; i++) type_push(types, fields.arguments[i]);
+    tail = type_around(types, TYPE_ORIGIN, 0, tail);
   }
   Type rest = *type_at(types, tail);
   if (rest.kind == TYPE_RECORD || rest.kind == TYPE_OPEN_RECORD) {
@@ -57,6 +64,7 @@ TypeId type_finish_record(Types *types, uint32_t height, TypeId tail) {
   }
   // A tail that nothing decides defaults to `()`, as any type does.
   if (tail == NO_TYPE || tail == UNIT_TYPE) return type_finish(types, height, TYPE_RECORD, 0);
+  if (type_kind(types, tail) == TYPE_ORIGIN) return with_origin(types, height, tail);
   type_push(types, tail);
   return type_finish(types, height, TYPE_OPEN_RECORD, 0);
 }

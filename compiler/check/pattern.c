@@ -240,8 +240,7 @@ static Pattern *check_record(Binder *binder, NodeId node, TypeId type) {
   bool is_named = child(c, node, 0) != NO_NODE;
   bool has_tail = type_kind(c->types, type) == TYPE_OPEN_RECORD;
   bool is_unknown =
-      has_tail ? type_kind(c->types, type_argument(c->types, type, field_count(c->program, type, 0))) == TYPE_VARIABLE
-               : is_open && type_kind(c->types, type) == TYPE_VARIABLE;
+      has_tail ? type_has(c->types, type, HAS_VARIABLE) : is_open && type_kind(c->types, type) == TYPE_VARIABLE;
   if (!is_named && is_unknown) {
     error_at(c, ERROR_ANNOTATION_NEEDED, span_of(c, node), "the type of this record must be known here");
     return abandon(binder, node);

@@ -39,6 +39,16 @@ static const char *name_at(const Program *program, uint32_t id) {
   return name_of(program, program->definitions.items[id]->name);
 }
 
+static void print_open_record(const Printer *printer, const Type *type) {
+  TypeId tail = type->arguments[type->count - 1];
+  print_list(printer, "{", type, type->count - 1, "");
+  if (type_kind(&printer->program->types, tail) != TYPE_ORIGIN) {
+    buffer_string(printer->out, type->count > 1 ? ", .." : "..");
+    print(printer, tail);
+  }
+  buffer_byte(printer->out, '}');
+}
+
 // A bound is shown without its `Self`.
 static void print_application(const Printer *printer, const Type *type) {
   if (type->kind == TYPE_BOUND)
@@ -73,12 +83,8 @@ static void print(const Printer *printer, TypeId id) {
   case TYPE_MODE: print_list(printer, MODES[type->value], type, 1, ""); break;
   case TYPE_FUNCTION: print_function(printer, id); break;
   case TYPE_SIZE: print_source(printer, type->value); break;
-  case TYPE_OPEN_RECORD:
-    print_list(printer, "{", type, type->count - 1, type->count > 1 ? ", .." : "..");
-    print(printer, type->arguments[type->count - 1]);
-    buffer_byte(out, '}');
-    break;
-  case TYPE_STRUCT_REST:
+  case TYPE_OPEN_RECORD: print_open_record(printer, type); break;
+  case TYPE_ORIGIN:
   case TYPE_NEED: print(printer, type->arguments[0]); break;
   case TYPE_CONSTRUCTOR: buffer_string(out, type->value > 0 ? name_at(program, type->value) : "Array"); break;
   case TYPE_PROJECTION:

@@ -87,6 +87,8 @@ Program *new_program(Arena *arena, Symbols *symbols, Sources sources) {
   Program *program = arena_new(arena, Program);
   *program = (Program){.arena = arena, .symbols = symbols, .sources = sources, .analysis = arena_new(arena, Analysis)};
   types_init(&program->types, arena, symbols);
+  program->types.fields_of = struct_as_record;
+  program->types.context = program;
   vector_push(arena, &program->definitions, NULL);
   vector_reset(arena, &program->named, symbols->texts.count + 1);
   library_named(program, "prelude");

@@ -1,28 +1,32 @@
 // Making an open record agree with another record or a struct: what one lacks goes into its tail.
 #include "check/checker.h"
 
-static TypeId tail_of(const Checker *c, TypeId id) {
+static void push_fields(Program *program, TypeId from, TypeId except) {
+  for (uint32_t i = 0; i < field_count(program, from, 0); i++) {
+    Field field = field_at(program, from, 0, i);
+    if (find_field(program, except, field.name) == NO_FIELD)
+      type_push(&program->types, type_around(&program->types, TYPE_FIELD, field.name, field.type));
+  }
+}
+
+TypeId struct_as_record(void *context, TypeId type) {
+  Program *program = context;
+  uint32_t height = program->types.stack.count;
+  push_fields(program, type, NO_TYPE);
+  return type_finish_record(&program->types, height, NO_TYPE);
+}
+
+// NO_TYPE unless it is an open record.
+TypeId tail_of(const Checker *c, TypeId id) {
   const Type *type = type_at(c->types, id);
   return type->kind == TYPE_OPEN_RECORD ? type->arguments[type->count - 1] : NO_TYPE;
 }
 
-// The fields of `from` that `other` has, or those that it lacks, and then the tail if there is one.
-static TypeId select_fields(Checker *c, TypeId from, TypeId other, bool are_shared, TypeId tail) {
-  uint32_t height = c->types->stack.count;
-  for (uint32_t i = 0; i < field_count(c->program, from, 0); i++) {
-    Field field = field_at(c->program, from, 0, i);
-    if ((find_field(c->program, other, field.name) != NO_FIELD) == are_shared)
-      type_push(c->types, type_around(c->types, TYPE_FIELD, field.name, field.type));
-  }
-  return type_finish_record(c->types, height, tail);
-}
-
-// What the tail of `other` has to be. The rest of a struct remembers the struct, which it is again once it is whole.
+// What the tail of `other` has to be.
 static TypeId rest_for(Checker *c, TypeId from, TypeId other, TypeId tail) {
-  TypeId rest = select_fields(c, from, other, false, tail);
-  if (!type_definition(c->program, from)) return rest;
-  return type_intern(c->types, TYPE_STRUCT_REST, 0,
-                     (TypeId[]){rest, select_fields(c, from, other, true, NO_TYPE), from}, 3);
+  uint32_t height = c->types->stack.count;
+  push_fields(c->program, from, other);
+  return type_finish_record(c->types, height, tail);
 }
 
 static bool has_more_fields(Checker *c, TypeId type, TypeId other) {
@@ -30,6 +34,34 @@ static bool has_more_fields(Checker *c, TypeId type, TypeId other) {
     if (find_field(c->program, other, field_at(c->program, type, 0, i).name) == NO_FIELD) return true;
   }
   return false;
+}
+
+// A record that can never become its struct again is laid out like any other, so where it came from does not matter.
+static bool is_plain(Checker *c, TypeId record, TypeId tail) {
+  if (type_kind(c->types, tail) != TYPE_ORIGIN) return tail == NO_TYPE;
+  TypeId whole = type_argument(c->types, tail, 0);
+  return has_more_fields(c, record, whole) || has_more_fields(c, whole, record) ||
+         (record != whole && !type_has(c->types, record, HAS_VARIABLE | HAS_PARAMETER));
+}
+
+static bool unify_tails(Checker *c, NodeId node, TypeId a, TypeId b) {
+  TypeId tail_a = type_definition(c->program, a) ? type_around(c->types, TYPE_ORIGIN, 0, a) : tail_of(c, a);
+  TypeId tail_b = type_definition(c->program, b) ? type_around(c->types, TYPE_ORIGIN, 0, b) : tail_of(c, b);
+  bool a_has_more = has_more_fields(c, a, b);
+  bool b_has_more = has_more_fields(c, b, a);
+  bool a_can_grow = type_kind(c->types, tail_a) == TYPE_VARIABLE;
+  bool b_can_grow = type_kind(c->types, tail_b) == TYPE_VARIABLE;
+  if (tail_a == tail_b || (!a_can_grow && !b_can_grow)) {
+    if (a_has_more || b_has_more) return false;
+    return (is_plain(c, a, tail_a) && is_plain(c, b, tail_b)) ||
+           (tail_a && tail_b && unify_in(c, node, tail_a, tail_b, BOTH_WAYS));
+  }
+  if (b_can_grow && !b_has_more) return unify_in(c, node, rest_for(c, a, b, tail_a), tail_b, BOTH_WAYS);
+  if (a_can_grow && !a_has_more) return unify_in(c, node, rest_for(c, b, a, tail_b), tail_a, BOTH_WAYS);
+  if (!a_can_grow || !b_can_grow) return false;
+  TypeId shared = fresh_variable(c);
+  return unify_in(c, node, rest_for(c, a, b, shared), tail_b, BOTH_WAYS) &&
+         unify_in(c, node, rest_for(c, b, a, shared), tail_a, BOTH_WAYS);
 }
 
 bool unify_records(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction) {
@@ -40,21 +72,5 @@ bool unify_records(Checker *c, NodeId node, TypeId a, TypeId b, Direction direct
     if (index != NO_FIELD && !unify_in(c, node, field.type, field_at(c->program, b, 0, index).type, direction))
       return false;
   }
-  TypeId tail_a = tail_of(c, a);
-  TypeId tail_b = tail_of(c, b);
-  bool a_has_more = has_more_fields(c, a, b);
-  bool b_has_more = has_more_fields(c, b, a);
-  bool a_can_grow = type_kind(c->types, tail_a) == TYPE_VARIABLE;
-  bool b_can_grow = type_kind(c->types, tail_b) == TYPE_VARIABLE;
-  if (tail_a == tail_b) return !a_has_more && !b_has_more;
-  if (b_can_grow && !b_has_more) return unify_in(c, node, rest_for(c, a, b, tail_a), tail_b, BOTH_WAYS);
-  if (a_can_grow && !a_has_more) return unify_in(c, node, rest_for(c, b, a, tail_b), tail_a, BOTH_WAYS);
-  if (!a_can_grow || !b_can_grow) return false;
-  TypeId shared = fresh_variable(c);
-  return unify_in(c, node, rest_for(c, a, b, shared), tail_b, BOTH_WAYS) &&
-         unify_in(c, node, rest_for(c, b, a, shared), tail_a, BOTH_WAYS);
-}
-
-TypeId finish_record_like(Checker *c, uint32_t height, TypeId base) {
-  return type_finish_record(c->types, height, tail_of(c, base));
+  return unify_tails(c, node, shallow(c, a), shallow(c, b));
 }

@@ -73,7 +73,8 @@ static TypeId resolve_function(Checker *c, NodeId node) {
   }
   NodeId result = child(c, node, FUNCTION_RESULT);
   // No one body decides what a trait's method returns.
-  MissingRows meaning = is_trait_member(c->definition) ? ROWS_ARE_IO : ROWS_ARE_SLOTS;
+  const Definition *owner = c->definition->parent;
+  MissingRows meaning = owner && (owner->kind == DEFINITION_TRAIT || owner->parent) ? ROWS_ARE_IO : ROWS_ARE_SLOTS;
   type_push(c->types, result != NO_NODE ? fill_rows(c, resolve_type(c, result), meaning) : UNIT_TYPE);
   type_push(c->types, resolve_function_row(c));
   return type_finish(c->types, height, TYPE_FUNCTION, 0);

@@ -1,4 +1,4 @@
-// Finding the impl for a type. Both the checker and lowering ask, so nothing here reports an error.
+// Finding the impl for a type. Both the checker and lowering ask, so a search that fails is no error here.
 #include "check/checker.h"
 
 // The constructor that a type applies, as the `Option` of `Option[Int]`; NO_TYPE if it applies none.
@@ -95,7 +95,11 @@ static TypeId project(void *context, TypeId id) {
   Definition *declared = program->definitions.items[type.value];
   Instance found = find_method(program, (Instance){declared, (TypeId *)type.arguments});
   if (!found.definition) return id;
-  if (found.definition == declared || found.definition->is_resolving) return ERROR_TYPE;
+  Definition *own = found.definition;
+  if (own->is_resolving)
+    report(&own->module->diagnostics, ERROR_TYPE_APPLICATION, definition_span(own),
+           "`%s` is defined in terms of itself", name_of(program, own->name));
+  if (own == declared || own->is_resolving) return ERROR_TYPE;
   return instantiate_type(program, found.definition->type, found.generics);
 }
 

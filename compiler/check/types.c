@@ -2,6 +2,7 @@
 
 void types_init(Types *types, Arena *arena, const Symbols *symbols) {
   *types = (Types){.arena = arena, .symbols = symbols};
+  vector_reserve(arena, &types->stack, 1);
   vector_push(arena, &types->all, (Type){.kind = TYPE_ERROR});
   for (TypeKind kind = TYPE_ERROR; kind <= TYPE_TUPLE; kind++) type_leaf(types, kind, 0);
   type_leaf(types, TYPE_IO, 0);

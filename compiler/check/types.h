@@ -26,7 +26,7 @@ typedef enum {
   TYPE_PARAMETER,   // <index among the generics of the enclosing definition>
   TYPE_CONSTRUCTOR, // <definition, or 0 for arrays>: a generic type without its arguments
   TYPE_PROJECTION,  // <the trait's associated type> the trait's generics...
-  TYPE_STRUCT_REST, // the other fields, the fields taken out, the struct: only as the tail of a record
+  TYPE_ORIGIN,      // struct: the tail of a record that was made from it, and is it again once its fields are the same
   TYPE_BOUND,       // <trait> Self argument...: not a type, but a claim about one
   TYPE_NEED,        // <Need> type: likewise
   // These three may change their kind once a variable is bound.
@@ -76,6 +76,9 @@ typedef struct {
 typedef struct {
   Arena *arena;
   const Symbols *symbols;
+  // Gives a struct's fields as a record.
+  TypeId (*fields_of)(void *context, TypeId type);
+  void *context;
   Vector(Type) all;
   Map by_hash;
   Indices stack; // the arguments of types under construction

@@ -42,7 +42,10 @@ static TypeId settle_variable(void *context, TypeId type) {
   return bound;
 }
 
-TypeId settled(Checker *c, TypeId type) { return type_map(c->types, type, HAS_VARIABLE, settle_variable, c); }
+TypeId settled(Checker *c, TypeId type) {
+  if (!type_has(c->types, type, HAS_VARIABLE)) return type;
+  return with_projections_resolved(c->program, type_map(c->types, type, HAS_VARIABLE, settle_variable, c));
+}
 
 static TypeId default_variable(void *context, TypeId type) {
   Checker *c = context;

@@ -62,7 +62,7 @@ void queue_job(Lowerer *l, Job job, uint32_t definition, TypeId key) {
 
 Instance concrete_instance(Lowerer *l, Instance instance) {
   const Definition *definition = instance.definition;
-  if (definition->generics.count == 0) return instance;
+  if (!instance.generics) return instance;
   TypeId *generics = arena_array(l->arena, TypeId, definition->generics.count);
   for (uint32_t i = 0; i < definition->generics.count; i++) {
     generics[i] = definition->generics.items[i].is_row ? PURE_ROW : concrete(l, instance.generics[i]);
@@ -140,13 +140,30 @@ void call_function(Lowerer *l, const IrFunction *function, uint32_t base, bool i
 // Dispatch is static: with its types known, a trait's method is the impl's, the default, or the structural one.
 static Instance dispatch(Lowerer *l, Instance method) {
   Instance found = find_method(l->program, method);
-  if (found.definition) return found;
+  if (found.definition || !method.definition->parent->own_needs) return found;
   const char *name = format_string(l->arena, "structural_%s", name_of(l->program, method.definition->name));
   return (Instance){library_definition(l->program, "traits", NAMESPACE_VALUE, name), method.generics};
 }
 
-void call_instance(Lowerer *l, Instance instance, uint32_t base, Value site, bool is_tail) {
-  if (is_trait_member(instance.definition)) instance = dispatch(l, instance);
+// The checker cannot see the bounds of an impl that only a caller's types choose, such as a `Show` of a field.
+static void reject_method(Lowerer *l, Instance method, uint32_t base, bool is_tail) {
+  Buffer self = {.arena = l->arena};
+  print_type(&self, l->program, method.definition, method.generics[0]);
+  report(l->module->diagnostics, ERROR_NO_IMPL, l->job.function->span, "`%s` does not implement `%s`, which this needs",
+         buffer_terminated(&self), name_of(l->program, method.definition->parent->name));
+  IrTypes results = {0};
+  add_function_results(l, &results, instantiate_type(l->program, method.definition->type, method.generics));
+  ir_unreachable(l->b);
+  l->stack.count = base;
+  if (!is_tail) push_run(l, ir_values(l->b, VALUE_TEMPORARY, results.items, results.count), results.count);
+}
+
+void call_instance(Lowerer *l, Instance written, uint32_t base, Value site, bool is_tail) {
+  Instance instance = is_trait_member(written.definition) ? dispatch(l, written) : written;
+  if (!instance.definition) {
+    reject_method(l, written, base, is_tail);
+    return;
+  }
   complete_definition(l->program, instance.definition);
   bool is_extern = !instance.definition->code.body;
   if (!is_extern || !lower_intrinsic(l, instance, base, site)) {
@@ -176,9 +193,11 @@ IrFunction *known_derived(Lowerer *l, JobKind kind, TypeId type) {
 // The checker refuses a function here, except where only an impl chosen later asks for it.
 IrFunction *declare_derived(Lowerer *l, JobKind kind, TypeId type, const char *name) {
   IrFunction *function = declare_function(l, name, l->job.function->span);
-  if (type_kind(l->types, type) == TYPE_FUNCTION)
-    report(l->module->diagnostics, ERROR_NO_IMPL, function->span,
-           "this compares, hashes or shows a function, which cannot be done");
+  TypeKind shape = type_kind(l->types, type);
+  if (shape == TYPE_FUNCTION || shape == TYPE_PROJECTION) {
+    report(l->module->diagnostics, ERROR_NO_IMPL, function->span, "this compares, hashes or shows %s",
+           shape == TYPE_FUNCTION ? "a function, which cannot be done" : "an associated type that no impl gives");
+  }
   queue_job(l, (Job){.kind = kind, .function = function, .type = type}, owner_of(l, type), type);
   return function;
 }

@@ -148,6 +148,7 @@ static void lay_out(Lowerer *l, Layout *layout) {
     break;
   case TYPE_TUPLE:
   case TYPE_RECORD:
+  case TYPE_OPEN_RECORD:
   case TYPE_NAMED: lay_out_data(l, layout); break;
   case TYPE_MODE:
   case TYPE_REFINED:
@@ -158,10 +159,9 @@ static void lay_out(Lowerer *l, Layout *layout) {
   case TYPE_SIZE:
   case TYPE_CONSTRUCTOR:
   case TYPE_PROJECTION:
-  case TYPE_STRUCT_REST:
+  case TYPE_ORIGIN:
   case TYPE_BOUND:
   case TYPE_NEED:
-  case TYPE_OPEN_RECORD:
   case TYPE_APPLY:
   case TYPE_PARAMETER:
   case TYPE_VARIABLE:
