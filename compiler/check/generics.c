@@ -176,8 +176,10 @@ void resolve_impl(Checker *c) {
   declare_generics(c);
   resolve_bounds(c, 0, child(c, impl->node, IMPL_WHERE));
   Definition *trait = impl->parent = written != NO_NODE ? resolve_trait_name(c, written) : NULL;
-  impl->self_type = ERROR_TYPE;
-  if (written != NO_NODE && !trait) return;
+  if (written != NO_NODE && !trait) {
+    impl->self_type = ERROR_TYPE;
+    return;
+  }
   impl->self_type = fill_rows(
       c, resolve_argument(c, child(c, impl->node, IMPL_TYPE), trait ? trait->generics.items[0] : (Generic){0}),
       ROWS_ARE_IO);

@@ -38,7 +38,11 @@ bool is_visible_from(const Module *viewer, const Definition *definition) {
 static Definition *find_through(Program *program, Module *module, uint32_t index, Namespace namespace, Symbol name,
                                 const Definition *owner) {
   Module *from = source_of(program, module, index);
-  Definition *found = from ? find_member_of_module(program, from, namespace, name) : NULL;
+  // The prelude must not be led back to itself.
+  bool takes_only_own = module == program->prelude;
+  Definition *found = !from            ? NULL
+                      : takes_only_own ? find_in_module(program, from, namespace, name)
+                                       : find_member_of_module(program, from, namespace, name);
   if (!found || !is_visible_from(module, found) || (owner && found->parent != owner)) return NULL;
   module->imports.items[index].is_used = true;
   return found;

@@ -81,8 +81,10 @@ static bool pursue(Checker *c, Goal goal) {
   if (!settle_bound(c, goal.node, bound)) return false;
   wanted = settled(c, wanted);
   Instance found = find_method(c->program, (Instance){declared, (TypeId *)type_at(c->types, wanted)->arguments});
-  // Without an impl or an assumption, the bound is reported as unmet.
-  TypeId type = is_assumed(c->program, c->definition, settled(c, bound)) ? wanted : ERROR_TYPE;
+  bound = settled(c, bound);
+  TypeId type = is_assumed(c->program, c->definition, bound) ? wanted : ERROR_TYPE;
+  if (type == ERROR_TYPE && !found.definition && !c->definition->has_broken_bound)
+    report_unmet(c, span_of(c, goal.node), NULL, bound, NULL);
   if (found.definition && found.definition != declared) type = instantiate(c, goal.node, found);
   expect_type(c, goal.node, type, goal.result);
   return true;

@@ -17,9 +17,10 @@ static void add_mentions(Mentions *mentions, Definition *owner, TypeId id) {
                                 : NULL;
   if (other && other->module == mentions->module)
     graph_add_edge(&mentions->graph, other->id - mentions->module->first_definition);
-  owner->holds_function |= type->kind == TYPE_FUNCTION || (other && other->holds_function);
-  // What a type constructor will be is unknown, so it may lead back here.
-  owner->is_recursive |= mentions->is_inline_only && type->kind == TYPE_APPLY;
+  // What a type constructor or an associated type will be is unknown: it may hold a function, or lead back here.
+  bool is_unknown = type->kind == TYPE_APPLY || type->kind == TYPE_PROJECTION;
+  owner->holds_function |= is_unknown || type->kind == TYPE_FUNCTION || (other && other->holds_function);
+  owner->is_recursive |= is_unknown && mentions->is_inline_only;
   for (uint32_t i = 0; i < type->count; i++) add_mentions(mentions, owner, type->arguments[i]);
 }
 

@@ -26,6 +26,7 @@ typedef struct Body {
   Vector(Flow) flows;
   Vector(Obligation) obligations;
   Vector(const Expression *) discards; // calls and operators whose result is not used
+  Map unmet_at;                        // by offset: where a bound has been reported
   uint32_t row_variable_count;
   TypeId *row_solutions;
 } Body;

@@ -15,6 +15,9 @@ static void report_overloading(Checker *c, Span span, const Expression *cause, T
 }
 
 static void report_unmet_bound(Checker *c, Span span, TypeId bound, const Definition *demander) {
+  // A call meets its bound once for its associated types and once as a call.
+  if (c->body && map_get(&c->body->unmet_at, span.start)) return;
+  if (c->body) *map_slot(c->arena, &c->body->unmet_at, span.start) = true;
   TypeId self = type_argument(c->types, bound, 0);
   const char *trait = show_type(c, bound);
   if (map_get(&c->module->doubtful_names, trait_of(c->program, bound)->name)) return;
