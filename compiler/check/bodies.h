@@ -196,6 +196,7 @@ void add_flow(Checker *c, NodeId node, TypeId source, TypeId target, bool is_per
 static inline void perform(Checker *c, NodeId node, TypeId row) { add_flow(c, node, row, c->frame->row, true); }
 TypeId new_row_slot(Checker *c, TypeId written);
 TypeId new_dispatched_row(Checker *c);
+bool has_io(const Types *types, TypeId row);
 TypeId row_union(Types *types, TypeId a, TypeId b);
 TypeId evaluate_row(Program *program, const Body *body, TypeId row);
 // True if it changed what the body's callers see.

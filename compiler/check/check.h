@@ -134,7 +134,7 @@ static inline Span definition_span(const Definition *definition) {
 
 // traits.c
 static inline bool is_trait_member(const Definition *definition) {
-  return definition->namespace == NAMESPACE_MEMBER && definition->parent->kind == DEFINITION_TRAIT;
+  return definition->parent && definition->parent->kind == DEFINITION_TRAIT;
 }
 // What a use of a trait's member comes to: the impl's own, or the default. It has no definition if no impl applies.
 Instance find_method(Program *program, Instance method);

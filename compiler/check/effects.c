@@ -2,9 +2,7 @@
 // that flows into it, and each written row is held to.
 #include "check/checker.h"
 
-static bool has_io(const Types *types, TypeId row) {
-  return row != PURE_ROW && type_argument(types, row, 0) == IO_EFFECT;
-}
+bool has_io(const Types *types, TypeId row) { return row != PURE_ROW && type_argument(types, row, 0) == IO_EFFECT; }
 
 void add_flow(Checker *c, NodeId node, TypeId source, TypeId target, bool is_performed) {
   if (source == PURE_ROW || source == target) return;

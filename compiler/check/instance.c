@@ -71,22 +71,25 @@ static bool settle_bound(Checker *c, NodeId node, TypeId bound) {
   return true;
 }
 
+// The associated type, once its bound has no more to learn.
+static TypeId project_through(Checker *c, NodeId node, Definition *declared, TypeId bound) {
+  Type arguments = *type_at(c->types, bound);
+  Instance found = find_method(c->program, (Instance){declared, (TypeId *)arguments.arguments});
+  if (found.definition) return found.definition != declared ? instantiate(c, node, found) : ERROR_TYPE;
+  if (is_assumed(c->program, c->definition, bound))
+    return type_intern(c->types, TYPE_PROJECTION, declared->id, arguments.arguments, arguments.count);
+  if (!c->definition->has_broken_bound) report_unmet(c, span_of(c, node), NULL, bound, NULL);
+  return ERROR_TYPE;
+}
+
 static bool pursue(Checker *c, Goal goal) {
-  TypeId wanted = settled(c, goal.wanted);
-  if (type_has(c->types, wanted, HAS_ERROR)) return !goal.result || unify(c, goal.node, ERROR_TYPE, goal.result);
-  if (!goal.result) return settle_bound(c, goal.node, wanted);
-  Type projection = *type_at(c->types, wanted);
-  Definition *declared = c->program->definitions.items[projection.value];
-  TypeId bound = bound_of(c->program, declared->parent, projection.arguments);
+  Type wanted = *type_at(c->types, goal.wanted);
+  if (wanted.kind == TYPE_ERROR) return true;
+  Definition *declared = c->program->definitions.items[wanted.value];
+  TypeId bound = settled(c, goal.result ? bound_of(c->program, declared->parent, wanted.arguments) : goal.wanted);
+  if (type_has(c->types, bound, HAS_ERROR)) return !goal.result || unify(c, goal.node, ERROR_TYPE, goal.result);
   if (!settle_bound(c, goal.node, bound)) return false;
-  wanted = settled(c, wanted);
-  Instance found = find_method(c->program, (Instance){declared, (TypeId *)type_at(c->types, wanted)->arguments});
-  bound = settled(c, bound);
-  TypeId type = is_assumed(c->program, c->definition, bound) ? wanted : ERROR_TYPE;
-  if (type == ERROR_TYPE && !found.definition && !c->definition->has_broken_bound)
-    report_unmet(c, span_of(c, goal.node), NULL, bound, NULL);
-  if (found.definition && found.definition != declared) type = instantiate(c, goal.node, found);
-  expect_type(c, goal.node, type, goal.result);
+  if (goal.result) expect_type(c, goal.node, project_through(c, goal.node, declared, settled(c, bound)), goal.result);
   return true;
 }
 

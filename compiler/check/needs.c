@@ -17,7 +17,7 @@ Need need_named(const Checker *c, NodeId name) {
 // A search for whether a requirement holds. If it fails, `unmet` is the innermost bound or need that does not.
 typedef struct {
   Checker *c;
-  bool has_changed;
+  bool has_changed, is_impure;
   TypeId unmet;
   Map entered; // the declared types whose fields are being looked at
   uint32_t depth, steps;
@@ -49,6 +49,24 @@ static bool pass_on(Search *search, TypeId id, Need need) {
   return search->has_changed = true;
 }
 
+// Operators and printing have no row, so the impl behind one must stay pure whatever its bounds' methods do.
+static bool is_pure_enough(Search *search, Instance impl) {
+  Checker *c = search->c;
+  const Definition *trait = impl.definition->parent;
+  if (!trait->module->is_library || !c->body || impl.definition->bounds.count == 0 ||
+      impl.definition->members.count == 0)
+    return true;
+  const Definition *method = impl.definition->members.items[0];
+  const Type *row = type_at(c->types, method->own_row);
+  if (row->kind != TYPE_ROW_SLOT || row->count != impl.definition->generics.count ||
+      c->analysis->row_slots.items[row->value].limit != PURE_ROW)
+    return true;
+  TypeId effects = evaluate_row(c->program, c->body, type_substitute(c->types, method->own_row, impl.generics));
+  if (!has_io(c->types, effects)) return true;
+  search->is_impure = true;
+  return fail_with(search, type_substitute(c->types, impl.definition->type, impl.generics));
+}
+
 // An impl also needs what its methods turn out to need of its generics.
 static bool meets_impl(Search *search, Instance impl) {
   for (uint32_t i = 0; i < impl.definition->generics.count; i++) {
@@ -56,7 +74,7 @@ static bool meets_impl(Search *search, Instance impl) {
       if (i < (*member)->generics.count) impl.definition->generics.items[i].needs |= (*member)->generics.items[i].needs;
     }
   }
-  return meets_all(search, impl);
+  return meets_all(search, impl) && is_pure_enough(search, impl);
 }
 
 static bool meets_need(Search *search, TypeId id, Need need);
@@ -155,10 +173,20 @@ static bool meets_obligation(Search *search, Obligation obligation) {
   return fail_with(search, type_around(c->types, TYPE_NEED, obligation.need, obligation.type));
 }
 
+static void report_failure(const Search *search, Span span, const Expression *cause, const Definition *demander) {
+  Checker *c = search->c;
+  if (!search->is_impure) {
+    report_unmet(c, span, cause, search->unmet, demander);
+    return;
+  }
+  error_at(c, ERROR_ROW_EXCEEDED, span, "`%s` must be pure, but for `%s` it would need `IO`",
+           show_type(c, search->unmet), show_type(c, type_argument(c->types, search->unmet, 0)));
+}
+
 static bool check_obligation(Checker *c, Obligation obligation, bool should_report) {
   Search search = {.c = c};
   if (!meets_obligation(&search, obligation) && should_report)
-    report_unmet(c, span_of(c, obligation.cause->node), obligation.cause, search.unmet, NULL);
+    report_failure(&search, span_of(c, obligation.cause->node), obligation.cause, NULL);
   return search.has_changed;
 }
 
@@ -193,7 +221,7 @@ void default_needed_types(Checker *c) {
 
 void check_requirements(Checker *c, Span span, Instance instance) {
   Search search = {.c = c};
-  if (!meets_all(&search, instance)) report_unmet(c, span, NULL, search.unmet, instance.definition);
+  if (!meets_all(&search, instance)) report_failure(&search, span, NULL, instance.definition);
 }
 
 // True if it changed what the body's callers must meet.
@@ -205,7 +233,7 @@ bool propagate_needs(Checker *c, bool should_report) {
     Search search = {.c = c};
     if (!instance.generics) continue;
     if (!meets_all(&search, instance) && should_report)
-      report_unmet(c, span_of(c, (*reference)->node), *reference, search.unmet, instance.definition);
+      report_failure(&search, span_of(c, (*reference)->node), *reference, instance.definition);
     has_changed |= search.has_changed;
   }
   return has_changed;

@@ -148,7 +148,8 @@ static Instance dispatch(Lowerer *l, Instance method) {
 // The checker cannot see the bounds of an impl that only a caller's types choose, such as a `Show` of a field.
 static void reject_method(Lowerer *l, Instance method, uint32_t base, bool is_tail) {
   Buffer self = {.arena = l->arena};
-  print_type(&self, l->program, method.definition, method.generics[0]);
+  print_type(&self, l->program, method.definition,
+             type_substitute(l->types, method.definition->parent->self_type, method.generics));
   report(l->module->diagnostics, ERROR_NO_IMPL, l->job.function->span, "`%s` does not implement `%s`, which this needs",
          buffer_terminated(&self), name_of(l->program, method.definition->parent->name));
   IrTypes results = {0};
