@@ -79,6 +79,7 @@ static void check_code(Checker *c) {
 }
 
 void check_body(Program *program, Body *body) {
+  resolve_definition(program, body->definition);
   Analysis *analysis = program->analysis;
   Frame frame = {.code = &body->definition->code, .row = PURE_ROW};
   Checker checker = checker_for(program, body->definition);

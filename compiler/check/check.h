@@ -24,8 +24,9 @@ struct Module {
   const char *path; // from the root file's folder; in the library, the module's name
   uint32_t revision, size;
   bool is_library; // part of the standard library: its panics are reported at the user's call
-  bool is_loading, is_checked, has_traits, has_broken_glob;
+  bool is_loading, is_checked, has_traits, has_tests, has_broken_glob;
   uint32_t first_definition, end_definition;
+  Vector(Definition *) data_types; // its structs and enums; each one's `tag` is its place here
   Vector(Dependency) dependencies;
   Vector(Import) imports;
   Indices globs;
@@ -67,6 +68,8 @@ typedef struct {
   TypeId type;
 } Field;
 
+typedef Vector(Definition *) Definitions;
+
 struct Definition {
   DefinitionKind kind;
   uint32_t id;
@@ -75,7 +78,7 @@ struct Definition {
   NodeId node;
   uint8_t namespace, visibility;
   uint8_t own_needs; // of a type, those that it implements itself; of a structural trait, the one that it is
-  bool is_mutable, has_broken_bound;
+  bool is_mutable, has_broken_bound, has_blanket_impl;
   bool is_resolving, is_resolved;
   bool is_arithmetic;  // a constant made of nothing but literals, operators and other such constants
   bool is_recursive;   // a type that contains itself other than through an array or a function
@@ -87,8 +90,8 @@ struct Definition {
   TypeId own_row;   // of a function's body. That of its type differs only in a trait, where it depends on the impl.
   Vector(Field) fields;
   Vector(Definition *) members; // of an enum, a trait or an impl
-  Vector(Definition *) impls;
-  Definition *parent; // what it is a member of; an impl's trait
+  Definitions impls;            // of a trait, or for a type
+  Definition *parent;           // what it is a member of; an impl's trait
   uint32_t tag;
   Definition *namesake; // the one declared before it with this name, in any module
   struct Body *body;    // from when it is queued for checking

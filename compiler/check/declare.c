@@ -49,9 +49,16 @@ static Definition *declare(Checker *c, Namespace namespace, DefinitionKind kind,
   Definition *definition = add_definition(c->program, c->module, kind, item, symbol_of(c, item));
   definition->visibility = visibility_of(c, item);
   definition->is_mutable = has_flag(c, item, FLAG_MUT);
-  if (namespace == NAMESPACE_MEMBER || !is_test_function(definition))
-    reject_attributes(c, child(c, item, ITEM_MODIFIERS));
-  enter(c, namespace, definition);
+  bool is_test = namespace != NAMESPACE_MEMBER && is_test_function(definition);
+  if (!is_test) reject_attributes(c, child(c, item, ITEM_MODIFIERS));
+  c->module->has_tests |= is_test;
+  c->analysis->has_host_functions |= is_host_function(definition);
+  if (kind == DEFINITION_STRUCT || kind == DEFINITION_ENUM) {
+    definition->tag = c->module->data_types.count;
+    vector_push(c->arena, &c->module->data_types, definition);
+  }
+  definition->namespace = namespace;
+  if (namespace != NAMESPACE_MEMBER) enter(c, namespace, definition);
   return definition;
 }
 
@@ -116,6 +123,8 @@ static void declare_member(Checker *c, Definition *owner, NodeId item) {
   bool is_function = kind_of(c, item) == NODE_FUNCTION;
   Definition *member = declare(c, NAMESPACE_MEMBER, is_function ? DEFINITION_FUNCTION : DEFINITION_ALIAS, item);
   member->parent = owner;
+  // An impl's members are found through its type, and a trait's by their name.
+  if (owner->kind == DEFINITION_TRAIT) enter(c, NAMESPACE_MEMBER, member);
   if (owner->kind == DEFINITION_TRAIT || child(c, owner->node, IMPL_TRAIT) != NO_NODE) member->visibility = PUBLIC;
   vector_push(c->arena, &owner->members, member);
   *map_slot(c->arena, &c->program->members, pair_key(owner->id, member->name)) = owner->members.count;
@@ -191,8 +200,7 @@ static void resolve_types(Program *program, const Module *module) {
     if (definition->kind == DEFINITION_TRAIT) resolve_definition(program, definition);
     if (definition->kind == DEFINITION_IMPL) register_impl(program, definition);
   }
-  for (uint32_t id = module->first_definition; id < module->end_definition; id++)
-    resolve_fields(program, program->definitions.items[id]);
+  vector_for (type, &module->data_types) resolve_fields(program, *type);
   classify_types(program, module);
 }
 

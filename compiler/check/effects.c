@@ -61,6 +61,7 @@ static TypeId evaluate_dispatch(Program *program, const Body *body, Definition *
   }
   Instance found = find_method(program, (Instance){method, generics});
   if (found.definition) {
+    resolve_definition(program, found.definition);
     require_body(program, found.definition);
     return evaluate_row(program, body, type_substitute(types, found.definition->own_row, found.generics));
   }

@@ -122,9 +122,7 @@ void check_host_calls(Program *program, uint32_t first) {
     const Body *body = program->analysis->bodies.items[index];
     if (!is_host_function(body->definition)) continue;
     check_declaration(program, body->definition);
-    program->analysis->has_host_functions = true;
   }
-  if (!program->analysis->has_host_functions) return;
   do {
     crossings.has_grown = false;
     follow_calls(program, first, &crossings);

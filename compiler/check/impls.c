@@ -1,11 +1,6 @@
 // The rules for an impl: where it may stand, that no other overlaps it, and that it gives what its trait asks for.
 #include "check/checker.h"
 
-static const Definition *declared_type_of(const Checker *c, TypeId id) {
-  const Type *type = type_at(c->types, id);
-  return type->kind == TYPE_NAMED || type->kind == TYPE_CONSTRUCTOR ? c->program->definitions.items[type->value] : NULL;
-}
-
 static Span head_span(const Definition *impl) {
   const Syntax *syntax = impl->module->syntax;
   return (Span){syntax->source, definition_span(impl).start,
@@ -13,7 +8,7 @@ static Span head_span(const Definition *impl) {
 }
 
 static bool is_in_its_place(Checker *c, const Definition *impl) {
-  const Definition *type = declared_type_of(c, impl->self_type);
+  const Definition *type = declared_head(c->program, impl->self_type);
   if ((type && type->module == c->module) || (impl->parent && impl->parent->module == c->module)) return true;
   Diagnostic *error =
       error_at(c, ERROR_ORPHAN, head_span(impl),
@@ -49,6 +44,17 @@ static bool may_overlap(Checker *c, const Definition *a, const Definition *b) {
   return a->generics.count == 0 ? may_overlap(c, b, a) : matches_pattern(c->types, a->type, b->type, NULL);
 }
 
+static void reject_overlap(Checker *c, const Definition *impl) {
+  const Definitions *others = impls_to_try(c->program, impl->parent, impl->self_type);
+  vector_for (other, others) {
+    if (!may_overlap(c, *other, impl)) continue;
+    Diagnostic *error = error_at(c, ERROR_OVERLAP, head_span(impl), "`%s` is already implemented for `%s`",
+                                 name_of(c->program, impl->parent->name), show_type(c, impl->self_type));
+    add_label(error, head_span(*other), "by this impl");
+    return;
+  }
+}
+
 void register_impl(Program *program, Definition *impl) {
   resolve_definition(program, impl);
   Checker checker = checker_for(program, impl);
@@ -59,19 +65,19 @@ void register_impl(Program *program, Definition *impl) {
     doubt_names(c, impl->node);
     return;
   }
-  bool is_in_place = is_in_its_place(c, impl);
   Definition *trait = impl->parent;
-  if (!trait) return;
-  vector_for (other, &trait->impls) {
-    if (!is_in_place || !may_overlap(c, *other, impl)) continue;
-    Diagnostic *error = error_at(c, ERROR_OVERLAP, head_span(impl), "`%s` is already implemented for `%s`",
-                                 name_of(program, trait->name), show_type(c, impl->self_type));
-    add_label(error, head_span(*other), "by this impl");
-    break;
+  Definition *type = declared_head(program, impl->self_type);
+  if (!is_in_its_place(c, impl)) {
+    doubt_names(c, impl->node);
+    return;
   }
-  vector_push(c->arena, &trait->impls, impl);
-  Definition *type = type_definition(program, impl->self_type);
-  if (type && type->module == c->module) type->own_needs |= trait->own_needs;
+  if (trait) {
+    reject_overlap(c, impl);
+    vector_push(c->arena, &trait->impls, impl);
+    trait->has_blanket_impl |= type_kind(c->types, impl->self_type) == TYPE_PARAMETER;
+  }
+  if (type) vector_push(c->arena, &type->impls, impl);
+  if (type && trait) type->own_needs |= trait->own_needs;
 }
 
 static bool is_same_bound(Program *program, TypeId bound, const void *wanted) {
@@ -134,6 +140,7 @@ static void check_members(Checker *c, const Definition *impl, const Definition *
   vector_for (member, &trait->members) {
     Definition *own = find_member(c->program, impl, (*member)->name);
     resolve_definition(c->program, *member);
+    if (own) resolve_definition(c->program, own);
     if (own && own->kind == DEFINITION_FUNCTION && (*member)->kind == DEFINITION_FUNCTION)
       check_method(c->program, own, *member);
     bool is_given = own ? own->kind == (*member)->kind || own->kind == DEFINITION_BROKEN : has_written_body(*member);
@@ -153,12 +160,8 @@ static void check_members(Checker *c, const Definition *impl, const Definition *
 
 static void check_inherent_members(Checker *c, const Definition *impl) {
   vector_for (member, &impl->members) {
-    for (const Definition *other = (*member)->namesake; other; other = other->namesake) {
-      if (!is_inherent_method(other) || other->parent == impl || other->module != c->module) continue;
-      if (!matches_pattern(c->types, other->parent->self_type, impl->self_type, NULL)) continue;
-      report_duplicate(c, ERROR_DUPLICATE, (*member)->node, other->node);
-      break;
-    }
+    const Definition *first = find_inherent_method(c, impl->self_type, (*member)->name);
+    if (first && first != *member) report_duplicate(c, ERROR_DUPLICATE, (*member)->node, first->node);
   }
 }
 

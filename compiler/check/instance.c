@@ -62,7 +62,8 @@ static bool settle_bound(Checker *c, NodeId node, TypeId bound) {
     return true;
   }
   const Definition *chosen = NULL;
-  vector_for (impl, &trait_of(c->program, bound)->impls) {
+  const Definitions *impls = impls_to_try(c->program, trait_of(c->program, bound), type_argument(c->types, bound, 0));
+  vector_for (impl, impls) {
     if (!match_impl(c->program, *impl, (*impl)->type, bound)) continue;
     if (chosen) return false;
     chosen = *impl;

@@ -58,7 +58,11 @@ TypeId constructor_applied(Types *types, TypeId id);
 bool matches_pattern(Types *types, TypeId pattern, TypeId type, TypeId *generics);
 TypeId *match_impl(Program *program, const Definition *impl, TypeId pattern, TypeId target);
 Instance find_impl(Program *program, TypeId bound);
-void withdraw_impl(Definition *impl);
+// The struct or enum that a type or a type constructor is, or NULL.
+Definition *declared_head(const Program *program, TypeId type);
+// A list with every impl of the trait that could be for the type. It may hold other traits' too.
+const Definitions *impls_to_try(const Program *program, const Definition *trait, TypeId self);
+void withdraw_impl(Program *program, const Definition *impl);
 Definition *trait_of(const Program *program, TypeId bound);
 TypeId bound_of(Program *program, const Definition *trait, const TypeId *generics);
 Definition *find_member(const Program *program, const Definition *owner, Symbol name);
@@ -73,7 +77,6 @@ void check_impl(Program *program, Definition *impl);
 bool is_assumed(Program *program, const Definition *definition, TypeId bound);
 
 // methods.c. Types are settled.
-bool is_inherent_method(const Definition *definition);
 TypeId self_for_trait(Checker *c, const Definition *trait, TypeId type);
 bool has_trait(Checker *c, const Definition *trait, TypeId type, bool counts_library);
 Definition *find_inherent_method(Checker *c, TypeId type, Symbol name);

@@ -1,19 +1,16 @@
 // What `x.f(a)` and `Type::f` refer to.
 #include "check/checker.h"
 
-bool is_inherent_method(const Definition *definition) {
-  return definition->kind == DEFINITION_FUNCTION && definition->parent && definition->parent->kind == DEFINITION_IMPL &&
-         !definition->parent->parent &&
-         node_child(definition->module->syntax, definition->parent->node, IMPL_TRAIT) == NO_NODE;
-}
-
 static Definition *namesakes_of(const Checker *c, Symbol name) {
   return name < c->program->named.count ? c->program->named.items[name] : NULL;
 }
 
 Definition *find_inherent_method(Checker *c, TypeId type, Symbol name) {
-  for (Definition *method = namesakes_of(c, name); method; method = method->namesake) {
-    if (is_inherent_method(method) && match_impl(c->program, method->parent, method->parent->self_type, type))
+  const Definition *declared = type_definition(c->program, type);
+  for (uint32_t i = 0; declared && i < declared->impls.count; i++) {
+    const Definition *impl = declared->impls.items[i];
+    Definition *method = impl->parent ? NULL : find_member(c->program, impl, name);
+    if (method && method->kind != DEFINITION_ALIAS && match_impl(c->program, impl, impl->self_type, type))
       return method;
   }
   return NULL;
@@ -41,7 +38,9 @@ bool has_trait(Checker *c, const Definition *trait, TypeId type, bool counts_lib
   Claim claim = {trait, self_for_trait(c, trait, type)};
   if (find_assumption(c->program, c->definition, makes_claim, &claim) != NO_TYPE) return true;
   const Definition *declared = type_definition(c->program, type);
-  vector_for (impl, &trait->impls) {
+  const Definitions *impls = impls_to_try(c->program, trait, claim.self);
+  vector_for (impl, impls) {
+    if ((*impl)->parent != trait) continue;
     if (((*impl)->module->is_library && !counts_library) ||
         !match_impl(c->program, *impl, (*impl)->self_type, claim.self))
       continue;

@@ -165,7 +165,7 @@ static void retire(Program *program, const Module *module) {
         definition->name && definition->name < program->named.count ? &program->named.items[definition->name] : NULL;
     while (link && *link && *link != definition) link = &(*link)->namesake;
     if (link && *link) *link = definition->namesake;
-    if (definition->kind == DEFINITION_IMPL) withdraw_impl(definition);
+    if (definition->kind == DEFINITION_IMPL) withdraw_impl(program, definition);
   }
 }
 

@@ -56,10 +56,10 @@ Definition *library_definition(Program *program, const char *module, Namespace n
   return definition;
 }
 
+// A signature waits for its body or its first use, so that a function's syntax is read while it is in the cache.
 static void check_definition(Program *program, Definition *definition) {
-  resolve_definition(program, definition);
-  if (definition->kind == DEFINITION_FUNCTION || definition->kind == DEFINITION_CONSTANT)
-    require_body(program, definition);
+  bool has_body = definition->kind == DEFINITION_FUNCTION || definition->kind == DEFINITION_CONSTANT;
+  (has_body ? require_body : resolve_definition)(program, definition);
 }
 
 static void check_module(Program *program, Module *module) {
@@ -74,8 +74,8 @@ static void check_module(Program *program, Module *module) {
   }
   program->analysis->has_dispatch = module->has_traits;
   finish_bodies(program);
-  check_host_calls(program, first_body);
-  check_tests(program, first_body);
+  if (program->analysis->has_host_functions) check_host_calls(program, first_body);
+  if (module->has_tests) check_tests(program, first_body);
   Definition file = {.module = module};
   Checker c = checker_for(program, &file);
   warn_of_unused_imports(&c);

@@ -15,8 +15,7 @@ static void add_mentions(Mentions *mentions, Definition *owner, TypeId id) {
   const Definition *other = type->kind == TYPE_NAMED || type->kind == TYPE_CONSTRUCTOR
                                 ? mentions->program->definitions.items[type->value]
                                 : NULL;
-  if (other && other->module == mentions->module)
-    graph_add_edge(&mentions->graph, other->id - mentions->module->first_definition);
+  if (other && other->module == mentions->module) graph_add_edge(&mentions->graph, other->tag);
   // What a type constructor or an associated type will be is unknown: it may hold a function, or lead back here.
   bool is_unknown = type->kind == TYPE_APPLY || type->kind == TYPE_PROJECTION;
   owner->holds_function |= is_unknown || type->kind == TYPE_FUNCTION || (other && other->holds_function);
@@ -24,12 +23,11 @@ static void add_mentions(Mentions *mentions, Definition *owner, TypeId id) {
   for (uint32_t i = 0; i < type->count; i++) add_mentions(mentions, owner, type->arguments[i]);
 }
 
-// A node for each definition. An enum mentions what its variants do.
+// A node for each type. An enum mentions what its variants do.
 static Graph mention_graph(Program *program, const Module *module, bool is_inline_only) {
   Mentions mentions = {{.arena = program->arena}, program, module, is_inline_only};
-  vector_reserve(program->arena, &mentions.graph.first_edge, module->end_definition - module->first_definition);
-  for (uint32_t id = module->first_definition; id < module->end_definition; id++) {
-    Definition *definition = program->definitions.items[id];
+  vector_for (type, &module->data_types) {
+    Definition *definition = *type;
     graph_add_node(&mentions.graph);
     if (definition->kind == DEFINITION_STRUCT) {
       vector_for (field, &definition->fields) add_mentions(&mentions, definition, field->type);
@@ -44,7 +42,7 @@ static Graph mention_graph(Program *program, const Module *module, bool is_inlin
 static void spread_functions(Program *program, const Module *module, const Graph *graph) {
   Components components = graph_components(graph);
   uint32_t count = graph->first_edge.count;
-  Definition **definitions = program->definitions.items + module->first_definition;
+  Definition **definitions = module->data_types.items;
   bool *group_holds_function = arena_array(program->arena, bool, count);
   for (uint32_t i = 0; i < count; i++) {
     uint32_t node = components.order[i];
@@ -65,6 +63,6 @@ void classify_types(Program *program, const Module *module) {
   if (graph.targets.count == 0) return;
   Components components = graph_components(&graph);
   for (uint32_t node = 0; node < graph.first_edge.count; node++) {
-    program->definitions.items[module->first_definition + node]->is_recursive |= components.is_recursive[node];
+    module->data_types.items[node]->is_recursive |= components.is_recursive[node];
   }
 }

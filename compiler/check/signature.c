@@ -159,7 +159,6 @@ static void add_fields(Checker *c, Definition *owner, NodeId list) {
 
 // Fields are apart from the rest of a type's signature, so that types may mention each other in any order.
 void resolve_fields(Program *program, Definition *definition) {
-  if (definition->kind != DEFINITION_STRUCT && definition->kind != DEFINITION_ENUM) return;
   resolve_definition(program, definition);
   if (is_host_type(definition)) return;
   Checker c = checker_for(program, definition);

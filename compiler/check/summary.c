@@ -2,7 +2,6 @@
 #include "check/checker.h"
 
 void require_body(Program *program, Definition *definition) {
-  resolve_definition(program, definition);
   if (definition->body) return;
   definition->body = arena_new(program->arena, Body);
   *definition->body = (Body){.definition = definition, .index = program->analysis->bodies.count};

@@ -44,23 +44,40 @@ TypeId *match_impl(Program *program, const Definition *impl, TypeId pattern, Typ
   return generics;
 }
 
+Definition *declared_head(const Program *program, TypeId id) {
+  const Type *type = type_at(&program->types, id);
+  return type->kind == TYPE_NAMED || type->kind == TYPE_CONSTRUCTOR ? program->definitions.items[type->value] : NULL;
+}
+
+// A trait may have thousands of impls, but a type has few.
+const Definitions *impls_to_try(const Program *program, const Definition *trait, TypeId self) {
+  const Definition *type = trait->has_blanket_impl ? NULL : declared_head(program, self);
+  return type ? &type->impls : &trait->impls;
+}
+
 // Impls do not overlap, so for a bound without variables there is at most one.
 Instance find_impl(Program *program, TypeId bound) {
-  vector_for (impl, &trait_of(program, bound)->impls) {
+  const Definitions *impls = impls_to_try(program, trait_of(program, bound), type_argument(&program->types, bound, 0));
+  vector_for (impl, impls) {
     TypeId *generics = match_impl(program, *impl, (*impl)->type, bound);
     if (generics) return (Instance){*impl, generics};
   }
   return (Instance){0};
 }
 
-void withdraw_impl(Definition *impl) {
-  Definition *trait = impl->parent;
+// Everything that the impl's module added to the list goes at once.
+static void withdraw_from(Definition *owner, const Module *module) {
   uint32_t kept = 0;
-  if (!trait) return;
-  vector_for (other, &trait->impls) {
-    if (*other != impl) trait->impls.items[kept++] = *other;
+  if (!owner || owner->module == module) return;
+  vector_for (impl, &owner->impls) {
+    if ((*impl)->module != module) owner->impls.items[kept++] = *impl;
   }
-  trait->impls.count = kept;
+  owner->impls.count = kept;
+}
+
+void withdraw_impl(Program *program, const Definition *impl) {
+  withdraw_from(impl->parent, impl->module);
+  withdraw_from(declared_head(program, impl->self_type), impl->module);
 }
 
 Definition *find_member(const Program *program, const Definition *owner, Symbol name) {

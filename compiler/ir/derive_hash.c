@@ -16,6 +16,10 @@ void push_mixed(Lowerer *l, TypeId type, uint32_t base, bool is_tail) {
   if (type == NEVER_TYPE) push(l, int_constant(l, 0));
   if (has_own_impl(l, type, NEED_HASH)) {
     call_library(l, "traits", "mix_own", type, base, is_tail);
+  } else if (has_own_impl(l, type, NEED_EQ)) {
+    // Nothing says which fields its own equality ignores, and equal values must hash alike.
+    l->stack.count = base + 1;
+    if (is_tail) ir_append(l->b, IR_RETURN, 0, stack_at(l, --l->stack.count), 1, NO_VALUE, 0);
   } else if (type_kind(l->types, type) == TYPE_ARRAY) {
     call_library(l, "traits", "mix_array", type_argument(l->types, type, 0), base, is_tail);
   } else if (type >= UNIT_TYPE) {

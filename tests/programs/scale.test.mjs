@@ -110,3 +110,13 @@ test("a limit that is met inside the prelude is reported in the user's file", ()
     [["E0902", "main.affine"]],
   );
 });
+
+test("10,000 types, each with a method and an impl of one trait", async () => {
+  const types = each(
+    10_000,
+    (i) => `struct S${i} { n: Int } impl S${i} { fn new() -> Self = Self { n: ${i} }; }
+      impl Size for S${i} { fn size(self) -> Int = self.n; } fn use${i}() -> Int = S${i}::new().size();`,
+  );
+  const source = `trait Size { fn size(self) -> Int; }\n${types}\nprintln(use7() + use9999());`;
+  assert.equal((await execute(compiler.compile(source).wasm)).stdout, "10006\n");
+});
