@@ -11,7 +11,7 @@ Expression *new_expression(Checker *c, ExpressionKind kind, NodeId node, TypeId 
   expression->operation = TOKEN_END;
   expression->type = shallow(c, type);
   expression->node = node;
-  expression->token = node_at(c->syntax, node)->token;
+  expression->site = node_token(c->syntax, node)->start;
   expression->bits = 0;
   expression->count = count;
   keep_settled(c, &expression->type);

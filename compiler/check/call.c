@@ -89,7 +89,7 @@ static Expression *apply(Checker *c, const Call *call, TypeId function, Expressi
   anticipate(c, call, result);
   Expression *expression = new_expression(c, callee ? EXPRESSION_CALL_VALUE : EXPRESSION_CALL, call->node, result,
                                           first + function_arity(c->types, function));
-  if (call->name) expression->token = node_at(c->syntax, call->name)->token;
+  if (call->name) expression->site = node_token(c->syntax, call->name)->start;
   if (callee) expression->operands[0] = callee;
   if (argument_count(call) < function_arity(c->types, function)) {
     expression->operands[expression->count - 1] =

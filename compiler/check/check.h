@@ -76,8 +76,11 @@ struct Definition {
   Symbol name;
   Module *module;
   NodeId node;
+  uint32_t name_start, name_end;
   uint8_t namespace, visibility;
   uint8_t own_needs; // of a type, those that it implements itself; of a structural trait, the one that it is
+  bool is_test;
+  bool is_from_host; // declared `extern` outside the library
   bool is_mutable, has_broken_bound, has_blanket_impl;
   bool is_resolving, is_resolved;
   bool is_arithmetic;  // a constant made of nothing but literals, operators and other such constants
@@ -131,8 +134,7 @@ Definition *library_definition(Program *program, const char *module, Namespace n
 void complete_definition(Program *program, Definition *definition);
 
 static inline Span definition_span(const Definition *definition) {
-  const Syntax *syntax = definition->module->syntax;
-  return token_span(syntax, node_token(syntax, definition->node));
+  return (Span){definition->module->syntax->source, definition->name_start, definition->name_end};
 }
 
 // traits.c

@@ -6,6 +6,8 @@ Definition *add_definition(Program *program, Module *module, DefinitionKind kind
   *definition =
       (Definition){.kind = kind, .id = program->definitions.count, .name = name, .module = module, .node = node};
   definition->type = ERROR_TYPE;
+  definition->name_start = node_token(module->syntax, node)->start;
+  definition->name_end = node_token(module->syntax, node)->end;
   vector_push(program->arena, &program->definitions, definition);
   return definition;
 }
@@ -49,9 +51,10 @@ static Definition *declare(Checker *c, Namespace namespace, DefinitionKind kind,
   Definition *definition = add_definition(c->program, c->module, kind, item, symbol_of(c, item));
   definition->visibility = visibility_of(c, item);
   definition->is_mutable = has_flag(c, item, FLAG_MUT);
-  bool is_test = namespace != NAMESPACE_MEMBER && is_test_function(definition);
-  if (!is_test) reject_attributes(c, child(c, item, ITEM_MODIFIERS));
-  c->module->has_tests |= is_test;
+  definition->is_from_host = has_flag(c, item, FLAG_EXTERN) && !c->module->is_library;
+  definition->is_test = namespace != NAMESPACE_MEMBER && is_marked_as_test(definition);
+  if (!definition->is_test) reject_attributes(c, child(c, item, ITEM_MODIFIERS));
+  c->module->has_tests |= definition->is_test;
   c->analysis->has_host_functions |= is_host_function(definition);
   if (kind == DEFINITION_STRUCT || kind == DEFINITION_ENUM) {
     definition->tag = c->module->data_types.count;

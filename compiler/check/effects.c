@@ -36,7 +36,9 @@ TypeId new_row_slot(Checker *c, TypeId written) {
     type_push(c->types, generic);
   }
   vector_push(c->arena, &c->analysis->row_slots, slot);
-  return type_finish(c->types, height, TYPE_ROW_SLOT, c->analysis->row_slots.count - 1);
+  uint32_t number = c->analysis->row_slots.count - 1;
+  return c->definition->generics.count == 0 ? type_unique(c->types, TYPE_ROW_SLOT, number)
+                                            : type_finish(c->types, height, TYPE_ROW_SLOT, number);
 }
 
 TypeId new_dispatched_row(Checker *c) {

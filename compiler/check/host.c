@@ -1,16 +1,13 @@
 // The rules for `extern` declarations, and for which types can cross to the host.
 #include "check/checker.h"
 
-static bool is_extern(const Definition *definition) {
-  return !definition->module->is_library &&
-         (node_at(definition->module->syntax, definition->node)->flags & FLAG_EXTERN) != 0;
-}
-
 bool is_host_function(const Definition *definition) {
-  return definition->kind == DEFINITION_FUNCTION && is_extern(definition);
+  return definition->kind == DEFINITION_FUNCTION && definition->is_from_host;
 }
 
-bool is_host_type(const Definition *definition) { return definition->kind == DEFINITION_ENUM && is_extern(definition); }
+bool is_host_type(const Definition *definition) {
+  return definition->kind == DEFINITION_ENUM && definition->is_from_host;
+}
 
 // A handle is an enum whose one constructor is in no scope. So it can be copied, compared and shown, but neither made
 // nor looked into.

@@ -17,5 +17,5 @@ void define_handle(Program *program, Definition *type);
 void check_host_calls(Program *program, uint32_t first);
 
 // tests.c
-bool is_test_function(const Definition *definition);
+bool is_marked_as_test(const Definition *definition);
 void check_tests(Program *program, uint32_t first);

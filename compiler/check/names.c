@@ -102,8 +102,13 @@ void add_reference(Checker *c, Expression *expression, Instance instance) {
   expression->instance = instance;
   for (uint32_t i = 0; i < instance.definition->generics.count; i++) keep_settled(c, &instance.generics[i]);
   require_body(c->program, instance.definition);
+  uint32_t callee = instance.definition->body->index;
+  if (callee >= c->analysis->bodies_summarised)
+    graph_add_edge(&c->analysis->references, callee - c->analysis->bodies_summarised);
   c->analysis->has_dispatch |= instance.definition->bounds.count > 0;
-  vector_push(c->arena, &c->body->references, expression);
+  // Only a generic or a host function asks anything of its caller once the types agree.
+  if (instance.generics || is_host_function(instance.definition))
+    vector_push(c->arena, &c->body->references, expression);
 }
 
 Expression *use_definition(Checker *c, NodeId node, Definition *definition, TypeId expected) {

@@ -41,7 +41,7 @@ Expression *apply_operator(Checker *c, NodeId node, uint32_t token, Expression *
   Expression *expression =
       new_binary(c, kind, node, level == PRECEDENCE_COMPARISON ? BOOL_TYPE : left->type, left, right);
   expression->operation = (uint8_t)operation;
-  expression->token = token;
+  expression->site = c->syntax->tokens.items[token].start;
   uint32_t flaws = c->flaw_count;
   if (!is_logical) require(c, expression, left->type, need_of(operation));
   if (c->flaw_count == flaws) expression->operands[1] = coerce(c, right, left->type);

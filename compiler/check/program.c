@@ -87,6 +87,7 @@ Program *new_program(Arena *arena, Symbols *symbols, Sources sources) {
   Program *program = arena_new(arena, Program);
   *program = (Program){.arena = arena, .symbols = symbols, .sources = sources, .analysis = arena_new(arena, Analysis)};
   types_init(&program->types, arena, symbols);
+  program->analysis->references.arena = arena;
   program->types.fields_of = struct_as_record;
   program->types.context = program;
   vector_push(arena, &program->definitions, NULL);

@@ -22,7 +22,7 @@ typedef struct Body {
   uint32_t index;
   TypeId row;
   Locals locals;
-  Vector(const Expression *) references;
+  Vector(const Expression *) references; // to generic and host functions
   Vector(Flow) flows;
   Vector(Obligation) obligations;
   Vector(const Expression *) discards; // calls and operators whose result is not used
@@ -61,6 +61,7 @@ enum { MOST_LIBRARY_MODULES = 16 };
 typedef struct Analysis {
   Vector(Body *) bodies;
   uint32_t bodies_checked, bodies_summarised;
+  Graph references;  // among the bodies checked and not yet summarised; earlier ones are settled
   bool has_dispatch; // a summary in this batch may depend on an impl, which no reference names
   bool has_host_functions;
   uint32_t search_depth;
@@ -125,9 +126,6 @@ static inline const char *spelling_of(const Checker *c, NodeId node) { return na
 static inline Span span_of(const Checker *c, NodeId node) { return node_span(c->syntax, node); }
 static inline Span name_span(const Checker *c, NodeId node) {
   return token_span(c->syntax, node_token(c->syntax, node));
-}
-static inline Span site_span(const Checker *c, const Expression *expression) {
-  return token_span(c->syntax, &c->syntax->tokens.items[expression->token]);
 }
 static inline bool is_spelled(const Checker *c, NodeId node, const char *word) {
   return text_equal(span_text(name_span(c, node)), text_of(word));

@@ -11,6 +11,7 @@ void require_body(Program *program, Definition *definition) {
 static void check_required_bodies(Program *program) {
   Analysis *analysis = program->analysis;
   while (analysis->bodies_checked < analysis->bodies.count) {
+    graph_add_node(&analysis->references);
     check_body(program, analysis->bodies.items[analysis->bodies_checked++]);
   }
 }
@@ -68,20 +69,10 @@ static void report_group(Program *program, const uint32_t *members, uint32_t cou
   }
 }
 
-// The bodies of earlier batches are settled, so the graph leaves them out.
 static bool summarise_batch(Program *program, bool is_final) {
   Analysis *analysis = program->analysis;
-  uint32_t first = analysis->bodies_summarised;
-  uint32_t count = analysis->bodies.count - first;
-  Graph graph = {.arena = program->arena};
-  for (uint32_t i = 0; i < count; i++) {
-    graph_add_node(&graph);
-    vector_for (reference, &analysis->bodies.items[first + i]->references) {
-      uint32_t index = (*reference)->instance.definition->body->index;
-      if (index >= first) graph_add_edge(&graph, index - first);
-    }
-  }
-  Components components = graph_components(&graph);
+  uint32_t count = analysis->references.first_edge.count;
+  Components components = graph_components(&analysis->references);
   const uint32_t *order = components.order;
   bool has_changed = false;
   for (uint32_t start = 0, end = 0; start < count; start = end) {
@@ -99,6 +90,7 @@ void finish_bodies(Program *program) {
   while (analysis->has_dispatch && summarise_batch(program, false));
   summarise_batch(program, true);
   analysis->bodies_summarised = analysis->bodies_checked;
+  analysis->references.first_edge.count = analysis->references.targets.count = 0;
   analysis->has_dispatch = false;
 }
 

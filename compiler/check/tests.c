@@ -2,7 +2,7 @@
 #include "check/checker.h"
 
 // Beside another attribute `@test` marks nothing, and both are reported.
-bool is_test_function(const Definition *definition) {
+bool is_marked_as_test(const Definition *definition) {
   const Syntax *syntax = definition->module->syntax;
   if (definition->kind != DEFINITION_FUNCTION || node_kind(syntax, definition->node) != NODE_FUNCTION) return false;
   NodeId modifiers = node_child(syntax, definition->node, ITEM_MODIFIERS);
@@ -29,7 +29,7 @@ static void check_test(Checker *c) {
 void check_tests(Program *program, uint32_t first) {
   for (uint32_t index = first; index < program->analysis->bodies.count; index++) {
     const Body *body = program->analysis->bodies.items[index];
-    if (!is_test_function(body->definition)) continue;
+    if (!body->definition->is_test) continue;
     Checker c = checker_for(program, body->definition);
     check_test(&c);
   }

@@ -128,7 +128,7 @@ struct Expression {
   uint8_t operation; // a TokenKind: the operator, where there is one
   TypeId type;
   NodeId node;
-  uint32_t token; // where a panic is reported
+  uint32_t site; // the offset of the token at which a panic is reported
   union {
     int64_t bits;
     struct {

@@ -37,6 +37,10 @@ static TypeId add_type(Types *types, Type type) {
   return types->all.count - 1;
 }
 
+TypeId type_unique(Types *types, TypeKind kind, uint32_t value) {
+  return add_type(types, (Type){.kind = (uint8_t)kind, .value = value});
+}
+
 static bool is_same(const Type *a, const Type *b) {
   if (a->kind != b->kind || a->value != b->value || a->count != b->count) return false;
   for (uint32_t i = 0; i < a->count; i++) {

@@ -103,6 +103,8 @@ static inline TypeId type_argument(const Types *types, TypeId type, uint32_t ind
 }
 
 TypeId type_intern(Types *types, TypeKind kind, uint32_t value, const TypeId *arguments, uint32_t count);
+// A type without arguments that is known to be new, and will never be asked for again: it needs no place in the table.
+TypeId type_unique(Types *types, TypeKind kind, uint32_t value);
 static inline TypeId type_leaf(Types *types, TypeKind kind, uint32_t value) {
   return type_intern(types, kind, value, NULL, 0);
 }

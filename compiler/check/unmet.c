@@ -1,6 +1,12 @@
 // Says which bound or need does not hold, of which type, and what required it.
 #include "check/checker.h"
 
+static Span site_span(const Checker *c, const Expression *expression) {
+  const Token *token = &c->syntax->tokens.items[node_at(c->syntax, expression->node)->first_token];
+  while (token->start < expression->site) token++;
+  return token_span(c->syntax, token);
+}
+
 static void report_overloading(Checker *c, Span span, const Expression *cause, TypeId type, Need need) {
   const char *what = cause->kind == EXPRESSION_SLICE
                          ? "a slice"

@@ -214,7 +214,7 @@ Instance concrete_instance(Lowerer *l, Instance instance);
 static inline bool is_lowered_in_order(const Lowerer *l, const Definition *definition) {
   return definition->kind == DEFINITION_FUNCTION && definition->module == l->program->root &&
          definition->id < definition->module->end_definition && definition->generics.count == 0 &&
-         !is_host_function(definition) && !is_test_function(definition);
+         !is_host_function(definition) && !definition->is_test;
 }
 IrFunction *instance_function(Lowerer *l, Instance instance);
 // The function for this job kind and key if there is one. Otherwise NULL, after which the caller must queue one.

@@ -16,8 +16,10 @@ static Constructor environment_of(Lowerer *l, const Callable *lambda) {
 
 static IrFunction *declare_closure(Lowerer *l, const char *name, const Expression *expression) {
   const Module *module = l->job.instance.definition->module;
-  IrFunction *function = declare_function(
-      l, name, module->is_library ? l->job.function->span : node_span(module->syntax, expression->node));
+  IrFunction *function =
+      declare_function(l, name,
+                       module->is_library ? l->job.function->span
+                                          : (Span){module->syntax->source, expression->site, expression->site + 1});
   add_signature(l, function, concrete(l, expression->type), false);
   vector_push(l->arena, &function->parameters, (IrParameter){.type = IR_MAYBE_CELL});
   return function;

@@ -18,8 +18,7 @@ Value site_at(Lowerer *l, Span span) {
 
 Value site_of(Lowerer *l, const Expression *expression) {
   if (l->site != NO_VALUE) return l->site;
-  const Syntax *syntax = l->job.instance.definition->module->syntax;
-  return site_at(l, token_span(syntax, &syntax->tokens.items[expression->token]));
+  return site_at(l, (Span){l->job.instance.definition->module->syntax->source, expression->site, expression->site});
 }
 
 void bind_local_to_variables(Lowerer *l, const Local *local) {

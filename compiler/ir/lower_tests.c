@@ -2,7 +2,7 @@
 #include "ir/lower.h"
 
 static bool is_root_test(const Lowerer *l, const Definition *definition) {
-  return definition->module == l->program->root && is_test_function(definition);
+  return definition->module == l->program->root && definition->is_test;
 }
 
 void build_tests(Lowerer *l) {
