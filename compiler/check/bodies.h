@@ -101,7 +101,7 @@ Expression *infer_assignment(Checker *c, NodeId node);
 Expression *infer_dereference(Checker *c, NodeId node);
 void check_is_mutable(Checker *c, Expression *place, bool is_lent);
 Expression *lend(Checker *c, Expression *place);
-void check_loans(Checker *c, const Expression *call, TypeId function);
+void check_loans(Checker *c, const Expression *call, TypeId function, bool has_receiver);
 
 // aggregate.c
 Expression *infer_tuple(Checker *c, NodeId node, TypeId expected);

@@ -96,7 +96,7 @@ static Expression *apply(Checker *c, const Call *call, TypeId function, Expressi
         new_string(c, call->node, symbol_intern(c->program->symbols, text_of("")));
   }
   check_arguments(c, call, type_at(c->types, function)->arguments, expression->operands + first);
-  check_loans(c, expression, function);
+  check_loans(c, expression, function, call->receiver != NULL);
   perform(c, call->node, function_row(c->types, function));
   return expression;
 }

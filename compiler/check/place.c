@@ -127,22 +127,27 @@ static bool overlap(const Expression *a, const Expression *b) {
   return a->kind == EXPRESSION_LOCAL && b->kind == EXPRESSION_LOCAL && a->local == b->local;
 }
 
-static const Expression *borrowed_place(const Checker *c, const Expression *argument, TypeId parameter) {
+// A copy does no harm if it is taken before the loan starts.
+static const Expression *place_in_use(const Checker *c, const Expression *argument, TypeId parameter,
+                                      bool is_during_loan) {
   if (argument->kind == EXPRESSION_LEND) return argument->operands[0];
-  return parameter_mode(c->types, parameter) == MODE_REF ? argument : NULL;
+  return parameter_mode(c->types, parameter) == MODE_REF || is_during_loan ? argument : NULL;
 }
 
-void check_loans(Checker *c, const Expression *call, TypeId function) {
+// A method's receiver is lent after its other arguments are evaluated.
+void check_loans(Checker *c, const Expression *call, TypeId function, bool has_receiver) {
   uint32_t arity = function_arity(c->types, function);
   Expression *const *arguments = call->operands + (call->count - arity);
   for (uint32_t lent = 0; lent < arity; lent++) {
     for (uint32_t other = 0; other < arity && arguments[lent]->kind == EXPRESSION_LEND; other++) {
-      const Expression *place = borrowed_place(c, arguments[other], type_argument(c->types, function, other));
+      bool is_during_loan = other > lent && !(has_receiver && lent == 0);
+      const Expression *place =
+          place_in_use(c, arguments[other], type_argument(c->types, function, other), is_during_loan);
       if (other == lent || !place || !overlap(arguments[lent]->operands[0], place)) continue;
-      Diagnostic *error = error_at(
-          c, ERROR_CONFLICTING_BORROW, span_of(c, arguments[lent > other ? lent : other]->node),
-          "`%s` is borrowed twice in this call, once as `mut`", name_of(c->program, root_of(place)->local->name));
-      add_label(error, span_of(c, arguments[lent > other ? other : lent]->node), "first borrowed here");
+      Diagnostic *error =
+          error_at(c, ERROR_CONFLICTING_BORROW, span_of(c, arguments[lent > other ? lent : other]->node),
+                   "`%s` is used twice in this call, once as `mut`", name_of(c->program, root_of(place)->local->name));
+      add_label(error, span_of(c, arguments[lent > other ? other : lent]->node), "first used here");
       add_help(error, "a `mut` argument is lent exclusively; copy the other one into a variable first");
       return;
     }
