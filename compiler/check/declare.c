@@ -20,7 +20,7 @@ Definition *first_in_module(Definition *namesakes, const Module *module, Namespa
 }
 
 Definition *find_in_module(const Program *program, const Module *module, Namespace namespace, Symbol name) {
-  return first_in_module(name < program->named.count ? program->named.items[name] : NULL, module, namespace);
+  return first_in_module(namesakes_of(program, name), module, namespace);
 }
 
 static void enter(Checker *c, Namespace namespace, Definition *definition) {

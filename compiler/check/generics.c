@@ -217,8 +217,7 @@ TypeId find_associated_type(Checker *c, TypeId self, Symbol name) {
   TypeId own = self == find_own_type(c, WORD_SELF_TYPE) ? find_own_type(c, name) : NO_TYPE;
   if (own != NO_TYPE || self == ERROR_TYPE) return self == ERROR_TYPE ? ERROR_TYPE : own;
   TypeId bound = find_assumption(c->program, c->definition, declares_type, &(Wanted){self, name});
-  for (const Definition *member = name < c->program->named.count ? c->program->named.items[name] : NULL;
-       member && !bound; member = member->namesake) {
+  for (const Definition *member = namesakes_of(c->program, name); member && !bound; member = member->namesake) {
     if (!is_trait_member(member) || member->kind != DEFINITION_ALIAS || member->parent->generics.count != 1) continue;
     if (find_impl(c->program, bound_of(c->program, member->parent, &self)).definition)
       bound = bound_of(c->program, member->parent, &self);

@@ -113,6 +113,9 @@ void doubt_names(Checker *c, NodeId node);
 // declare.c
 void declare_module(Program *program, Module *module);
 Visibility visibility_of(const Checker *c, NodeId item);
+static inline Definition *namesakes_of(const Program *program, Symbol name) {
+  return name < program->named.count ? program->named.items[name] : NULL;
+}
 Definition *first_in_module(Definition *namesakes, const Module *module, Namespace namespace);
 Definition *find_in_module(const Program *program, const Module *module, Namespace namespace, Symbol name);
 Definition *add_definition(Program *program, Module *module, DefinitionKind kind, NodeId node, Symbol name);

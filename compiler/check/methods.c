@@ -1,10 +1,6 @@
 // What `x.f(a)` and `Type::f` refer to.
 #include "check/checker.h"
 
-static Definition *namesakes_of(const Checker *c, Symbol name) {
-  return name < c->program->named.count ? c->program->named.items[name] : NULL;
-}
-
 Definition *find_inherent_method(Checker *c, TypeId type, Symbol name) {
   const Definition *declared = type_definition(c->program, type);
   for (uint32_t i = 0; declared && i < declared->impls.count; i++) {
@@ -56,7 +52,7 @@ static Definition *find_trait_method(Checker *c, NodeId name, TypeId type, bool 
   // The library's traits are only parsed once a name has been looked for elsewhere.
   if (counts_library) library_named(c->program, "traits");
   Definition *found = NULL;
-  for (Definition *method = namesakes_of(c, symbol_of(c, name)); method; method = method->namesake) {
+  for (Definition *method = namesakes_of(c->program, symbol_of(c, name)); method; method = method->namesake) {
     if (!is_trait_member(method) || method->kind != DEFINITION_FUNCTION) continue;
     if (type != NO_TYPE ? !has_trait(c, method->parent, type, counts_library) : !imports_module(c, method->module))
       continue;

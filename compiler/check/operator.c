@@ -1,9 +1,6 @@
 // Prefix and binary operators, and interpolation. They keep their meaning whatever names the program declares.
 #include "check/checker.h"
 
-// A longer run of operators is cut into `let`s of this many, so that no later stage recurses along it.
-enum { LONGEST_RUN = 8 };
-
 Expression *infer_unary(Checker *c, NodeId node) {
   TokenKind operation = node_token(c->syntax, node)->kind;
   if (operation == TOKEN_STAR) return infer_dereference(c, node);

@@ -3,9 +3,8 @@
 
 // The checker cuts a run of operators into pieces, so a run adds only so much depth however long it is.
 static uint32_t depth_added(NodeKind kind, uint32_t child_count) {
-  enum { LONGEST_PIECE = 8 };
   if (kind != NODE_OPERATORS && kind != NODE_INTERPOLATION) return kind != NODE_LIST && kind != NODE_STATEMENT;
-  return child_count < LONGEST_PIECE ? child_count / 2 : LONGEST_PIECE / 2;
+  return child_count < LONGEST_RUN ? child_count / 2 : LONGEST_RUN / 2;
 }
 
 Node *close_node_at(Parser *p, Marker start, NodeKind kind, uint32_t token) {

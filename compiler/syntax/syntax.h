@@ -7,6 +7,9 @@
 typedef uint32_t NodeId;
 enum { NO_NODE };
 
+// The checker cuts a longer run of operators into `let`s of this many, so that no later stage recurses along it.
+enum { LONGEST_RUN = 8 };
+
 // A node covers a range of tokens. Those that none of its children cover are its own keywords and punctuation.
 typedef struct {
   uint8_t kind;    // a NodeKind
