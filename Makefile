@@ -64,7 +64,7 @@ clean:
 
 # ---- Sources
 
-CORE := $(sort $(wildcard $(patsubst %,compiler/%/*.c,base syntax check ir wasm driver)))
+CORE := $(sort $(wildcard $(patsubst %,compiler/%/*.c,base syntax check ir wasm driver ide)))
 CLI := $(sort $(wildcard compiler/cli/*.c))
 UNIT := $(sort $(wildcard tests/unit/*_test.c))
 STD := $(sort $(wildcard compiler/std/*.affine))

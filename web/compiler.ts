@@ -1,6 +1,8 @@
 import type { Diagnostic } from "./diagnostic.js";
 import { CompilerCrash, Instance, ROOT_FILE, type Target } from "./instance.js";
 
+import type { VariableFacts } from "./ownership.js";
+
 /** The text of `main.affine`, or several files by name with `main.affine` among them. */
 export type Sources = string | Record<string, string | Uint8Array>;
 
@@ -26,6 +28,10 @@ export interface BuildResult extends CheckResult {
 export interface EmitResult extends CheckResult {
   /** Null if there is an error in that stage or an earlier one. */
   text: string | null;
+}
+
+export interface OwnershipResult extends CheckResult {
+  variables: VariableFacts[];
 }
 
 function filesOf(sources: Sources): Record<string, string | Uint8Array> {
@@ -70,7 +76,14 @@ export class Compiler {
     return { text: output, diagnostics };
   }
 
-  /** The diagnostics of the last `compile`, `check` or `emit`, as the command line prints them. */
+  /** Checks the program, and tells where each variable of `main.affine` is created, borrowed, moved and dropped. */
+  ownership(sources: Sources): OwnershipResult {
+    const { diagnostics } = this.check(sources);
+    const { variables }: OwnershipResult = this.#use((instance) => JSON.parse(instance.ownership()));
+    return { variables, diagnostics };
+  }
+
+  /** The diagnostics of the last program, as the command line prints them. */
   renderDiagnostics(options?: { colour?: boolean }): string {
     return this.#use((instance) => instance.diagnostics(options?.colour ? "colouredText" : "text"));
   }

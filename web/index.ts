@@ -2,10 +2,20 @@
 
 export type { Imports } from "./bridge.js";
 export { MissingImports } from "./bridge.js";
-export type { BuildOptions, BuildResult, CheckResult, Compiler, EmitResult, Sources, Stage } from "./compiler.js";
+export type {
+  BuildOptions,
+  BuildResult,
+  CheckResult,
+  Compiler,
+  EmitResult,
+  OwnershipResult,
+  Sources,
+  Stage,
+} from "./compiler.js";
 export type { Diagnostic, Label, Span } from "./diagnostic.js";
 export { CompilerCrash } from "./instance.js";
 export { loadCompiler } from "./load.js";
+export type { OwnershipEvent, VariableFacts } from "./ownership.js";
 export type { RunOptions } from "./program.js";
 export { ProgramEnded } from "./program.js";
 export type { Output, ProgramInstance, RunResult, TestResult } from "./run.js";

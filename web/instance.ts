@@ -13,6 +13,7 @@ interface Exports {
   affine_compile(compiler: Pointer, root: Pointer, target: number, options: number): number;
   affine_output(compiler: Pointer): Pointer;
   affine_diagnostics(compiler: Pointer, format: number): Pointer;
+  affine_ownership(compiler: Pointer): Pointer;
 }
 
 // The values of AffineTarget, AffineFormat and AffineOption.
@@ -75,6 +76,10 @@ export class Instance {
 
   diagnostics(format: keyof typeof FORMATS): string {
     return decoder.decode(this.#view(this.#exports.affine_diagnostics(this.#compiler, FORMATS[format])));
+  }
+
+  ownership(): string {
+    return decoder.decode(this.#view(this.#exports.affine_ownership(this.#compiler)));
   }
 
   #setFile(name: string, content: string | Uint8Array): void {

@@ -29,8 +29,12 @@ typedef enum {
   ERROR_MISSING_METHOD = 402,
   ERROR_OVERLAP = 403,
   ERROR_ORPHAN = 404,
+  ERROR_MOVED = 501,
   ERROR_NOT_MUTABLE = 502,
   ERROR_CONFLICTING_BORROW = 503,
+  ERROR_OUTLIVES = 504,
+  ERROR_IMMOVABLE = 505,
+  ERROR_QUANTITY = 506,
   ERROR_ROW_EXCEEDED = 602,
   ERROR_NOT_TERMINATING = 701,
   ERROR_NOT_EXHAUSTIVE = 702,
@@ -87,4 +91,6 @@ static inline const char *severity_name(const Diagnostic *diagnostic) {
 void append_code(Buffer *out, const Diagnostic *diagnostic);
 
 void render_diagnostics_text(Buffer *out, const Diagnostics *diagnostics, bool coloured);
+// As the member `"span"` of a JSON object.
+void append_span_as_json(Buffer *out, Span span);
 void render_diagnostics_json(Buffer *out, const Diagnostics *diagnostics);

@@ -1,7 +1,7 @@
 // Renders diagnostics for programs: `{"diagnostics": [...]}`.
 #include "base/diagnostic.h"
 
-static void append_span(Buffer *out, Span span) {
+void append_span_as_json(Buffer *out, Span span) {
   Position start = source_position(span.source, span.start);
   Position end = source_position(span.source, span.end);
   buffer_string(out, "\"span\":{\"file\":");
@@ -14,7 +14,7 @@ static void append_message(Buffer *out, Span span, const char *message) {
   buffer_string(out, "\"message\":");
   buffer_quoted(out, text_of(message));
   buffer_byte(out, ',');
-  append_span(out, span);
+  append_span_as_json(out, span);
 }
 
 static void append_diagnostic(Buffer *out, const Diagnostic *diagnostic) {

@@ -14,6 +14,9 @@ enum {
   LIMIT_SEARCH_DEPTH = 200,
   // A decision tree can be exponential in its patterns. This much work is allowed beyond a share per pattern.
   LIMIT_MATCH_STEPS = 2000000,
+  // Each way out of a function drops each resource in scope, and each loan that may conflict is followed on its own.
+  LIMIT_OWNERSHIP_EVENTS = 4000000,
+  LIMIT_LOAN_STEPS = 200000000,
   // A cell's header has 16 bits for each. An immediate, which is twice its tag, must also be an address in memory.
   LIMIT_VARIANTS = 30000,
   LIMIT_LAYOUTS = 65000,

@@ -62,8 +62,9 @@ static bool is_answerable(Checker *c, const Expression *access) {
   return type_kind(c->types, shallow(c, base_of(access)->type)) != TYPE_VARIABLE;
 }
 
-static TypeId answer(Checker *c, const Expression *access) {
-  const Expression *base = base_of(access);
+static TypeId answer(Checker *c, Expression *access) {
+  const Expression *base = access->operands[access->kind == EXPRESSION_FOR_EACH] =
+      follow_references(c, base_of(access));
   return access->kind == EXPRESSION_FIELD ? field_type(c, access, shallow(c, base->type))
                                           : element_type(c, access, base);
 }
@@ -152,7 +153,7 @@ Expression *infer_index(Checker *c, NodeId node) {
 
 Expression *infer_slice(Checker *c, NodeId node, TypeId expected) {
   Expression *sequence =
-      infer_operand(c, child(c, node, 0), type_kind(c->types, expected) == TYPE_ARRAY ? expected : NO_TYPE);
+      infer_followed(c, child(c, node, 0), type_kind(c->types, expected) == TYPE_ARRAY ? expected : NO_TYPE);
   NodeId from = child(c, node, 1);
   NodeId to = child(c, node, 2);
   Expression *slice = new_expression(c, EXPRESSION_SLICE, node, sequence->type, to != NO_NODE ? 3 : 2);

@@ -60,7 +60,7 @@ typedef struct {
 } Literal;
 
 static Expression *infer_base(Checker *c, NodeId node) {
-  Expression *base = infer_expression(c, node, NO_TYPE);
+  Expression *base = follow_references(c, infer_expression(c, node, NO_TYPE));
   TypeId type = known_type(c, base->type);
   if (has_named_fields(c, type)) return base;
   if (type_kind(c->types, type) == TYPE_VARIABLE) {

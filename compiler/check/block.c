@@ -14,7 +14,7 @@ static Local *declare_binding(Checker *c, NodeId binding, TypeId type) {
 
 static Expression *destructure(Checker *c, NodeId pattern, Expression *value, bool is_mutable, Expression *otherwise) {
   Match *match = arena_new(c->arena, Match);
-  vector_push(c->arena, &match->arms, check_pattern(c, pattern, value->type, is_mutable));
+  vector_push(c->arena, &match->arms, check_pattern(c, pattern, value, is_mutable));
   if (otherwise) {
     vector_push(c->arena, &match->arms,
                 (Arm){.pattern = new_pattern(c, PATTERN_ANY, otherwise->node, value->type, 0), .body = otherwise});
@@ -22,10 +22,12 @@ static Expression *destructure(Checker *c, NodeId pattern, Expression *value, bo
   return new_match(c, EXPRESSION_DESTRUCTURE, pattern, UNIT_TYPE, value, match);
 }
 
-Local *bind_pattern(Checker *c, NodeId pattern, TypeId type) {
-  if (is_plain_binding(c, pattern)) return declare_binding(c, pattern, type);
-  Local *whole = new_local(c, pattern, 0, type);
-  if (kind_of(c, pattern) != NODE_PATTERN_WILDCARD)
+Local *bind_pattern(Checker *c, NodeId pattern, TypeId type, Mode mode) {
+  bool is_plain = is_plain_binding(c, pattern);
+  Local *whole = is_plain ? declare_binding(c, pattern, type) : new_local(c, pattern, 0, type);
+  whole->mode = whole->is_mutable && mode == MODE_REF ? MODE_VALUE : mode;
+  whole->is_mutable |= mode == MODE_MUT;
+  if (!is_plain && kind_of(c, pattern) != NODE_PATTERN_WILDCARD)
     push_operand(c, destructure(c, pattern, use_local(c, pattern, whole), false, NULL));
   return whole;
 }
@@ -43,21 +45,47 @@ static Expression *check_let_else(Checker *c, NodeId block) {
   return otherwise;
 }
 
-static Expression *check_let(Checker *c, NodeId node) {
+// In `let r = &make();`, the value lasts as long as the reference does.
+static void keep_borrowed_value(Checker *c, Expression *borrow) {
+  Expression **root = &borrow->operands[0];
+  while (is_step(*root) && (*root)->kind != EXPRESSION_FOLLOW) root = &(*root)->operands[0];
+  if (!is_place(*root) && (*root)->kind != EXPRESSION_FOLLOW && (*root)->count > 0)
+    *root = use_local(c, (*root)->node, push_temporary(c, *root));
+}
+
+// The name of a `ref` parameter stands for the reference, and `*` before it for the value.
+static bool names_shared_local(const Expression *value) {
+  return value->kind == EXPRESSION_LOCAL && value->local->mode == MODE_REF && value->operation != TOKEN_STAR;
+}
+
+static Expression *bind_value(Checker *c, NodeId node, TypeId written, Expression *value) {
+  Expression *otherwise = check_let_else(c, child(c, node, LET_ELSE));
   NodeId pattern = child(c, node, LET_PATTERN);
-  NodeId quantity = child(c, node, LET_QUANTITY);
-  reject_attributes(c, child(c, node, LET_ATTRIBUTES));
-  if (quantity != NO_NODE) reject_construct(c, span_of(c, quantity), "quantities (`:0`, `:1`, `:ω`)");
+  bool is_mutable = has_flag(c, node, FLAG_MUT);
+  if (otherwise || !is_plain_binding(c, pattern)) return destructure(c, pattern, value, is_mutable, otherwise);
+  TypeId type = written != NO_TYPE ? written : is_mutable ? with_room_for_effects(c, node, value->type) : value->type;
+  Local *local = declare_binding(c, pattern, type);
+  local->is_mutable |= is_mutable;
+  if (written == NO_TYPE && !local->is_mutable && value->kind != EXPRESSION_FROM_NEVER &&
+      always_yields(value, names_shared_local))
+    local->mode = MODE_REF;
+  if (value->kind == EXPRESSION_LOCAL && value->local->quantity == QUANTITY_LINEAR) {
+    local->quantity = QUANTITY_LINEAR;
+    local->mode = MODE_VALUE;
+  }
+  return new_let(c, node, local, value);
+}
+
+static Expression *check_let(Checker *c, NodeId node) {
+  Quantity quantity = read_quantity(c, child(c, node, LET_ATTRIBUTES), child(c, node, LET_QUANTITY));
   TypeId type = resolve_annotation(c, child(c, node, LET_TYPE));
   NodeId initial = child(c, node, LET_VALUE);
   Expression *value = type != NO_TYPE ? check_expression(c, initial, type) : infer_operand(c, initial, NO_TYPE);
-  Expression *otherwise = check_let_else(c, child(c, node, LET_ELSE));
-  bool is_mutable = has_flag(c, node, FLAG_MUT);
-  if (otherwise || !is_plain_binding(c, pattern)) return destructure(c, pattern, value, is_mutable, otherwise);
-  if (type == NO_TYPE) type = is_mutable ? with_room_for_effects(c, node, value->type) : value->type;
-  Local *local = declare_binding(c, pattern, type);
-  local->is_mutable |= is_mutable;
-  return new_let(c, node, local, value);
+  if (value->kind == EXPRESSION_BORROW) keep_borrowed_value(c, value);
+  uint32_t scope = open_scope(c);
+  Expression *let = bind_value(c, node, type, value);
+  apply_quantity(c, scope, quantity);
+  return let;
 }
 
 // What a broken `let` would have declared hides other variables of that name, and has no known type.
@@ -153,7 +181,9 @@ Expression *infer_block(Checker *c, NodeId node, TypeId expected) {
   }
   close_scope(c, scope);
   if (!value) value = is_broken ? error_expression(c, node) : value_after_statements(c, node, last, expected);
-  return finish_block(c, height, value);
+  Expression *block = finish_block(c, height, value);
+  if (block != value) block->site = span_of(c, node).end - 1;
+  return block;
 }
 
 Expression *infer_let_in(Checker *c, NodeId node, TypeId expected) {

@@ -90,6 +90,24 @@ Expression *infer_call(Checker *c, NodeId node, TypeId expected);
 Expression *call_on(Checker *c, NodeId node, Definition *method, Expression *receiver);
 void check_guesses(Checker *c);
 
+// arguments.c
+typedef struct {
+  NodeId node;
+  NodeId name;          // what to call the callee in a message; NO_NODE if it has no name
+  Expression *receiver; // the `x` of `x.f(a)`, when it is the first argument
+  TypeId expected;
+  uint32_t written;           // how many arguments stand in parentheses
+  const Definition *function; // if it is a named one
+} Call;
+
+static inline uint32_t argument_count(const Call *call) { return call->written + (call->receiver != NULL); }
+static inline NodeId argument_node(const Checker *c, const Call *call, uint32_t index) {
+  return call->receiver && index == 0 ? NO_NODE : child(c, call->node, index + (call->receiver == NULL));
+}
+void check_arguments(Checker *c, const Call *call, const TypeId *parameters, Expression **arguments);
+// Pushes any `let`s that must come before the call.
+void note_loans(Checker *c, const Call *call, Expression *expression, TypeId function);
+
 // operator.c
 Expression *infer_unary(Checker *c, NodeId node);
 Expression *infer_operators(Checker *c, NodeId node, TypeId expected);
@@ -98,10 +116,28 @@ Expression *apply_operator(Checker *c, NodeId node, uint32_t token, Expression *
 
 // place.c
 Expression *infer_assignment(Checker *c, NodeId node);
-Expression *infer_dereference(Checker *c, NodeId node);
+
 void check_is_mutable(Checker *c, Expression *place, bool is_lent);
 Expression *lend(Checker *c, Expression *place);
-void check_loans(Checker *c, const Expression *call, TypeId function, bool has_receiver);
+// Pushes a `let` for each index on the way to the place, so that evaluating it later changes nothing else.
+void fix_indices(Checker *c, Expression *place);
+
+// references.c
+Expression *infer_borrow(Checker *c, NodeId node, TypeId expected);
+Expression *infer_dereference(Checker *c, NodeId node);
+Expression *new_borrow(Checker *c, NodeId node, Mode mode, Expression *place);
+Expression *follow_references(Checker *c, Expression *expression);
+// For a value that is looked into, through any references.
+Expression *infer_followed(Checker *c, NodeId node, TypeId expected);
+Expression *fit_references(Checker *c, Expression *expression, TypeId expected);
+bool is_lent_place(const Expression *place);
+// What a lambda captures is only lent to it too.
+bool is_behind_reference(const Checker *c, const Expression *place);
+Local *copy_for_lambda(Checker *c, NodeId node, Local *reference);
+bool always_yields(const Expression *expression, bool (*test)(const Expression *));
+// With an obstacle, such as "in a global", the type may hold no reference at all.
+bool reject_misplaced_reference(Program *program, Diagnostics *diagnostics, Span span, TypeId type,
+                                const char *obstacle);
 
 // aggregate.c
 Expression *infer_tuple(Checker *c, NodeId node, TypeId expected);
@@ -133,7 +169,7 @@ Expression *infer_block(Checker *c, NodeId node, TypeId expected);
 Expression *infer_discarded(Checker *c, NodeId node);
 Expression *infer_let_in(Checker *c, NodeId node, TypeId expected);
 // Gives the local for a value that the pattern takes apart, and pushes the statement that does so if one is needed.
-Local *bind_pattern(Checker *c, NodeId pattern, TypeId type);
+Local *bind_pattern(Checker *c, NodeId pattern, TypeId type, Mode mode);
 
 // control.c
 Expression *infer_if(Checker *c, NodeId node, TypeId expected);
@@ -176,7 +212,7 @@ typedef struct Pattern {
 
 Pattern *new_pattern(Checker *c, PatternKind kind, NodeId node, TypeId type, uint32_t count);
 // Brings the pattern's variables into scope. After an error the arm has no pattern.
-Arm check_pattern(Checker *c, NodeId node, TypeId type, bool is_mutable);
+Arm check_pattern(Checker *c, NodeId node, const Expression *value, bool is_mutable);
 Expression *new_match(Checker *c, ExpressionKind kind, NodeId node, TypeId type, Expression *value, Match *match);
 
 // decision.c

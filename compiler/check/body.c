@@ -2,6 +2,7 @@
 #include "check/checker.h"
 
 void keep_settled(Checker *c, TypeId *place) {
+  c->contents |= type_at(c->types, *place)->contents;
   if (type_has(c->types, *place, HAS_VARIABLE)) vector_push(c->arena, &c->analysis->unsettled, place);
 }
 
@@ -48,7 +49,9 @@ Expression *finish_expression(Checker *c, uint32_t height, ExpressionKind kind, 
 Expression *finish_block(Checker *c, uint32_t height, Expression *value) {
   if (operand_height(c) == height) return value;
   push_operand(c, value);
-  return finish_expression(c, height, EXPRESSION_BLOCK, value->node, value->type);
+  Expression *block = finish_expression(c, height, EXPRESSION_BLOCK, value->node, value->type);
+  block->site = end_of_expression(c->syntax, value);
+  return block;
 }
 
 // The top-level statements may end in a value, as `main` may.
@@ -92,8 +95,12 @@ void check_body(Program *program, Body *body) {
   resolve_postponed(c, true);
   check_guesses(c);
   default_needed_types(c);
-  vector_for (place, &analysis->unsettled) **place = settled_with_defaults(c, **place);
+  vector_for (place, &analysis->unsettled) {
+    **place = settled_with_defaults(c, **place);
+    c->contents |= type_at(c->types, **place)->contents;
+  }
   vector_for (obligation, &body->obligations) obligation->type = settled_with_defaults(c, obligation->type);
+  vector_for (conversion, &body->conversions) conversion->type = settled_with_defaults(c, conversion->type);
   vector_for (flow, &body->flows) {
     flow->source = settled_with_defaults(c, flow->source);
     flow->target = settled_with_defaults(c, flow->target);
@@ -102,4 +109,8 @@ void check_body(Program *program, Body *body) {
   if (c->flaw_count == 0 && !c->module->is_library) warn_of_unused_locals(c);
   vector_for (match, &analysis->matches) build_decisions(c, *match);
   body->definition->local_count = body->locals.count;
+  body->is_flawed = c->flaw_count > c->harmless_flaws;
+  body->contents = c->contents;
+  body->is_tracked |= (c->contents & HAS_REFERENCE) != 0;
+  analysis->has_tracked_bodies |= body->is_tracked;
 }

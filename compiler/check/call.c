@@ -1,25 +1,11 @@
 // Calls of functions, constructors, function values and methods.
 #include "check/checker.h"
 
-typedef struct {
-  NodeId node;
-  NodeId name;          // what to call the callee in a message; NO_NODE if it has no name
-  Expression *receiver; // the `x` of `x.f(a)`, when it is the first argument
-  TypeId expected;
-  uint32_t written; // how many arguments stand in parentheses
-} Call;
-
-static uint32_t argument_count(const Call *call) { return call->written + (call->receiver != NULL); }
-
-static NodeId argument_node(const Checker *c, const Call *call, uint32_t index) {
-  return call->receiver && index == 0 ? NO_NODE : child(c, call->node, index + (call->receiver == NULL));
-}
-
 // The arguments of a call that has failed may still hold errors of their own.
 static Expression *abandon(Checker *c, const Call *call) {
   for (uint32_t i = call->receiver != NULL; i < argument_count(call); i++) {
     NodeId argument = argument_node(c, call, i);
-    infer_expression(c, kind_of(c, argument) == NODE_BORROW ? child(c, argument, 0) : argument, ERROR_TYPE);
+    infer_expression(c, argument, ERROR_TYPE);
   }
   return error_expression(c, call->node);
 }
@@ -34,47 +20,6 @@ static Expression *reject_count(Checker *c, const Call *call, uint32_t wanted, c
     add_help(error, "put the values in one string, as in \"x = ${x}\"");
   }
   return abandon(c, call);
-}
-
-// A reference is followed where a value is expected, but a type parameter would come to stand for the reference.
-static void check_borrow(Checker *c, NodeId borrow, Mode mode, TypeId type) {
-  if (mode == MODE_MUT && !has_flag(c, borrow, FLAG_MUT)) {
-    error_at(c, ERROR_MISMATCH, span_of(c, borrow), "this lends the value for reading, but the parameter is `mut`");
-  } else if (mode == MODE_VALUE && type_kind(c->types, shallow(c, type)) == TYPE_VARIABLE) {
-    reject_construct(c, span_of(c, borrow), "references that are kept as values");
-  }
-}
-
-static Expression *check_argument(Checker *c, const Call *call, uint32_t index, TypeId parameter) {
-  Mode mode = parameter_mode(c->types, parameter);
-  TypeId type = without_mode(c->types, parameter);
-  NodeId node = argument_node(c, call, index);
-  NodeId borrow = kind_of(c, node) == NODE_BORROW ? node : NO_NODE;
-  if (borrow != NO_NODE) {
-    check_borrow(c, borrow, mode, type);
-    node = child(c, borrow, 0);
-  }
-  Expression *argument = node == NO_NODE ? coerce(c, call->receiver, type) : check_expression(c, node, type);
-  if (mode != MODE_MUT && has_flag(c, borrow, FLAG_MUT)) check_is_mutable(c, argument, true);
-  if (mode != MODE_MUT) return argument;
-  // What the callee puts there comes back.
-  if (type_has(c->types, settled(c, type), HAS_FUNCTION)) unify(c, argument->node, type, argument->type);
-  return lend(c, argument);
-}
-
-static bool waits_for_types(const Checker *c, NodeId argument) {
-  return kind_of(c, argument) == NODE_LAMBDA || kind_of(c, argument) == NODE_SECTION;
-}
-
-// Lambdas come last, since the other arguments often tell the types of their parameters.
-static void check_arguments(Checker *c, const Call *call, const TypeId *parameters, Expression **arguments) {
-  for (int round = 0; round < 2; round++) {
-    for (uint32_t i = 0; i < argument_count(call); i++) {
-      if (round > 0 && c->analysis->goals.count > 0) resolve_postponed(c, false);
-      if (waits_for_types(c, argument_node(c, call, i)) == round)
-        arguments[i] = check_argument(c, call, i, parameters[i]);
-    }
-  }
 }
 
 // Learning from the expected type first lets it reach the arguments. If it does not fit, the caller will say so.
@@ -96,7 +41,7 @@ static Expression *apply(Checker *c, const Call *call, TypeId function, Expressi
         new_string(c, call->node, symbol_intern(c->program->symbols, text_of("")));
   }
   check_arguments(c, call, type_at(c->types, function)->arguments, expression->operands + first);
-  check_loans(c, expression, function, call->receiver != NULL);
+  note_loans(c, call, expression, function);
   perform(c, call->node, function_row(c->types, function));
   return expression;
 }
@@ -114,11 +59,15 @@ static Expression *call_function(Checker *c, const Call *call, Definition *funct
   uint32_t given = argument_count(call);
   if (given != arity && !(given + 1 == arity && has_optional_text(function)))
     return reject_count(c, call, arity, function);
-  TypeId self = !function->parent ? NO_TYPE : call->receiver ? call->receiver->type : qualifying_type(c, call->name);
+  TypeId self = !function->parent ? NO_TYPE
+                : call->receiver  ? follow_references(c, call->receiver)->type
+                                  : qualifying_type(c, call->name);
   Instance instance = instance_with_self(c, call->node, function, self);
   TypeId type = instantiate(c, call->node, instance);
   if (type == ERROR_TYPE) return abandon(c, call);
-  Expression *expression = apply(c, call, type, NULL);
+  Call direct = *call;
+  direct.function = function;
+  Expression *expression = apply(c, &direct, type, NULL);
   add_reference(c, expression, instance);
   if (c->analysis->goals.count > 0) resolve_postponed(c, false);
   return expression;
@@ -147,6 +96,7 @@ static TypeId fresh_function(Checker *c, uint32_t arity) {
 }
 
 static Expression *call_value(Checker *c, const Call *call, Expression *callee) {
+  callee = follow_references(c, callee);
   if (type_kind(c->types, known_type(c, callee->type)) == TYPE_VARIABLE) {
     unify(c, callee->node, callee->type, fresh_function(c, argument_count(call)));
   }
@@ -188,7 +138,8 @@ static Definition *method_beside_field(Checker *c, NodeId member, TypeId type) {
 // `x.f(a)` calls the field `f` if there is one, and otherwise passes `x` to a method or a function.
 static Expression *call_method(Checker *c, Call *call, NodeId member) {
   Expression *receiver = infer_operand(c, child(c, member, 0), NO_TYPE);
-  TypeId type = settled(c, known_type(c, receiver->type));
+  known_type(c, receiver->type);
+  TypeId type = settled(c, follow_references(c, receiver)->type);
   if (type == ERROR_TYPE) return abandon(c, call);
   Symbol name = symbol_of(c, member);
   bool is_field =
@@ -229,7 +180,9 @@ Expression *infer_call(Checker *c, NodeId node, TypeId expected) {
   Call call = {.node = node, .expected = expected, .written = child_count(c, node) - 1};
   NodeId callee = child(c, node, 0);
   bool is_member = kind_of(c, callee) == NODE_MEMBER;
-  if (is_member && !is_scope(scope_before_dot(c, callee))) return call_method(c, &call, callee);
+  uint32_t height = operand_height(c);
+  if (is_member && !is_scope(scope_before_dot(c, callee)))
+    return finish_block(c, height, call_method(c, &call, callee));
   if (!is_member && kind_of(c, callee) != NODE_NAME) return call_value(c, &call, infer_operand(c, callee, NO_TYPE));
   call.name = callee;
   return call_named(c, &call);

@@ -25,6 +25,7 @@ struct Module {
   uint32_t revision, size;
   bool is_library; // part of the standard library: its panics are reported at the user's call
   bool is_loading, is_checked, has_traits, has_tests, has_broken_glob;
+  bool has_finalisers; // one of its lambdas, or of the instances that it calls for, holds something to drop
   uint32_t first_definition, end_definition;
   Vector(Definition *) data_types; // its structs and enums; each one's `tag` is its place here
   Vector(Dependency) dependencies;
@@ -54,13 +55,17 @@ typedef enum {
 // What a generic function may ask of a type. The first four hold of any type without a function inside.
 typedef enum { NEED_EQ = 1, NEED_ORD = 2, NEED_HASH = 4, NEED_SHOW = 8, NEED_NUMBER = 16, NEED_SEQUENCE = 32 } Need;
 
+// What a type asks of whoever holds a value of it. Any of these makes it move rather than copy.
+typedef enum { IS_RESOURCE = 1, HAS_DROP = 2, IS_LINEAR = 4, IS_EXCLUSIVE = 8 } Nature;
+
 typedef struct {
   Symbol name;
   uint8_t needs;
   uint8_t arity; // how many types it takes, if it stands for a type constructor
   bool crosses_to_host;
-  bool is_fields; // it stands for the other fields of a record
-  bool is_row;    // of a function parameter that was written without one; it has no name
+  bool is_bounded; // as it is written
+  bool is_fields;  // it stands for the other fields of a record
+  bool is_row;     // of a function parameter that was written without one; it has no name
 } Generic;
 
 typedef struct {
@@ -79,7 +84,8 @@ struct Definition {
   uint32_t name_start, name_end;
   uint8_t namespace, visibility;
   uint8_t own_needs; // of a type, those that it implements itself; of a structural trait, the one that it is
-  bool is_test;
+  uint8_t nature;    // a set of Nature: of a type, apart from its fields
+  bool is_test, is_own_alias;
   bool is_from_host; // declared `extern` outside the library
   bool is_mutable, has_broken_bound, has_blanket_impl;
   bool is_resolving, is_resolved;
@@ -153,7 +159,12 @@ TypeId instantiate_type(Program *program, TypeId type, const TypeId *generics);
 
 static inline const char *name_of(const Program *program, Symbol name) { return symbol_string(program->symbols, name); }
 
-// shape.c: tuples, records, structs and enums seen alike, as constructors with fields.
+// resources.c
+Nature nature_of(Program *program, TypeId type);
+bool is_drop_trait(const Program *program, const Definition *trait);
+uint32_t count_references_in(const Types *types, TypeId type);
+
+// shape.c: tuples, records, structs, enums and references seen alike, as constructors with fields.
 enum { NO_FIELD = INT32_MAX };
 // NULL unless it is a struct or an enum.
 Definition *type_definition(const Program *program, TypeId type);

@@ -62,7 +62,7 @@ Expression *infer_match(Checker *c, NodeId node, TypeId expected) {
   for (uint32_t i = 1; i < child_count(c, node); i++) {
     NodeId written = child(c, node, i);
     uint32_t scope = open_scope(c);
-    Arm arm = check_pattern(c, child(c, written, ARM_PATTERN), value->type, false);
+    Arm arm = check_pattern(c, child(c, written, ARM_PATTERN), value, false);
     c->diverges = false;
     if (child(c, written, ARM_GUARD) != NO_NODE)
       arm.guard = check_expression(c, child(c, written, ARM_GUARD), BOOL_TYPE);
@@ -181,7 +181,7 @@ static TypeId propagated_type(Checker *c, NodeId node, Expression *value) {
 
 // `e?` is `match e { Some(x) => x, None => return None }`, and likewise for Result.
 Expression *infer_propagation(Checker *c, NodeId node) {
-  Expression *value = infer_operand(c, child(c, node, 0), NO_TYPE);
+  Expression *value = infer_followed(c, child(c, node, 0), NO_TYPE);
   TypeId returned = can_return(c, node) ? propagated_type(c, node, value) : NO_TYPE;
   if (returned == NO_TYPE) return error_expression(c, node);
   TypeId type = shallow(c, value->type);

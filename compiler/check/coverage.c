@@ -57,7 +57,9 @@ static void describe(Describer *describer, uint32_t subject) {
   Knowledge known = subject == NO_SUBJECT ? (Knowledge){0} : describer->knowledge[subject];
   TypeKind kind = type_kind(&program->types, type);
   bool is_composite = kind == TYPE_TUPLE || kind == TYPE_RECORD || kind == TYPE_OPEN_RECORD || kind == TYPE_NAMED;
-  if (is_composite && (known.is_decided || constructor_count(program, type) == 1)) {
+  if (kind == TYPE_REFERENCE) {
+    describe(describer, find_subject(describer->match, SUBJECT_FIELD, subject, 0, 0));
+  } else if (is_composite && (known.is_decided || constructor_count(program, type) == 1)) {
     describe_constructor(describer, subject, type, known.is_decided ? (uint32_t)known.value : 0);
   } else if (known.is_decided && kind == TYPE_ARRAY) {
     describe_array(describer, subject, (uint32_t)known.value);

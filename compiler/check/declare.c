@@ -47,13 +47,26 @@ Visibility visibility_of(const Checker *c, NodeId item) {
                                             : PUBLIC;
 }
 
+// A type may be `@linear`, and nothing else takes an attribute here.
+static void read_attributes(Checker *c, Definition *definition) {
+  NodeId modifiers = child(c, definition->node, ITEM_MODIFIERS);
+  bool is_data = definition->kind == DEFINITION_STRUCT || definition->kind == DEFINITION_ENUM;
+  for (uint32_t i = 0; i < child_count(c, modifiers); i++) {
+    NodeId attribute = child(c, modifiers, i);
+    if (is_data && quantity_named(c, attribute) == QUANTITY_LINEAR)
+      mark_resource(c->program, definition, IS_LINEAR);
+    else if (kind_of(c, attribute) == NODE_ATTRIBUTE)
+      reject_attribute(c, attribute);
+  }
+}
+
 static Definition *declare(Checker *c, Namespace namespace, DefinitionKind kind, NodeId item) {
   Definition *definition = add_definition(c->program, c->module, kind, item, symbol_of(c, item));
   definition->visibility = visibility_of(c, item);
   definition->is_mutable = has_flag(c, item, FLAG_MUT);
   definition->is_from_host = has_flag(c, item, FLAG_EXTERN) && !c->module->is_library;
   definition->is_test = namespace != NAMESPACE_MEMBER && is_marked_as_test(definition);
-  if (!definition->is_test) reject_attributes(c, child(c, item, ITEM_MODIFIERS));
+  if (!definition->is_test) read_attributes(c, definition);
   c->module->has_tests |= definition->is_test;
   c->analysis->has_host_functions |= is_host_function(definition);
   if (kind == DEFINITION_STRUCT || kind == DEFINITION_ENUM) {
@@ -90,10 +103,17 @@ static void declare_enum(Checker *c, NodeId item) {
   }
 }
 
-// An alias of a record that mentions itself is a struct.
+// An alias of a record is a struct if it mentions itself, or is a resource.
 static bool is_struct_in_disguise(const Checker *c, NodeId alias) {
-  const Node *record = node_at(c->syntax, child(c, alias, ITEM_CONTENTS));
-  for (uint32_t i = record->first_token; record->kind == NODE_TYPE_RECORD && i < record->end_token; i++) {
+  NodeId fields = fields_of_struct(c, alias);
+  const Node *record = node_at(c->syntax, fields);
+  if (record->kind != NODE_TYPE_RECORD) return false;
+  if (fields != child(c, alias, ITEM_CONTENTS) || quantity_named(c, child(c, child(c, alias, ITEM_MODIFIERS), 0)))
+    return true;
+  for (uint32_t i = 0; i < record->child_count; i++) {
+    if (has_flag(c, child(c, child(c, fields, i), 0), FLAG_OWN)) return true;
+  }
+  for (uint32_t i = record->first_token; i < record->end_token; i++) {
     const Token *token = &c->syntax->tokens.items[i];
     if (token->kind == TOKEN_IDENTIFIER && token->value == symbol_of(c, alias) && token[1].kind != TOKEN_COLON)
       return true;
@@ -146,7 +166,7 @@ static void declare_with_members(Checker *c, NodeId item) {
                                : add_definition(c->program, c->module, DEFINITION_IMPL, item, 0);
   NodeId members = child(c, item, ITEM_CONTENTS);
   c->module->has_traits = true;
-  if (!is_trait) reject_attributes(c, child(c, item, ITEM_MODIFIERS));
+  if (!is_trait) read_attributes(c, owner);
   for (uint32_t i = 0; i < child_count(c, members); i++) {
     NodeId member = child(c, members, i);
     if (kind_of(c, member) == NODE_ENUM || has_flag(c, member, FLAG_EXTERN))

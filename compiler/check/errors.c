@@ -6,6 +6,7 @@ enum { MOST_SUGGESTIONS = 200 };
 
 Diagnostic *error_at(Checker *c, DiagnosticCode code, Span span, const char *format, ...) {
   c->flaw_count += code < FIRST_WARNING;
+  c->harmless_flaws += code == ERROR_NOT_MUTABLE || code == ERROR_QUANTITY;
   va_list arguments;
   va_start(arguments, format);
   Diagnostic *error = report_list(&c->module->diagnostics, code, span, format, arguments);
@@ -28,6 +29,10 @@ static const char *advice_for_mismatch(Checker *c, TypeId actual, TypeId expecte
   if (actual == STRING_TYPE && expected == CHAR_TYPE) return "a `Char` is written in single quotes";
   if (expected == STRING_TYPE && actual >= INT_TYPE && actual <= CHAR_TYPE)
     return "make text of it with `show(x)` or \"${x}\"";
+  Mode wanted = reference_mode(c->types, expected);
+  if (wanted && type_argument(c->types, expected, 0) == actual)
+    return wanted == MODE_MUT ? "borrow it with `&mut`, or write `*r = ...` to assign through a reference `r`"
+                              : "borrow it with `&`";
   const Definition *wrapper = type_definition(c->program, actual);
   if ((wrapper == c->analysis->option || wrapper == c->analysis->result) &&
       type_argument(c->types, actual, 0) == expected) {

@@ -78,7 +78,7 @@ static Expression *infer_by_kind(Checker *c, NodeId node, TypeId expected) {
   case NODE_BREAK:
   case NODE_CONTINUE: return infer_loop_exit(c, node);
   case NODE_RETURN: return infer_return(c, node);
-  case NODE_BORROW: return reject_expression(c, node, "references outside arguments");
+  case NODE_BORROW: return infer_borrow(c, node, expected);
   case NODE_HOLE: return reject_expression(c, node, "holes");
   case NODE_HANDLE: return reject_expression(c, node, "effect handlers (`handle`)");
   case NODE_TRY: return reject_expression(c, node, "`try` blocks");
@@ -96,10 +96,12 @@ Expression *infer_expression(Checker *c, NodeId node, TypeId expected) {
 }
 
 Expression *coerce(Checker *c, Expression *expression, TypeId expected) {
-  if (expression->type == expected) return expression;
+  if (expression->type == expected && !type_has(c->types, expected, HAS_REFERENCE)) return expression;
   if (shallow(c, expression->type) == NEVER_TYPE) {
     return new_unary(c, EXPRESSION_FROM_NEVER, expression->node, expected, expression);
   }
+  if ((c->contents | type_at(c->types, shallow(c, expected))->contents) & HAS_REFERENCE)
+    expression = fit_references(c, expression, expected);
   if (expect_type(c, expression->node, expression->type, expected)) return expression;
   return error_expression(c, expression->node);
 }

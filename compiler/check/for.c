@@ -8,7 +8,7 @@ static Expression *check_turn(Checker *c, NodeId node, Local **element) {
   bool diverged = c->diverges;
   uint32_t scope = open_scope(c);
   uint32_t height = operand_height(c);
-  *element = bind_pattern(c, child(c, node, 0), (*element)->type);
+  *element = bind_pattern(c, child(c, node, 0), (*element)->type, (*element)->mode);
   Expression *body = infer_discarded(c, child(c, node, 2));
   body = finish_block(c, height, body);
   close_scope(c, scope);
@@ -26,6 +26,8 @@ static Expression *infer_iteration(Checker *c, NodeId node, Expression *source, 
   Definition *iter = has_trait(c, iterator, type, true) ? NULL : find_inherent_method(c, type, symbol_for(c, "iter"));
   NodeId head = child(c, node, 1);
   uint32_t height = operand_height(c);
+  // Through a `mut` reference, the loop advances the iterator itself.
+  if (reference_mode(c->types, shallow(c, source->type)) == MODE_REF) source = follow_references(c, source);
   Local *state = push_temporary(c, iter ? call_on(c, head, iter, source) : source);
   state->is_mutable = true;
   Expression *next =
@@ -57,17 +59,18 @@ static Expression *infer_range_loop(Checker *c, NodeId node, NodeId range) {
 
 Expression *infer_for(Checker *c, NodeId node) {
   NodeId head = child(c, node, 1);
-  while (kind_of(c, head) == NODE_GROUP || (kind_of(c, head) == NODE_BORROW && has_flag(c, head, FLAG_REF)))
-    head = child(c, head, 0);
+  while (kind_of(c, head) == NODE_GROUP) head = child(c, head, 0);
   if (kind_of(c, head) == NODE_RANGE) return infer_range_loop(c, node, head);
   Expression *source = infer_operand(c, head, NO_TYPE);
-  TypeId type = known_type(c, source->type);
+  known_type(c, source->type);
+  TypeId type = shallow(c, follow_references(c, source)->type);
   TypeKind kind = type_kind(c->types, type);
   if (kind == TYPE_NAMED || kind == TYPE_PARAMETER || kind == TYPE_PROJECTION)
     return infer_iteration(c, node, source, settled(c, type));
   Expression *loop = new_binary(c, EXPRESSION_FOR_EACH, node, UNIT_TYPE, NULL, source);
   loop->local = new_local(c, node, 0, ERROR_TYPE);
   resolve_access(c, loop);
+  if (is_behind_reference(c, loop->operands[1])) loop->local->mode = MODE_REF;
   loop->operands[0] = check_turn(c, node, &loop->local);
   return loop;
 }

@@ -52,6 +52,8 @@ TypeId resolve_bound(Checker *c, NodeId node, const Definition *trait, TypeId su
 }
 
 static void add_bound(Checker *c, TypeId subject, NodeId node) {
+  if (type_kind(c->types, subject) == TYPE_PARAMETER)
+    c->definition->generics.items[type_at(c->types, subject)->value].is_bounded = true;
   Need need = c->module->is_library && kind_of(c, node) == NODE_TYPE_NAME ? need_named(c, node) : 0;
   const Definition *trait = need ? NULL : resolve_trait_name(c, node);
   if (trait) need = trait->own_needs;

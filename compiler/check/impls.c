@@ -78,6 +78,7 @@ void register_impl(Program *program, Definition *impl) {
   }
   if (type) vector_push(c->arena, &type->impls, impl);
   if (type && trait) type->own_needs |= trait->own_needs;
+  if (type && is_drop_trait(program, trait)) mark_resource(program, type, HAS_DROP);
 }
 
 static bool is_same_bound(Program *program, TypeId bound, const void *wanted) {

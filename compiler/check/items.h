@@ -104,7 +104,7 @@ void suggest(Diagnostic *error, Suggestion suggestion);
 
 // unsupported.c
 void reject_construct(Checker *c, Span span, const char *construct);
-void reject_attributes(Checker *c, NodeId list);
+
 // The first two are false if the construct is one that the checker knows.
 bool reject_item(Checker *c, NodeId item);
 bool reject_library_name(Checker *c, NodeId name, Namespace namespace);
@@ -125,6 +125,22 @@ void resolve_definition(Program *program, Definition *definition);
 void resolve_fields(Program *program, Definition *definition);
 TypeId resolve_parameter(Checker *c, NodeId parameter);
 bool has_written_body(const Definition *definition);
+// The node that lists them, behind any `own`.
+NodeId fields_of_struct(const Checker *c, NodeId item);
+
+// resources.c
+void mark_resource(Program *program, Definition *type, Nature nature);
+bool is_written_own(Checker *c, NodeId type);
+
+// quantities.c
+Quantity quantity_named(const Checker *c, NodeId attribute);
+void reject_attribute(Checker *c, NodeId attribute);
+Quantity read_quantity(Checker *c, NodeId attributes, NodeId suffix);
+void apply_quantity(Checker *c, uint32_t scope, Quantity quantity);
+void reject_erased_use(Checker *c, NodeId node, Local *local);
+
+// ownership.c: for the bodies from `first` on, once they are summarised.
+void check_ownership(Program *program, Module *module, uint32_t first);
 
 // recursive_types.c
 void classify_types(Program *program, const Module *module);

@@ -5,9 +5,12 @@ static void declare_parameter(Checker *c, NodeId parameter, TypeId type) {
   NodeId pattern = child(c, parameter, PARAMETER_PATTERN);
   const Local *earlier = kind_of(c, pattern) == NODE_PATTERN_BINDING ? find_local(c, symbol_of(c, pattern)) : NULL;
   if (earlier && earlier->lambda_depth == c->frame->depth) report_duplicate(c, ERROR_DUPLICATE, pattern, earlier->node);
-  Local *local = bind_pattern(c, pattern, without_mode(c->types, type));
-  local->mode = parameter_mode(c->types, type);
-  local->is_mutable |= local->mode == MODE_MUT;
+  uint32_t scope = open_scope(c);
+  Local *local = bind_pattern(c, pattern, without_mode(c->types, type), parameter_mode(c->types, type));
+  if (parameter_mode(c->types, type) == MODE_REF) local->mode = MODE_REF;
+  Quantity quantity = read_quantity(c, child(c, parameter, PARAMETER_ATTRIBUTES), NO_NODE);
+  apply_quantity(c, scope, quantity);
+  if (quantity == QUANTITY_LINEAR && !local->name) local->quantity = quantity;
   vector_push(c->arena, &c->frame->code->parameters, local);
 }
 
@@ -36,7 +39,9 @@ static Expression *leave_lambda(Checker *c, NodeId node, uint32_t height) {
   type_push(c->types, frame->row);
   Expression *lambda = new_expression(c, EXPRESSION_LAMBDA, node, type_finish(c->types, height, TYPE_FUNCTION, 0), 0);
   lambda->lambda = frame->code;
-  return lambda;
+  uint32_t statements = operand_height(c);
+  vector_for (copy, &frame->copies) push_operand(c, *copy);
+  return finish_block(c, statements, lambda);
 }
 
 // What the expected type says of a parameter or, at index `arity`, of the result.
@@ -46,7 +51,6 @@ static TypeId expected_part(Checker *c, TypeId expected, uint32_t arity, uint32_
   return fits ? type_argument(c->types, expected, index) : fresh_variable(c);
 }
 
-// A lambda is always given its own copy, so to it `ref` is no different from passing by value.
 Expression *infer_lambda(Checker *c, NodeId node, TypeId expected) {
   NodeId parameters = child(c, node, LAMBDA_PARAMETERS);
   uint32_t arity = child_count(c, parameters);
@@ -81,7 +85,7 @@ Expression *infer_section(Checker *c, NodeId node, TypeId expected) {
   uint32_t statements = operand_height(c);
   uint32_t given_side = child(c, node, 0) == NO_NODE;
   NodeId given = child(c, node, given_side);
-  Local *operand = given != NO_NODE ? push_temporary(c, infer_operand(c, given, NO_TYPE)) : NULL;
+  Local *operand = given != NO_NODE ? push_temporary(c, infer_followed(c, given, NO_TYPE)) : NULL;
   uint32_t height = c->types->stack.count;
   Frame frame;
   enter_lambda(c, &frame);
@@ -94,7 +98,7 @@ Expression *infer_section(Checker *c, NodeId node, TypeId expected) {
           c, node, operand ? expected_part(c, expected, 1, 0) : expected_part(c, expected, 2, side));
     }
   }
-  frame.code->body = apply_operator(c, node, node_at(c->syntax, node)->token, sides[0], sides[1]);
+  frame.code->body = apply_operator(c, node, node_at(c->syntax, node)->token, follow_references(c, sides[0]), sides[1]);
   frame.result = frame.code->body->type;
   return finish_block(c, statements, leave_lambda(c, node, height));
 }

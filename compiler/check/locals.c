@@ -39,6 +39,10 @@ static void capture(Checker *c, Local *local) {
 }
 
 Expression *use_local(Checker *c, NodeId node, Local *local) {
+  if (local->quantity == QUANTITY_ERASED) reject_erased_use(c, node, local);
+  if (local->lambda_depth < c->frame->depth && reference_mode(c->types, shallow(c, local->type)) == MODE_MUT)
+    local = copy_for_lambda(c, node, local);
+  local->last_mention = node_at(c->syntax, node)->end_token;
   Expression *expression = new_expression(c, EXPRESSION_LOCAL, node, local->type, 0);
   expression->local = local;
   local->is_used = true;

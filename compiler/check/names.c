@@ -98,7 +98,15 @@ Definition *resolve_value(Checker *c, NodeId name, TypeId expected) {
   return NULL;
 }
 
+static void reject_named_drop(Checker *c, NodeId node) {
+  Diagnostic *error = error_at(c, ERROR_IMMOVABLE, span_of(c, node), "`drop` cannot be called by name");
+  add_note(error, "it runs by itself, once, when its value goes out of scope");
+  add_help(error, "to drop `x` early, move it into a statement of its own: `x;`");
+}
+
 void add_reference(Checker *c, Expression *expression, Instance instance) {
+  const Definition *owner = instance.definition->parent;
+  if (owner && is_drop_trait(c->program, owner->parent ? owner->parent : owner)) reject_named_drop(c, expression->node);
   expression->instance = instance;
   for (uint32_t i = 0; i < instance.definition->generics.count; i++) keep_settled(c, &instance.generics[i]);
   require_body(c->program, instance.definition);

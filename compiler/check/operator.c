@@ -8,7 +8,7 @@ Expression *infer_unary(Checker *c, NodeId node) {
   if (literal) return literal;
   NodeId inner = child(c, node, 0);
   Expression *operand = operation == TOKEN_MINUS
-                            ? infer_operand(c, inner, NO_TYPE)
+                            ? infer_followed(c, inner, NO_TYPE)
                             : check_expression(c, inner, operation == TOKEN_BANG ? BOOL_TYPE : INT_TYPE);
   Expression *expression = new_unary(c, EXPRESSION_UNARY, node, operand->type, operand);
   expression->operation = (uint8_t)operation;
@@ -41,7 +41,7 @@ Expression *apply_operator(Checker *c, NodeId node, uint32_t token, Expression *
   expression->site = c->syntax->tokens.items[token].start;
   uint32_t flaws = c->flaw_count;
   if (!is_logical) require(c, expression, left->type, need_of(operation));
-  if (c->flaw_count == flaws) expression->operands[1] = coerce(c, right, left->type);
+  if (c->flaw_count == flaws) expression->operands[1] = coerce(c, follow_references(c, right), left->type);
   return c->flaw_count == flaws || level == PRECEDENCE_COMPARISON ? expression : error_expression(c, node);
 }
 
@@ -70,7 +70,7 @@ static bool only_joins(const Checker *c, NodeId node) {
 // One node for the whole run lets it be built in one growing value.
 static Expression *infer_concatenation(Checker *c, NodeId node, TypeId expected) {
   Expression *first =
-      infer_operand(c, child(c, node, 0), type_kind(c->types, expected) == TYPE_ARRAY ? expected : NO_TYPE);
+      infer_followed(c, child(c, node, 0), type_kind(c->types, expected) == TYPE_ARRAY ? expected : NO_TYPE);
   Expression *expression = new_expression(c, EXPRESSION_CONCAT, node, first->type, child_count(c, node));
   expression->operation = TOKEN_PLUS_PLUS;
   expression->operands[0] = first;
@@ -87,7 +87,7 @@ Expression *infer_operators(Checker *c, NodeId node, TypeId expected) {
   if (level == PRECEDENCE_AND || level == PRECEDENCE_OR) return infer_logical(c, node);
   if (only_joins(c, node)) return infer_concatenation(c, node, expected);
   uint32_t height = operand_height(c);
-  Expression *left = infer_operand(c, child(c, node, 0), NO_TYPE);
+  Expression *left = infer_followed(c, child(c, node, 0), NO_TYPE);
   for (uint32_t i = 1; i < child_count(c, node); i++) {
     if (i % LONGEST_RUN == 0) left = use_local(c, node, push_temporary(c, left));
     NodeId right = child(c, node, i);
@@ -101,7 +101,7 @@ Expression *infer_operators(Checker *c, NodeId node, TypeId expected) {
 Expression *infer_interpolation(Checker *c, NodeId node) {
   uint32_t height = operand_height(c);
   for (uint32_t i = 0; i < child_count(c, node); i++) {
-    Expression *part = infer_expression(c, child(c, node, i), NO_TYPE);
+    Expression *part = follow_references(c, infer_expression(c, child(c, node, i), NO_TYPE));
     if (part->kind == EXPRESSION_STRING && symbol_text(c->program->symbols, part->name).length == 0) continue;
     if (part->type != STRING_TYPE) {
       part = new_unary(c, EXPRESSION_SHOW, part->node, STRING_TYPE, part);

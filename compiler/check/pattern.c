@@ -4,6 +4,7 @@
 typedef struct {
   Checker *c;
   bool is_mutable;
+  bool is_lent; // the part being checked is behind a reference
   Locals locals;
   Locals bound; // by the alternatives being checked: each `|` must bind the same set
 } Binder;
@@ -59,6 +60,7 @@ static Pattern *check_binding(Binder *binder, NodeId node, TypeId type) {
     vector_push(c->arena, &binder->locals, local);
   }
   local->is_mutable |= binder->is_mutable || has_flag(c, node, FLAG_MUT);
+  local->mode = (binder->is_lent || local->mode == MODE_REF) && !local->is_mutable ? MODE_REF : MODE_VALUE;
   vector_push(c->arena, &binder->bound, local);
   Pattern *pattern = new_pattern(c, PATTERN_ANY, node, type, child_count(c, node));
   pattern->local = local;
@@ -268,9 +270,21 @@ static Pattern *check_record(Binder *binder, NodeId node, TypeId type) {
   return pattern;
 }
 
+// To a pattern, a reference is a constructor that need not be written, with what it points to as its one field.
+static Pattern *check_referent(Binder *binder, NodeId node, TypeId type) {
+  Pattern *pattern = new_pattern(binder->c, PATTERN_CONSTRUCTOR, node, type, 1);
+  bool was_lent = binder->is_lent;
+  binder->is_lent = true;
+  pattern->parts[0] = check_part(binder, node, type_argument(binder->c->types, type, 0));
+  binder->is_lent = was_lent;
+  return pattern;
+}
+
 static Pattern *check_part(Binder *binder, NodeId node, TypeId type) {
   Checker *c = binder->c;
   type = known_type(c, type);
+  bool looks_inside = kind_of(c, node) != NODE_PATTERN_BINDING && kind_of(c, node) != NODE_PATTERN_WILDCARD;
+  if (looks_inside && reference_mode(c->types, type)) return check_referent(binder, node, type);
   switch (kind_of(c, node)) {
   case NODE_PATTERN_BINDING: return check_binding(binder, node, type);
   case NODE_PATTERN_LITERAL: return value_pattern(binder, node, infer_literal(c, child(c, node, 0)), type);
@@ -286,10 +300,10 @@ static Pattern *check_part(Binder *binder, NodeId node, TypeId type) {
   return new_pattern(c, PATTERN_ANY, node, type, 0);
 }
 
-Arm check_pattern(Checker *c, NodeId node, TypeId type, bool is_mutable) {
-  Binder binder = {.c = c, .is_mutable = is_mutable};
+Arm check_pattern(Checker *c, NodeId node, const Expression *value, bool is_mutable) {
+  Binder binder = {.c = c, .is_mutable = is_mutable, .is_lent = is_behind_reference(c, value)};
   uint32_t flaws = c->flaw_count;
-  Pattern *pattern = check_part(&binder, node, type);
+  Pattern *pattern = check_part(&binder, node, value->type);
   return (Arm){.pattern = c->flaw_count == flaws ? pattern : NULL, .locals = binder.locals};
 }
 

@@ -1,14 +1,5 @@
-// Places: what can be assigned to or lent as `mut`, and which arguments of one call may not overlap.
+// Places: what can be assigned to or lent as `mut`.
 #include "check/checker.h"
-
-static bool is_step(const Expression *place) {
-  return place->kind == EXPRESSION_FIELD || place->kind == EXPRESSION_INDEX;
-}
-
-static const Expression *root_of(const Expression *place) {
-  while (is_step(place)) place = place->operands[0];
-  return place;
-}
 
 static bool is_parameter(const Checker *c, const Local *local) {
   vector_for (parameter, &c->frame->code->parameters) {
@@ -17,8 +8,7 @@ static bool is_parameter(const Checker *c, const Local *local) {
   return false;
 }
 
-static void check_local_is_mutable(Checker *c, const Expression *place, const Local *local) {
-  if (local->type == ERROR_TYPE || (local->is_mutable && local->lambda_depth == c->frame->depth)) return;
+static void report_immutable(Checker *c, const Expression *place, const Local *local) {
   const char *name = name_of(c->program, local->name);
   bool is_captured = local->lambda_depth < c->frame->depth;
   Diagnostic *error =
@@ -30,9 +20,13 @@ static void check_local_is_mutable(Checker *c, const Expression *place, const Lo
   } else if (is_parameter(c, local)) {
     add_help(error, "write `mut %s` to change the caller's value, or `let mut %s = %s;` to change a copy", name, name,
              name);
+  } else if (reference_mode(c->types, shallow(c, local->type)) == MODE_MUT) {
+    add_help(error, "write `*%s = ...` to assign through it, or declare it `mut` to point it elsewhere", name);
   } else if (c->syntax->tokens.items[node_at(c->syntax, local->node)->token + 1].kind == TOKEN_IN) {
     add_help(error,
              "a loop's variable is a copy; to change an element, loop over the indices and assign to `items[i]`");
+  } else if (local->mode == MODE_REF) {
+    add_help(error, "it is lent for reading; assign to the whole value, or declare it `mut %s` to change a copy", name);
   } else {
     add_help(error, "declare it as `mut %s`", name);
   }
@@ -50,8 +44,31 @@ static void check_global_is_mutable(Checker *c, const Expression *place, const D
   }
 }
 
+static void report_shared(Checker *c, const Expression *place, const Expression *reference) {
+  Diagnostic *error = error_at(c, ERROR_NOT_MUTABLE, span_of(c, place->node),
+                               "this is behind a `ref`, which only lends it for reading");
+  if (reference->kind == EXPRESSION_LOCAL)
+    add_label(error, name_span(c, reference->local->node), "this is `%s`", show_type(c, reference->type));
+  add_help(error, "borrow it with `&mut`");
+}
+
+// Writing through a `mut` reference does not change the variable that holds it.
+static bool allows_change(const Checker *c, const Local *local, bool is_followed) {
+  if (local->type == ERROR_TYPE) return true;
+  return local->lambda_depth == c->frame->depth && (local->is_mutable || (is_followed && local->mode != MODE_REF));
+}
+
 void check_is_mutable(Checker *c, Expression *place, bool is_lent) {
+  const Expression *root = root_of(place);
+  bool is_captured = root->kind == EXPRESSION_LOCAL && root->local->lambda_depth < c->frame->depth;
+  bool is_followed = false;
   for (Expression *step = place; is_step(step); step = step->operands[0]) {
+    is_followed |= step->kind == EXPRESSION_FOLLOW;
+    if (step->kind == EXPRESSION_FOLLOW && !is_captured &&
+        reference_mode(c->types, shallow(c, step->operands[0]->type)) == MODE_REF) {
+      report_shared(c, place, step->operands[0]);
+      return;
+    }
     if (step->kind != EXPRESSION_INDEX) continue;
     // Only an array's element is a place, which also tells what a sequence of unknown type is.
     if (unify(c, step->node, step->operands[0]->type, type_around(c->types, TYPE_ARRAY, 0, step->type))) continue;
@@ -60,12 +77,11 @@ void check_is_mutable(Checker *c, Expression *place, bool is_lent) {
              "build a new one from slices, with `++`");
     return;
   }
-  const Expression *root = root_of(place);
   if (root->kind == EXPRESSION_LOCAL) {
-    check_local_is_mutable(c, place, root->local);
+    if (!allows_change(c, root->local, is_followed)) report_immutable(c, place, root->local);
   } else if (root->kind == EXPRESSION_GLOBAL) {
     check_global_is_mutable(c, place, root->instance.definition, is_lent);
-  } else if (root->kind != EXPRESSION_ERROR) {
+  } else if (root->kind != EXPRESSION_ERROR && !is_followed) {
     error_at(c, ERROR_NOT_MUTABLE, span_of(c, place->node), "this cannot be %s: it is not a variable or a part of one",
              is_lent ? "lent as `mut`" : "assigned to");
   }
@@ -84,6 +100,7 @@ Expression *infer_assignment(Checker *c, NodeId node) {
   bool stays_unused = whole && !whole->is_used && whole->mode != MODE_MUT && operation == TOKEN_EQUAL;
   Expression *place = infer_expression(c, target, NO_TYPE);
   if (stays_unused) whole->is_used = false;
+  if (operation != TOKEN_EQUAL) place = follow_references(c, place);
   check_is_mutable(c, place, false);
   Expression *assignment = new_binary(c, EXPRESSION_ASSIGN, node, UNIT_TYPE, place, NULL);
   uint32_t flaws = c->flaw_count;
@@ -95,61 +112,9 @@ Expression *infer_assignment(Checker *c, NodeId node) {
   return assignment;
 }
 
-// A `ref` or `mut` parameter is followed by itself, so `*` on one only says so outright.
-Expression *infer_dereference(Checker *c, NodeId node) {
-  Expression *operand = infer_expression(c, child(c, node, 0), NO_TYPE);
-  if (operand->kind == EXPRESSION_LOCAL && operand->local->mode != MODE_VALUE) return operand;
-  if (shallow(c, operand->type) != ERROR_TYPE) {
-    error_at(c, ERROR_MISMATCH, span_of(c, node), "`*` follows a reference, but this is `%s`",
-             show_type(c, operand->type));
-  }
-  return error_expression(c, node);
-}
-
-Expression *lend(Checker *c, Expression *place) {
-  check_is_mutable(c, place, true);
-  return new_unary(c, EXPRESSION_LEND, place->node, place->type, place);
-}
-
-static uint32_t step_count(const Expression *place) {
-  uint32_t count = 0;
-  for (; is_step(place); place = place->operands[0]) count++;
-  return count;
-}
-
-// Two elements of one array may be the same one; two different fields cannot be.
-static bool overlap(const Expression *a, const Expression *b) {
-  for (uint32_t extra = step_count(a); extra > step_count(b); extra--) a = a->operands[0];
-  for (uint32_t extra = step_count(b); extra > step_count(a); extra--) b = b->operands[0];
-  for (; is_step(a); a = a->operands[0], b = b->operands[0]) {
-    if (a->kind == EXPRESSION_FIELD && b->kind == EXPRESSION_FIELD && a->bits != b->bits) return false;
-  }
-  return a->kind == EXPRESSION_LOCAL && b->kind == EXPRESSION_LOCAL && a->local == b->local;
-}
-
-// A copy does no harm if it is taken before the loan starts.
-static const Expression *place_in_use(const Checker *c, const Expression *argument, TypeId parameter,
-                                      bool is_during_loan) {
-  if (argument->kind == EXPRESSION_LEND) return argument->operands[0];
-  return parameter_mode(c->types, parameter) == MODE_REF || is_during_loan ? argument : NULL;
-}
-
-// A method's receiver is lent after its other arguments are evaluated.
-void check_loans(Checker *c, const Expression *call, TypeId function, bool has_receiver) {
-  uint32_t arity = function_arity(c->types, function);
-  Expression *const *arguments = call->operands + (call->count - arity);
-  for (uint32_t lent = 0; lent < arity; lent++) {
-    for (uint32_t other = 0; other < arity && arguments[lent]->kind == EXPRESSION_LEND; other++) {
-      bool is_during_loan = other > lent && !(has_receiver && lent == 0);
-      const Expression *place =
-          place_in_use(c, arguments[other], type_argument(c->types, function, other), is_during_loan);
-      if (other == lent || !place || !overlap(arguments[lent]->operands[0], place)) continue;
-      Diagnostic *error =
-          error_at(c, ERROR_CONFLICTING_BORROW, span_of(c, arguments[lent > other ? lent : other]->node),
-                   "`%s` is used twice in this call, once as `mut`", name_of(c->program, root_of(place)->local->name));
-      add_label(error, span_of(c, arguments[lent > other ? other : lent]->node), "first used here");
-      add_help(error, "a `mut` argument is lent exclusively; copy the other one into a variable first");
-      return;
-    }
-  }
+void fix_indices(Checker *c, Expression *place) {
+  if (!is_step(place)) return;
+  fix_indices(c, place->operands[0]);
+  if (place->kind != EXPRESSION_INDEX) return;
+  place->operands[1] = use_local(c, place->operands[1]->node, push_temporary(c, place->operands[1]));
 }

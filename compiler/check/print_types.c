@@ -80,6 +80,7 @@ static void print(const Printer *printer, TypeId id) {
   case TYPE_ARRAY: print_list(printer, "[", type, 1, "]"); break;
   case TYPE_RECORD: print_list(printer, "{", type, type->count, "}"); break;
   case TYPE_ROW: print_list(printer, type->count == 0 ? "Pure" : "", type, type->count, ""); break;
+  case TYPE_REFERENCE:
   case TYPE_MODE: print_list(printer, MODES[type->value], type, 1, ""); break;
   case TYPE_FUNCTION: print_function(printer, id); break;
   case TYPE_SIZE: print_source(printer, type->value); break;

@@ -76,6 +76,7 @@ static void check_module(Program *program, Module *module) {
   finish_bodies(program);
   if (program->analysis->has_host_functions) check_host_calls(program, first_body);
   if (module->has_tests) check_tests(program, first_body);
+  check_ownership(program, module, first_body);
   Definition file = {.module = module};
   Checker c = checker_for(program, &file);
   warn_of_unused_imports(&c);

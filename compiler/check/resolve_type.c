@@ -146,24 +146,39 @@ static TypeId resolve_record_type(Checker *c, NodeId node) {
       tail = resolve_tail(c, field);
     } else if (!is_repeated_field(c, &seen, field)) {
       TypeId type = fill_rows(c, resolve_type(c, child(c, field, 0)), ROWS_ARE_IO);
+      if (is_written_own(c, field))
+        add_help(error_at(c, ERROR_MISPLACED, span_of(c, field), "only a declared type can have an `own` field"),
+                 "declare this record as a struct");
       type_push(c->types, type_around(c->types, TYPE_FIELD, symbol_of(c, field), type));
     }
   }
   return type_finish_record(c->types, height, tail);
 }
 
-// Adds the mode that stands on the node, if there is one.
+static TypeId reference_to(Checker *c, NodeId node, TypeId type) {
+  if (has_flag(c, node, FLAG_OWN) || type == ERROR_TYPE) return type;
+  return type_around(c->types, TYPE_REFERENCE, has_flag(c, node, FLAG_REF) ? MODE_REF : MODE_MUT, type);
+}
+
+// Adds the mode that stands on the node, if there is one. A second mode is a reference that is lent or given up.
 TypeId with_mode(Checker *c, NodeId node, TypeId type) {
-  if (has_flag(c, node, FLAG_OWN)) return reject_type(c, node, "`own` types and parameters");
-  if (!has_flag(c, node, FLAG_REF) && !has_flag(c, node, FLAG_MUT)) return type;
-  if (type_kind(c->types, type) == TYPE_MODE) return reject_type(c, node, "references to references");
-  return type_around(c->types, TYPE_MODE, has_flag(c, node, FLAG_REF) ? MODE_REF : MODE_MUT, type);
+  Mode mode = has_flag(c, node, FLAG_OWN)   ? MODE_OWN
+              : has_flag(c, node, FLAG_REF) ? MODE_REF
+              : has_flag(c, node, FLAG_MUT) ? MODE_MUT
+                                            : MODE_VALUE;
+  if (mode == MODE_VALUE) return type;
+  Mode inner = parameter_mode(c->types, type);
+  type = without_mode(c->types, type);
+  return type_around(c->types, TYPE_MODE, mode,
+                     inner >= MODE_REF ? type_around(c->types, TYPE_REFERENCE, inner, type) : type);
 }
 
 TypeId resolve_parameter_type(Checker *c, NodeId node) {
   if (kind_of(c, node) == NODE_FIELD) node = child(c, node, 0);
-  if (kind_of(c, node) != NODE_TYPE_MODE) return resolve_type(c, node);
-  return with_mode(c, node, resolve_parameter_type(c, child(c, node, 0)));
+  TypeId type = resolve_type(c, node);
+  Mode mode = reference_mode(c->types, type);
+  if (mode) return type_around(c->types, TYPE_MODE, mode, type_argument(c->types, type, 0));
+  return is_written_own(c, node) ? type_around(c->types, TYPE_MODE, MODE_OWN, type) : type;
 }
 
 // Nothing can tell a function that this type describes what its own function parameters will do, so they may do IO.
@@ -206,9 +221,7 @@ TypeId resolve_type(Checker *c, NodeId node) {
   case NODE_TYPE_ARRAY: return type_around(c->types, TYPE_ARRAY, 0, resolve_type(c, first));
   case NODE_TYPE_RECORD: return resolve_record_type(c, node);
   case NODE_TYPE_FUNCTION: return resolve_function_type(c, node);
-  case NODE_TYPE_MODE:
-    return reject_type(c, node,
-                       has_flag(c, node, FLAG_OWN) ? "`own` types and parameters" : "references outside parameters");
+  case NODE_TYPE_MODE: return reference_to(c, node, resolve_type(c, first));
   case NODE_TYPE_SIZE: return library_only(c, node, type_leaf(c->types, TYPE_SIZE, first), "sizes in types");
   case NODE_TYPE_REFINED:
     return library_only(c, node, type_around(c->types, TYPE_REFINED, child(c, node, 1), resolve_type(c, first)),

@@ -1,4 +1,4 @@
-// Tuples, records, structs and enums seen alike, as constructors with fields.
+// Tuples, records, structs, enums and references seen alike, as constructors with fields.
 #include "check/check.h"
 
 Definition *type_definition(const Program *program, TypeId type) {
@@ -29,7 +29,7 @@ Field field_at(Program *program, TypeId type, uint32_t tag, uint32_t index) {
     return (Field){field.name, instantiate_type(program, field.type, type_at(types, type)->arguments)};
   }
   TypeId part = type_argument(types, type, index);
-  if (type_kind(types, type) == TYPE_TUPLE) return (Field){0, part};
+  if (type_kind(types, type) == TYPE_TUPLE || type_kind(types, type) == TYPE_REFERENCE) return (Field){0, part};
   return (Field){type_at(types, part)->value, type_argument(types, part, 0)};
 }
 

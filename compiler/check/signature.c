@@ -6,6 +6,17 @@ bool has_written_body(const Definition *definition) {
                     definition->kind == DEFINITION_ALIAS ? ITEM_CONTENTS : FUNCTION_BODY) != NO_NODE;
 }
 
+NodeId fields_of_struct(const Checker *c, NodeId item) {
+  NodeId contents = child(c, item, ITEM_CONTENTS);
+  return kind_of(c, contents) == NODE_TYPE_MODE && has_flag(c, contents, FLAG_OWN) ? child(c, contents, 0) : contents;
+}
+
+static TypeId without_misplaced_references(Checker *c, NodeId node, TypeId type, const char *obstacle) {
+  bool is_misplaced = type_has(c->types, type, HAS_REFERENCE) &&
+                      reject_misplaced_reference(c->program, &c->module->diagnostics, span_of(c, node), type, obstacle);
+  return is_misplaced ? ERROR_TYPE : type;
+}
+
 static void resolve_generics(Checker *c, NodeId where) {
   inherit_generics(c);
   uint32_t first = c->definition->generics.count;
@@ -25,7 +36,7 @@ static TypeId plain_self(Checker *c, NodeId parameter) {
 // NO_TYPE if the parameter has neither a mode nor a type.
 TypeId resolve_parameter(Checker *c, NodeId parameter) {
   NodeId annotation = child(c, parameter, PARAMETER_TYPE);
-  reject_attributes(c, child(c, parameter, PARAMETER_ATTRIBUTES));
+
   if (annotation != NO_NODE) return with_mode(c, parameter, resolve_parameter_type(c, annotation));
   NodeId pattern = child(c, parameter, PARAMETER_PATTERN);
   bool is_self = kind_of(c, pattern) == NODE_PATTERN_BINDING && symbol_of(c, pattern) == WORD_SELF;
@@ -69,13 +80,17 @@ static TypeId resolve_function(Checker *c, NodeId node) {
   uint32_t height = c->types->stack.count;
   NodeId parameters = child(c, node, FUNCTION_PARAMETERS);
   for (uint32_t i = 0; i < child_count(c, parameters); i++) {
-    type_push(c->types, fill_rows(c, resolve_parameter(c, child(c, parameters, i)), ROWS_ARE_GENERIC));
+    NodeId parameter = child(c, parameters, i);
+    if (child(c, node, FUNCTION_BODY) == NO_NODE) read_quantity(c, child(c, parameter, PARAMETER_ATTRIBUTES), NO_NODE);
+    TypeId type = without_misplaced_references(c, parameter, resolve_parameter(c, parameter), NULL);
+    type_push(c->types, fill_rows(c, type, ROWS_ARE_GENERIC));
   }
   NodeId result = child(c, node, FUNCTION_RESULT);
   // No one body decides what a trait's method returns.
   const Definition *owner = c->definition->parent;
   MissingRows meaning = owner && (owner->kind == DEFINITION_TRAIT || owner->parent) ? ROWS_ARE_IO : ROWS_ARE_SLOTS;
-  type_push(c->types, result != NO_NODE ? fill_rows(c, resolve_type(c, result), meaning) : UNIT_TYPE);
+  TypeId returned = result != NO_NODE ? resolve_type(c, result) : UNIT_TYPE;
+  type_push(c->types, fill_rows(c, without_misplaced_references(c, result, returned, NULL), meaning));
   type_push(c->types, resolve_function_row(c));
   return type_finish(c->types, height, TYPE_FUNCTION, 0);
 }
@@ -83,7 +98,8 @@ static TypeId resolve_function(Checker *c, NodeId node) {
 static TypeId resolve_constant(Checker *c, NodeId node) {
   NodeId annotation = child(c, node, CONST_TYPE);
   if (annotation != NO_NODE) {
-    return fill_rows(c, resolve_type(c, annotation), c->definition->is_mutable ? ROWS_ARE_IO : ROWS_ARE_SLOTS);
+    TypeId type = without_misplaced_references(c, annotation, resolve_type(c, annotation), "in a global");
+    return fill_rows(c, type, c->definition->is_mutable ? ROWS_ARE_IO : ROWS_ARE_SLOTS);
   }
   Diagnostic *error = error_at(c, ERROR_ANNOTATION_NEEDED, name_span(c, node), "this constant needs a type");
   add_help(error, "write it as `const %s: Type = ...;`", spelling_of(c, node));
@@ -91,7 +107,7 @@ static TypeId resolve_constant(Checker *c, NodeId node) {
 }
 
 static TypeId resolve_alias(Checker *c, NodeId node) {
-  const Definition *alias = c->definition;
+  Definition *alias = c->definition;
   resolve_generics(c, NO_NODE);
   if (is_trait_member(alias))
     return type_intern(c->types, TYPE_PROJECTION, alias->id, identity_generics(c, alias->generics.count),
@@ -104,6 +120,9 @@ static TypeId resolve_alias(Checker *c, NodeId node) {
     type = resolve_type(c, child(c, node, ITEM_CONTENTS));
   }
   c->analysis->alias_depth--;
+  alias->is_own_alias = is_written_own(c, child(c, node, ITEM_CONTENTS));
+  c->analysis->has_own_aliases |= alias->is_own_alias;
+  c->analysis->has_resources |= alias->parent && type_has(c->types, type, HAS_REFERENCE);
   return alias->parent ? fill_rows(c, type, ROWS_ARE_IO) : type;
 }
 
@@ -151,7 +170,9 @@ static void add_fields(Checker *c, Definition *owner, NodeId list) {
     bool is_named = kind_of(c, node) == NODE_FIELD;
     if (is_named && is_repeated_field(c, &seen, node)) continue;
     Field field = {is_named ? symbol_of(c, node) : 0, resolve_type(c, is_named ? child(c, node, 0) : node)};
-    field.type = fill_rows(c, field.type, ROWS_ARE_IO);
+    field.type =
+        fill_rows(c, without_misplaced_references(c, node, field.type, "in a declared type's field"), ROWS_ARE_IO);
+    if (is_written_own(c, node)) mark_resource(c->program, c->definition, 0);
     vector_push(c->arena, &owner->fields, field);
     if (is_named) *map_slot(c->arena, &c->program->members, pair_key(owner->id, field.name)) = owner->fields.count;
   }
@@ -162,7 +183,9 @@ void resolve_fields(Program *program, Definition *definition) {
   resolve_definition(program, definition);
   if (is_host_type(definition)) return;
   Checker c = checker_for(program, definition);
-  if (definition->kind == DEFINITION_STRUCT) add_fields(&c, definition, child(&c, definition->node, ITEM_CONTENTS));
+  NodeId fields = fields_of_struct(&c, definition->node);
+  if (fields != child(&c, definition->node, ITEM_CONTENTS)) mark_resource(program, definition, 0);
+  if (definition->kind == DEFINITION_STRUCT) add_fields(&c, definition, fields);
   vector_for (variant, &definition->members) {
     NodeId result = child(&c, (*variant)->node, 1);
     add_fields(&c, *variant, child(&c, (*variant)->node, 0));

@@ -16,6 +16,12 @@ typedef struct {
   const Expression *cause;
 } Obligation;
 
+// A function that takes a type by value stands where one that is lent it is expected, or the other way round.
+typedef struct {
+  TypeId type;
+  NodeId node;
+} Conversion;
+
 // What a body leaves to be settled once all bodies have their types: it depends on the bodies of its callees.
 typedef struct Body {
   Definition *definition;
@@ -27,6 +33,11 @@ typedef struct Body {
   Vector(Obligation) obligations;
   Vector(const Expression *) discards; // calls and operators whose result is not used
   Map unmet_at;                        // by offset: where a bound has been reported
+  Vector(Conversion) conversions;
+  bool is_flawed;                    // its tree may have gaps
+  uint8_t contents;                  // of all its types
+  bool is_tracked;                   // it may break the rules of ownership even without resources
+  bool needs_plan, breaks_ownership; // with its type parameters taken for plain values
   uint32_t row_variable_count;
   TypeId *row_solutions;
 } Body;
@@ -63,7 +74,9 @@ typedef struct Analysis {
   uint32_t bodies_checked, bodies_summarised;
   Graph references;  // among the bodies checked and not yet summarised; earlier ones are settled
   bool has_dispatch; // a summary in this batch may depend on an impl, which no reference names
-  bool has_host_functions;
+  bool has_host_functions, has_own_aliases, has_tracked_bodies;
+  bool has_resources;      // or associated types that are references. Until it has, most bodies need no tracking.
+  Vector(uint8_t) natures; // by type
   uint32_t search_depth;
   Module *library[MOST_LIBRARY_MODULES];
   Vector(Goal) goals;
@@ -95,7 +108,8 @@ typedef struct {
 typedef struct Frame {
   struct Frame *outer;
   Callable *code;
-  Map captured; // by local
+  Map captured;                // by local
+  Vector(Expression *) copies; // the `let`s that must come before the lambda
   uint32_t depth;
   TypeId result, row;
   Loop *loop;
@@ -111,8 +125,10 @@ typedef struct {
   Definition *definition;
   Body *body; // NULL while resolving a signature
   Frame *frame;
-  bool diverges;       // no path reaches the current point
-  uint32_t flaw_count; // errors met in this body, reported or not
+  bool diverges;           // no path reaches the current point
+  uint32_t flaw_count;     // errors met in this body, reported or not
+  uint32_t harmless_flaws; // those among them that leave the tree whole
+  uint8_t contents;        // of all the types in the body
 } Checker;
 
 static inline NodeId child(const Checker *c, NodeId node, uint32_t index) { return node_child(c->syntax, node, index); }

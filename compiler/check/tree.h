@@ -8,14 +8,19 @@ typedef struct Definition Definition;
 typedef struct Expression Expression;
 typedef struct Decision Decision;
 
+typedef enum { QUANTITY_UNWRITTEN, QUANTITY_ERASED, QUANTITY_LINEAR, QUANTITY_UNRESTRICTED } Quantity;
+
 typedef struct {
   Symbol name; // none for one that the compiler made
   TypeId type;
   NodeId node;
   uint32_t index;        // within its body, lambdas included
   uint32_t lambda_depth; // how many lambdas enclose its declaration
-  Mode mode;
+  uint32_t last_mention; // the token after it
+  uint8_t mode;     // a Mode. What a pattern or a loop finds behind a reference is lent too, like a `ref` parameter.
+  uint8_t quantity; // a Quantity
   bool is_mutable, is_used;
+  bool is_copy; // made for a lambda, of another of the same name
 } Local;
 
 typedef Vector(Local *) Locals;
@@ -96,6 +101,8 @@ typedef enum {
   EXPRESSION_CALL,        // <instance> argument...
   EXPRESSION_CALL_VALUE,  // function argument...
   EXPRESSION_LEND,        // place: an argument for a `mut` parameter
+  EXPRESSION_BORROW,      // place: a reference to it, which is kept as a value
+  EXPRESSION_FOLLOW,      // reference
   EXPRESSION_CONSTRUCT,   // <tag> field...: a tuple or an enum
   EXPRESSION_RECORD,      // <names> value...: the operand without a name supplies the other fields
   EXPRESSION_FIELD,       // <name> base; without a name, it is the tuple's field at <position>
@@ -125,10 +132,10 @@ typedef enum {
 
 struct Expression {
   uint8_t kind;      // an ExpressionKind
-  uint8_t operation; // a TokenKind: the operator, where there is one
+  uint8_t operation; // a TokenKind: the operator, where there is one; a dot, in a call that lends its receiver last
   TypeId type;
   NodeId node;
-  uint32_t site; // the offset of the token at which a panic is reported
+  uint32_t site; // the offset of the token at which a panic is reported, or of the last one in a block
   union {
     int64_t bits;
     struct {
@@ -145,3 +152,33 @@ struct Expression {
   uint32_t count;
   Expression *operands[];
 };
+
+// A place is a variable and some steps into it.
+static inline bool is_step(const Expression *place) {
+  return place->kind == EXPRESSION_FIELD || place->kind == EXPRESSION_INDEX || place->kind == EXPRESSION_FOLLOW;
+}
+
+static inline const Expression *root_of(const Expression *place) {
+  while (is_step(place)) place = place->operands[0];
+  return place;
+}
+
+static inline bool is_place(const Expression *expression) { return root_of(expression)->kind == EXPRESSION_LOCAL; }
+
+static inline bool is_call(const Expression *expression) {
+  return expression->kind == EXPRESSION_CALL || expression->kind == EXPRESSION_CALL_VALUE;
+}
+
+// The offset of its last character.
+static inline uint32_t end_of_expression(const Syntax *syntax, const Expression *expression) {
+  bool is_block = expression->kind == EXPRESSION_BLOCK && expression->count > 0;
+  return is_block ? expression->site : node_span(syntax, expression->node).end - 1;
+}
+
+// In `{ f(); }`, a call that gives `()` is still the last thing done.
+static inline uint32_t last_of_block(const Expression *block) {
+  const Expression *value = block->operands[block->count - 1];
+  bool adds_nothing = value->kind == EXPRESSION_CONSTRUCT && value->type == UNIT_TYPE && block->count > 1 &&
+                      block->operands[block->count - 2]->type == UNIT_TYPE;
+  return block->count - 1 - adds_nothing;
+}

@@ -21,6 +21,7 @@ typedef enum {
   TYPE_NAMED,       // <definition> argument...
   TYPE_FUNCTION,    // parameter... result row
   TYPE_MODE,        // <Mode> type: a parameter that is not passed by value
+  TYPE_REFERENCE,   // <Mode> type: a reference that is kept as a value
   TYPE_SIZE,        // <the expression's node>
   TYPE_REFINED,     // <the predicate's node> type
   TYPE_PARAMETER,   // <index among the generics of the enclosing definition>
@@ -61,7 +62,14 @@ enum {
 typedef enum { MODE_VALUE, MODE_OWN, MODE_REF, MODE_MUT } Mode;
 
 // What occurs anywhere inside a type, so that a walk can skip the parts that do not concern it.
-typedef enum { HAS_ERROR = 1, HAS_VARIABLE = 2, HAS_PARAMETER = 4, HAS_FUNCTION = 8, HAS_PROJECTION = 16 } TypeContents;
+typedef enum {
+  HAS_ERROR = 1,
+  HAS_VARIABLE = 2,
+  HAS_PARAMETER = 4,
+  HAS_FUNCTION = 8,
+  HAS_PROJECTION = 16,
+  HAS_REFERENCE = 32,
+} TypeContents;
 
 typedef struct {
   uint8_t kind;     // a TypeKind
@@ -144,4 +152,8 @@ static inline Mode parameter_mode(const Types *types, TypeId parameter) {
 }
 static inline TypeId without_mode(const Types *types, TypeId parameter) {
   return type_kind(types, parameter) == TYPE_MODE ? type_argument(types, parameter, 0) : parameter;
+}
+// MODE_VALUE unless it is a reference.
+static inline Mode reference_mode(const Types *types, TypeId type) {
+  return type_kind(types, type) == TYPE_REFERENCE ? (Mode)type_at(types, type)->value : MODE_VALUE;
 }

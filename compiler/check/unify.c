@@ -95,13 +95,27 @@ static bool unify_applications(Checker *c, NodeId node, TypeId a, TypeId b) {
   return unify_in(c, node, heads[0], heads[1], BOTH_WAYS);
 }
 
-// To a caller of a function value, `ref` is the same as passing by value.
+// A type parameter that stands for a `ref` makes a parameter that is lent.
+static TypeId as_parameter(Checker *c, TypeId type) {
+  type = shallow(c, type);
+  bool is_shared = reference_mode(c->types, type) == MODE_REF;
+  return is_shared ? type_around(c->types, TYPE_MODE, MODE_REF, type_argument(c->types, type, 0)) : type;
+}
+
+// To a caller of a function value, `ref` is the same as passing by value, unless the type turns out to be a resource.
 static bool unify_parameters(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction) {
+  if (parameter_mode(c->types, a) == MODE_REF)
+    b = as_parameter(c, b);
+  else if (parameter_mode(c->types, b) == MODE_REF)
+    a = as_parameter(c, a);
   bool is_lent = parameter_mode(c->types, a) == MODE_MUT;
   if (is_lent != (parameter_mode(c->types, b) == MODE_MUT)) return false;
-  if (is_lent || direction == BOTH_WAYS)
-    return unify_in(c, node, without_mode(c->types, a), without_mode(c->types, b), BOTH_WAYS);
-  return unify_in(c, node, without_mode(c->types, a), without_mode(c->types, b), direction ^ BOTH_WAYS);
+  TypeId type = without_mode(c->types, a);
+  if ((parameter_mode(c->types, a) == MODE_REF) != (parameter_mode(c->types, b) == MODE_REF) &&
+      shallow(c, type) > UNIT_TYPE)
+    vector_push(c->arena, &c->body->conversions, (Conversion){type, node});
+  return unify_in(c, node, type, without_mode(c->types, b),
+                  is_lent || direction == BOTH_WAYS ? BOTH_WAYS : direction ^ BOTH_WAYS);
 }
 
 static bool unify_functions(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction) {
@@ -139,6 +153,7 @@ bool unify_in(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction) 
   if (left.kind == TYPE_FUNCTION) return unify_functions(c, node, a, b, direction);
   // A declared type may take its arguments in as well as give them out, but only through a function.
   if (left.kind == TYPE_NAMED && c->program->definitions.items[left.value]->holds_function) direction = BOTH_WAYS;
+  if (left.kind == TYPE_REFERENCE && left.value == MODE_MUT) direction = BOTH_WAYS;
   for (uint32_t i = 0; i < left.count; i++) {
     if (!unify_in(c, node, left.arguments[i], right.arguments[i], direction)) return false;
   }
@@ -148,9 +163,11 @@ bool unify_in(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction) 
 bool unify(Checker *c, NodeId node, TypeId actual, TypeId expected) {
   Indices *trail = &c->analysis->trail;
   uint32_t flows = c->body->flows.count;
+  uint32_t conversions = c->body->conversions.count;
   trail->count = 0;
   if (unify_in(c, node, actual, expected, FORWARD)) return true;
   c->body->flows.count = flows;
+  c->body->conversions.count = conversions;
   while (trail->count > 0) {
     TypeId previous = vector_pop(trail);
     *binding_of(c, vector_pop(trail)) = previous;

@@ -2,27 +2,10 @@
 #include "check/checker.h"
 
 static const char LIBRARY_VALUES[] = " unreachable DivisionByZero Overflow IndexOutOfBounds RuntimeError ";
-static const char LIBRARY_TYPES[] = " Fault Drop linalg Linalg canvas Canvas ";
+static const char LIBRARY_TYPES[] = " Fault linalg Linalg canvas Canvas ";
 
 void reject_construct(Checker *c, Span span, const char *construct) {
   error_at(c, ERROR_UNSUPPORTED, span, "%s are not supported yet", construct);
-}
-
-static void reject_attribute(Checker *c, NodeId attribute) {
-  if (is_spelled(c, attribute, "test")) {
-    error_at(c, ERROR_MISPLACED, span_of(c, attribute), "`@test` goes by itself on a function at the top level");
-  } else if (is_spelled(c, attribute, "linear") || is_spelled(c, attribute, "erased") ||
-             is_spelled(c, attribute, "unrestricted")) {
-    reject_construct(c, span_of(c, attribute), "quantities (`@linear`, `@erased`, `@unrestricted`)");
-  } else {
-    error_at(c, ERROR_UNKNOWN_VALUE, span_of(c, attribute), "unknown attribute `@%s`", spelling_of(c, attribute));
-  }
-}
-
-void reject_attributes(Checker *c, NodeId list) {
-  for (uint32_t i = 0; i < child_count(c, list) && !c->module->is_library; i++) {
-    if (kind_of(c, child(c, list, i)) == NODE_ATTRIBUTE) reject_attribute(c, child(c, list, i));
-  }
 }
 
 void doubt_names(Checker *c, NodeId node) {

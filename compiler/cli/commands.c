@@ -7,7 +7,7 @@ static const char USAGE[] = "usage: affinescript check FILE [--json]\n"
                             "       affinescript build FILE -o OUT.wasm [--debug]\n"
                             "       affinescript run FILE [--debug] [-- ARGUMENTS]\n"
                             "       affinescript test FILE [--debug]\n"
-                            "       affinescript emit tokens|ast|types|ir|wat FILE [--debug]\n"
+                            "       affinescript emit tokens|ast|types|ownership|ir|wat FILE [--debug]\n"
                             "\n"
                             "--json   prints the diagnostics as JSON, on standard output\n"
                             "--debug  verifies the compiler's passes, and makes the program check itself for leaks\n";
@@ -21,7 +21,7 @@ typedef struct {
   const char *file, *output;
   char *const *program_arguments;
   uint32_t options;
-  bool wants_json;
+  bool wants_json, wants_ownership;
 } Invocation;
 
 static void say(const Host *host, Stream stream, const char *text) {
@@ -81,7 +81,11 @@ static bool read_arguments(Invocation *invocation, char *const *next) {
     return reject_usage(invocation->host, *next ? "unknown command" : "which command?", *next);
   invocation->target = invocation->command == COMMAND_CHECK ? AFFINE_DIAGNOSTICS : AFFINE_WASM;
   if (invocation->command == COMMAND_TEST) invocation->options |= AFFINE_TESTS;
-  if (invocation->command == COMMAND_EMIT) {
+  invocation->wants_ownership = invocation->command == COMMAND_EMIT && next[1] && strcmp(next[1], "ownership") == 0;
+  if (invocation->wants_ownership) {
+    invocation->target = AFFINE_DIAGNOSTICS;
+    next++;
+  } else if (invocation->command == COMMAND_EMIT) {
     invocation->target = AFFINE_TOKENS + index_in(STAGES, *++next);
     if (invocation->target > AFFINE_WAT)
       return reject_usage(invocation->host, *next ? "unknown stage" : "which stage?", *next);
@@ -109,6 +113,7 @@ static int carry_out(const Invocation *invocation, AffineCompiler *compiler) {
   affine_set_loader(compiler, load_import, (void *)host);
   bool has_succeeded = affine_compile(compiler, invocation->file, invocation->target, invocation->options);
   show_diagnostics(invocation, compiler);
+  if (invocation->wants_ownership) host->write(STREAM_OUTPUT, *affine_ownership(compiler));
   if (!has_succeeded) return STATUS_ERRORS;
   AffineBytes output = *affine_output(compiler);
   if (invocation->command == COMMAND_RUN || invocation->command == COMMAND_TEST) {

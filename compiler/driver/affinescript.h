@@ -51,3 +51,6 @@ const AffineBytes *affine_output(AffineCompiler *compiler);
 // How many of the program's files had to be checked, since they or their imports had changed.
 uint32_t affine_files_checked(AffineCompiler *compiler);
 const AffineBytes *affine_diagnostics(AffineCompiler *compiler, AffineFormat format);
+// As JSON: where each variable of the root file is created, borrowed, moved and dropped. It needs a compilation that
+// got as far as checking, and leaves out only the functions with errors in their names or types.
+const AffineBytes *affine_ownership(AffineCompiler *compiler);

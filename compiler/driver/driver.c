@@ -2,6 +2,7 @@
 #include "driver/affinescript.h"
 
 #include "driver/files.h"
+#include "driver/queries.h"
 #include "wasm/emit.h"
 
 struct AffineCompiler {
@@ -18,6 +19,7 @@ struct AffineCompiler {
   Arena arena;
   Diagnostics diagnostics;
   AffineBytes output, rendered;
+  bool has_checked;
 };
 
 AffineCompiler *affine_new(void) {
@@ -41,6 +43,7 @@ static void forget_results(AffineCompiler *compiler) {
   arena_free(&compiler->arena);
   compiler->diagnostics = (Diagnostics){.arena = &compiler->arena};
   compiler->output = (AffineBytes){"", 0};
+  compiler->has_checked = false;
 }
 
 void affine_set_file(AffineCompiler *compiler, const char *name, const char *bytes, uint32_t length) {
@@ -90,6 +93,7 @@ static Program *check(AffineCompiler *compiler, const char *root) {
     compiler->program =
         new_program(&compiler->program_arena, &compiler->files.symbols, (Sources){find_source, compiler});
   check_program(compiler->program, root + compiler->folder.length, &compiler->diagnostics);
+  compiler->has_checked = true;
   return compiler->program;
 }
 
@@ -155,13 +159,21 @@ uint32_t affine_files_checked(AffineCompiler *compiler) {
   return compiler->program ? compiler->program->modules_checked : 0;
 }
 
+Program *checked_program(AffineCompiler *compiler) { return compiler->has_checked ? compiler->program : NULL; }
+
+Buffer start_answer(AffineCompiler *compiler) { return (Buffer){.arena = &compiler->arena}; }
+
+const AffineBytes *finish_answer(AffineCompiler *compiler, Buffer *answer) {
+  compiler->rendered = (AffineBytes){buffer_terminated(answer), answer->count};
+  return &compiler->rendered;
+}
+
 const AffineBytes *affine_diagnostics(AffineCompiler *compiler, AffineFormat format) {
-  Buffer out = {.arena = &compiler->arena};
+  Buffer out = start_answer(compiler);
   if (format == AFFINE_JSON) {
     render_diagnostics_json(&out, &compiler->diagnostics);
   } else {
     render_diagnostics_text(&out, &compiler->diagnostics, format == AFFINE_COLOURED_TEXT);
   }
-  compiler->rendered = (AffineBytes){buffer_terminated(&out), out.count};
-  return &compiler->rendered;
+  return finish_answer(compiler, &out);
 }

@@ -11,7 +11,7 @@ bool consumes(const IrModule *module, const Instruction *instruction, uint32_t o
          operation == IR_TAIL_CALL_SLOT || operation == IR_UNSHARE || operation == IR_RESERVE;
 }
 
-// What a load reads a reference out of. A global is no such thing: any call may change it.
+// What a load reads a reference out of. A global or a bare address is no such thing: any call may change it.
 static Value parent_of(const IrCode *code, const Instruction *instruction) {
   if (instruction->operation != IR_LOAD && instruction->operation != IR_UNSHARE_FIELD) return NO_VALUE;
   Value parent = operands_of(code, instruction)[0];
@@ -54,6 +54,9 @@ void find_keepers(Pipeline *pipeline, const IrFunction *function, const IrCode *
   bool has_loads = false;
   vector_for (instruction, &code->instructions) {
     Value parent = parent_of(code, instruction);
+    // What is unshared behind a bare address is kept alive by whatever that points into.
+    if (parent == NO_VALUE && instruction->operation == IR_UNSHARE_FIELD)
+      holdings[instruction->result].keeper = NO_VALUE;
     if (parent == NO_VALUE) continue;
     holdings[instruction->result] = (Holding){.root = holdings[parent].root};
     has_loads = true;

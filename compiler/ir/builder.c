@@ -43,6 +43,10 @@ Value ir_snapshot(Builder *b, Value value) {
   return ir_compute(b, IR_MOVE, 0, ir_type(b, value), &value, 1);
 }
 
+void ir_keep(Builder *b, Value value) {
+  if (is_counted(ir_type(b, value)) && !is_static(&b->code, value)) ir_append(b, IR_KEEP, 0, &value, 1, NO_VALUE, 0);
+}
+
 Value ir_call(Builder *b, IrOperation operation, uint32_t callee, const Value *operands, uint32_t count,
               const uint8_t *results, uint32_t result_count) {
   if (!is_direct_call(operation) && value_info(&b->code, operands[count - 1])->kind == VALUE_FUNCTION) {

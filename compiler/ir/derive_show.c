@@ -48,6 +48,13 @@ static Value append_compound(Lowerer *l, Value text, TypeId type, uint32_t value
 
 Value append_shown(Lowerer *l, Value text, TypeId type, uint32_t value, bool is_inside) {
   if (type == NEVER_TYPE) return text;
+  if (reference_mode(l->types, type)) {
+    uint32_t base = height(l);
+    push_referent(l, type, value);
+    text = append_shown(l, text, type_argument(l->types, type, 0), base, is_inside);
+    l->stack.count = base;
+    return text;
+  }
   if (type >= UNIT_TYPE) return append_compound(l, text, type, value);
   Value operands[] = {text, *stack_at(l, value)};
   if (type == BOOL_TYPE) return append_bool(l, text, operands[1]);

@@ -19,9 +19,10 @@ void add_results(Lowerer *l, IrTypes *results, TypeId type) {
   for (uint32_t i = 0; i < layout->count; i++) vector_push(l->arena, results, layout->scalars[i]);
 }
 
-// A `mut` argument is moved into the call and comes back as a further result, so it needs no address.
+// A `mut` argument is moved into the call and comes back as a further result, so it mostly needs no address.
 void add_function_results(Lowerer *l, IrTypes *results, TypeId type) {
   add_results(l, results, function_result(l->types, type));
+  if (takes_addresses(l, function_result(l->types, type))) return;
   for (uint32_t i = 0; i < function_arity(l->types, type); i++) {
     TypeId parameter = type_argument(l->types, type, i);
     if (parameter_mode(l->types, parameter) == MODE_MUT) add_results(l, results, parameter);
@@ -32,6 +33,8 @@ void add_signature(Lowerer *l, IrFunction *function, TypeId type, bool honours_r
   vector_reserve(l->arena, &function->parameters, function_arity(l->types, type) + 1);
   for (uint32_t i = 0; i < function_arity(l->types, type); i++) {
     TypeId parameter = type_argument(l->types, type, i);
+    if (parameter_mode(l->types, parameter) == MODE_MUT && takes_addresses(l, function_result(l->types, type)))
+      parameter = type_around(l->types, TYPE_REFERENCE, MODE_MUT, without_mode(l->types, parameter));
     add_parameters(l, function, parameter, honours_ref && parameter_mode(l->types, parameter) == MODE_REF);
   }
   add_function_results(l, &function->results, type);

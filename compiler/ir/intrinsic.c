@@ -23,6 +23,21 @@ static void lower_remove_last(Lowerer *l, Use use) {
   push(l, remove_last_element(l, array_of(l, use.generic), argument(l, use, 0)));
 }
 
+static void lower_replace(Lowerer *l, Use use) { push_copies(l, use.base, 2 * layout_of(l, use.generic)->count); }
+
+static void lower_swap(Lowerer *l, Use use) {
+  uint32_t count = layout_of(l, use.generic)->count;
+  push_copies(l, use.base + count, count);
+  push_copies(l, use.base, count);
+}
+
+static void lower_drop(Lowerer *l, Use use) {
+  uint32_t end = height(l);
+  if (!needs_drop(l, use.generic)) return;
+  push_copies(l, use.base, end - use.base);
+  drop_top(l, use.generic, end, false);
+}
+
 static void lower_byte_at(Lowerer *l, Use use) {
   push_unchecked_element(l, array_of(l, BOOL_TYPE), argument(l, use, 0), argument(l, use, 1));
   push(l, ir_primitive(l->b, PRIMITIVE_I64_EXTEND_I32_U, pop(l), NO_VALUE));
@@ -80,6 +95,9 @@ static const struct {
     {"len", lower_len},
     {"push", lower_push},
     {"remove_last", lower_remove_last},
+    {"replace", lower_replace},
+    {"swap", lower_swap},
+    {"drop_in_place", lower_drop},
     {"unchecked_byte", lower_byte_at},
     {"show", lower_show},
     {"append_shown", lower_append_shown},

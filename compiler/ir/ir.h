@@ -67,6 +67,7 @@ typedef struct {
   const char *description; // of an import from the host or an export to it: its types, as JSON
   bool shares_memory;      // strings or arrays are among those types
   bool is_kernel;          // has no code: the linker knows it by name, or imports it if it has a description
+  bool replaces_kernel;    // of the same name
   bool is_small, can_be_inlined, has_been_optimised, is_reached;
   Vector(IrParameter) parameters;
   IrTypes results;

@@ -29,15 +29,15 @@ static uint32_t arrange(Lowerer *l, Storage *storage, uint32_t start) {
 static uint32_t cell_layout_number(Lowerer *l, CellLayout layout) {
   Buffer *table = &l->module->cell_layouts;
   uint32_t *number =
-      map_slot(l->arena, &l->cell_layouts, pair_key(layout.size, cell_header(layout.references, layout.is_sequence)));
+      map_slot(l->arena, &l->cell_layouts, pair_key(layout.size, cell_header(layout.references, layout.kind)));
   if (*number > 0) return *number - 1;
   buffer_bytes(table, &layout, sizeof layout);
   *number = table->count / sizeof layout;
   return *number - 1;
 }
 
-static uint32_t header_for(Lowerer *l, const Storage *storage, bool is_sequence, uint32_t tag) {
-  uint32_t number = cell_layout_number(l, (CellLayout){storage->size, (uint16_t)storage->references, is_sequence});
+static uint32_t header_for(Lowerer *l, const Storage *storage, CellKind kind, uint32_t tag) {
+  uint32_t number = cell_layout_number(l, (CellLayout){storage->size, (uint16_t)storage->references, kind});
   if ((number > LIMIT_LAYOUTS || storage->references > UINT16_MAX) && l->module->diagnostics->error_count == 0) {
     report(l->module->diagnostics, ERROR_LIMIT, l->job.function->span,
            "this needs a value with more than %d references, or more than that many shapes of value", LIMIT_LAYOUTS);
@@ -48,7 +48,12 @@ static uint32_t header_for(Lowerer *l, const Storage *storage, bool is_sequence,
 void arrange_cell(Lowerer *l, Constructor *cell, uint32_t tag) {
   arrange(l, &cell->storage, CELL_FIELDS_OFFSET);
   cell->storage.size = round_up(CELL_FIELDS_OFFSET + cell->storage.size, CELL_ALIGNMENT);
-  cell->header = header_for(l, &cell->storage, false, tag);
+  cell->header = header_for(l, &cell->storage, CELL_PLAIN, tag);
+}
+
+void arrange_finalised_cell(Lowerer *l, Constructor *cell) {
+  arrange_cell(l, cell, 0);
+  cell->header = header_for(l, &cell->storage, CELL_FINALISED, 0);
 }
 
 const Constructor *stored_alone(Lowerer *l, Layout *layout) {
@@ -57,7 +62,7 @@ const Constructor *stored_alone(Lowerer *l, Layout *layout) {
   element->storage = (Storage){.count = layout->count, .types = layout->scalars};
   uint32_t alignment = arrange(l, &element->storage, CELL_ELEMENTS_OFFSET);
   element->storage.size = round_up(element->storage.size, alignment);
-  element->header = header_for(l, &element->storage, true, 0);
+  element->header = header_for(l, &element->storage, CELL_SEQUENCE, 0);
   return element;
 }
 
@@ -134,6 +139,13 @@ static void lay_out_data(Lowerer *l, Layout *layout) {
   }
 }
 
+static void lay_out_reference(Lowerer *l, Layout *layout) {
+  const Layout *referent = layout_of(l, type_argument(l->types, layout->type, 0));
+  bool is_shared = reference_mode(l->types, layout->type) == MODE_REF;
+  layout->count = referent->count;
+  for (uint32_t i = 0; i < layout->count; i++) layout->scalars[i] = is_shared ? referent->scalars[i] : IR_WORD;
+}
+
 static void lay_out(Lowerer *l, Layout *layout) {
   switch (type_kind(l->types, layout->type)) {
   case TYPE_BOOL: layout->scalars[layout->count++] = IR_BYTE; break;
@@ -150,6 +162,7 @@ static void lay_out(Lowerer *l, Layout *layout) {
   case TYPE_RECORD:
   case TYPE_OPEN_RECORD:
   case TYPE_NAMED: lay_out_data(l, layout); break;
+  case TYPE_REFERENCE: lay_out_reference(l, layout); break;
   case TYPE_MODE:
   case TYPE_REFINED:
   case TYPE_FIELD: *layout = *layout_of(l, type_argument(l->types, layout->type, 0)); break;
@@ -174,7 +187,7 @@ static void lay_out(Lowerer *l, Layout *layout) {
 }
 
 Layout *compute_layout(Lowerer *l, TypeId type) {
-  if (l->module->cell_layouts.count == 0) cell_layout_number(l, (CellLayout){.size = 1, .is_sequence = true});
+  if (l->module->cell_layouts.count == 0) cell_layout_number(l, (CellLayout){.size = 1, .kind = CELL_SEQUENCE});
   Layout *layout = arena_new(l->arena, Layout);
   layout->type = type;
   lay_out(l, layout);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "check/host.h"
+#include "check/plan.h"
 #include "ir/passes.h"
 #include "std/cell.h"
 
@@ -42,6 +43,8 @@ typedef enum {
   JOB_LAMBDA,
   JOB_WRAPPER,
   JOB_INITIALISER,
+  JOB_FINALISER,
+  JOB_DROP,
   JOB_HASH,
   JOB_DIFFERENCE,
   JOB_KEY_DIFFERENCE,
@@ -57,7 +60,7 @@ typedef struct {
   Instance instance;        // with concrete generics; for a lambda, the function around it
   const Expression *source; // a lambda, or the mention that a wrapper is for
   TypeId type;              // what a derived function is for
-  int64_t site;
+  const Plan *plan;         // for a lambda, that of the function around it
 } Job;
 
 typedef enum { TO_NOWHERE, TO_VARIABLES, TO_CALLER } DestinationKind;
@@ -67,6 +70,9 @@ typedef struct {
   DestinationKind kind;
   Value first;
 } Destination;
+
+// What a local's values are: its scalars, the cell that holds them, or their addresses.
+typedef enum { HOME_VALUES, HOME_BOX, HOME_ADDRESSES } Home;
 
 typedef struct LoopTarget {
   IrLabel next_turn, exit;
@@ -122,8 +128,13 @@ typedef struct {
   uint32_t layout_depth;
   Vector(Global) globals;
   IrFunction *kernels[KERNEL_COUNT];
-  // For the function being lowered:
+  bool uses_finalisers; // in the code so far
+  bool has_finalisers;  // some lambda holds a resource, so freeing a cell may run code
+                        // For the function being lowered:
   Job job;
+  const Plan *plan;      // NULL if ownership asks nothing of it
+  Vector(uint8_t) homes; // by local, if there is a plan
+  Indices flags;         // by path
   const Callable *code;
   Indices stack;
   Indices local_starts, local_values; // by local: where its values are in the second
@@ -150,6 +161,17 @@ static inline void keep_top(Lowerer *l, uint32_t base, uint32_t count) {
 static inline TypeId concrete(Lowerer *l, TypeId type) {
   return type_has(l->types, type, HAS_PARAMETER) ? instantiate_type(l->program, type, l->job.instance.generics) : type;
 }
+static inline const Note *note_of(const Lowerer *l, const Expression *expression) {
+  return l->plan ? find_note(l->plan, expression) : NULL;
+}
+static inline Home home_of(const Lowerer *l, const Local *local) {
+  return l->plan ? l->homes.items[local->index] : HOME_VALUES;
+}
+static inline bool needs_drop(const Lowerer *l, TypeId type) { return nature_of(l->program, type) & HAS_DROP; }
+// What a function returns can point into its `mut` arguments, so it is given their addresses.
+static inline bool takes_addresses(const Lowerer *l, TypeId result) {
+  return type_has(l->types, result, HAS_REFERENCE) && count_references_in(l->types, result) > 0;
+}
 static inline Value int_constant(Lowerer *l, int64_t value) { return ir_constant(l->b, IR_INT, value); }
 static inline Value word_constant(Lowerer *l, int64_t value) { return ir_constant(l->b, IR_WORD, (int32_t)value); }
 static inline Value no_cell(Lowerer *l) { return ir_constant(l->b, IR_MAYBE_CELL, CELL_IMMEDIATE_BIT); }
@@ -165,6 +187,8 @@ const Constructor *element_of(Lowerer *l, TypeId array);
 const Constructor *stored_alone(Lowerer *l, Layout *layout);
 // Fills in the offsets and the header of a cell for scalars whose types are given.
 void arrange_cell(Lowerer *l, Constructor *cell, uint32_t tag);
+// The first scalar is the table slot of a function that is given the cell just before it is freed.
+void arrange_finalised_cell(Lowerer *l, Constructor *cell);
 
 // value.c: making and taking apart values, whose scalars are on the stack from some index.
 Value string_constant(Lowerer *l, Symbol text);
@@ -269,18 +293,51 @@ void lower_lambda(Lowerer *l, const Expression *lambda);
 void lower_function_value(Lowerer *l, const Expression *mention);
 void bind_captures(Lowerer *l, Value environment);
 void build_wrapper(Lowerer *l);
+void build_finaliser(Lowerer *l);
+// What the kernels call to reach a finaliser.
+void build_finalising(Lowerer *l);
 
 // lower_place.c
 typedef struct {
   Value cell, offset; // without a cell, the storage's offsets are variables
   Storage storage;
+  bool is_indirect; // or else they are addresses
 } Place;
 // Evaluating a place pushes its indices. Opening it, later, checks them and unshares each cell on the way.
 void push_indices(Lowerer *l, const Expression *place);
 Place open_place(Lowerer *l, const Expression *place, uint32_t *next_index);
 void take_place(Lowerer *l, const Place *place);
 void fill_place(Lowerer *l, const Place *place);
+void push_addresses(Lowerer *l, const Place *place);
 void lower_assignment(Lowerer *l, const Expression *assignment);
+void lower_borrow(Lowerer *l, const Expression *borrow);
+// Moves the local's value into a box.
+void box_local(Lowerer *l, const Local *local);
+bool is_in_memory(Lowerer *l, const Expression *place);
+void read_place(Lowerer *l, const Expression *expression);
+void read_local_from_memory(Lowerer *l, const Local *local);
+// The reference is on the stack from `value`.
+void push_referent(Lowerer *l, TypeId reference, uint32_t value);
+
+// lower_ownership.c. A note may be NULL, and a path NO_PATH.
+// For a local that has just been given its value.
+void settle_local(Lowerer *l, const Local *local);
+void mark_moved(Lowerer *l, PathId path);
+void mark_assigned(Lowerer *l, PathId path);
+void mark_moves(Lowerer *l, const Note *note);
+void keep_held(Lowerer *l, const Note *note);
+void run_drops(Lowerer *l, const Indices *drops);
+// The value of the event's path is on the stack from `value`.
+void drop_as_planned(Lowerer *l, uint32_t event, uint32_t value);
+// These two need a plan. The expression's value is on the stack from `base`.
+void finish_planned(Lowerer *l, const Expression *expression, uint32_t base);
+bool has_work_after(Lowerer *l, const Expression *expression, bool is_last);
+
+// derive_drop.c. These take the value, or an array and the index to start at, from `base` up.
+void drop_top(Lowerer *l, TypeId type, uint32_t base, bool is_tail);
+void drop_elements(Lowerer *l, TypeId array, uint32_t base, bool is_tail);
+bool has_field_to_drop(Lowerer *l, TypeId type, uint32_t tag);
+void build_drop(Lowerer *l);
 
 // lower_sequence.c
 void lower_array(Lowerer *l, const Expression *expression);

@@ -5,11 +5,12 @@ static const Destination NOWHERE = {.kind = TO_NOWHERE};
 
 // Jumps if the condition turns out as given, and otherwise carries on. `&&`, `||` and `!` become jumps, not values.
 void jump_if(Lowerer *l, const Expression *condition, bool outcome, IrLabel label) {
-  if (condition->kind == EXPRESSION_UNARY) {
+  bool is_plain = !note_of(l, condition);
+  if (condition->kind == EXPRESSION_UNARY && is_plain) {
     jump_if(l, condition->operands[0], !outcome, label);
     return;
   }
-  if (condition->kind != EXPRESSION_LOGICAL) {
+  if (condition->kind != EXPRESSION_LOGICAL || !is_plain) {
     Value value = lower_scalar(l, condition);
     ir_jump_if(l->b, outcome ? value : ir_primitive(l->b, PRIMITIVE_I32_EQZ, value, NO_VALUE), label);
     return;
@@ -30,6 +31,7 @@ void lower_logical(Lowerer *l, const Expression *expression, Destination destina
   lower_to(l, expression->operands[expression->count - 1], destination);
   ir_jump(l->b, done);
   ir_end(l->b);
+  if (note_of(l, expression)) run_drops(l, &note_of(l, expression)->drops_within);
   push(l, ir_constant(l->b, IR_BYTE, deciding));
   deliver(l, height(l) - 1, destination);
   ir_end(l->b);
@@ -78,6 +80,7 @@ static void leave_loop(Lowerer *l, const LoopTarget *loop) {
 void lower_loop(Lowerer *l, const Expression *expression, Destination destination) {
   LoopTarget loop;
   enter_loop(l, &loop, destination);
+  keep_held(l, note_of(l, expression));
   lower_to(l, expression->operands[0], NOWHERE);
   leave_loop(l, &loop);
 }
@@ -92,6 +95,7 @@ static Value new_counter(Lowerer *l, Value start) {
 static void lower_turn(Lowerer *l, const Expression *expression, uint32_t base) {
   IrLabel head = l->loop->next_turn;
   bind_local(l, expression->local, base);
+  settle_local(l, expression->local);
   l->stack.count = base;
   l->loop->next_turn = ir_block(l->b);
   lower_to(l, expression->operands[0], NOWHERE);
@@ -124,6 +128,14 @@ static Value push_current(Lowerer *l, const Expression *expression, Value sequen
   return int_constant(l, 1);
 }
 
+static void bind_remainder(Lowerer *l, const Note *note, Value array, Value position) {
+  if (!note || !note->inner) return;
+  push(l, array);
+  push(l, ir_primitive(l->b, PRIMITIVE_I64_ADD, position, int_constant(l, 1)));
+  bind_local(l, note->inner->local, height(l) - 2);
+  l->stack.count -= 2;
+}
+
 // The counter never passes the end, so it cannot overflow: an inclusive range leaves before its last step.
 void lower_for(Lowerer *l, const Expression *expression) {
   bool is_range = expression->kind == EXPRESSION_FOR_RANGE;
@@ -136,6 +148,7 @@ void lower_for(Lowerer *l, const Expression *expression) {
   Value position = ir_snapshot(l->b, counter);
   ir_jump_if(l->b, ir_compare(l->b, is_inclusive ? IS_GREATER : IS_AT_LEAST, position, end), loop.exit);
   uint32_t base = height(l);
+  bind_remainder(l, note_of(l, expression), first, position);
   Value step = push_current(l, expression, first, position);
   lower_turn(l, expression, base);
   if (is_inclusive) ir_jump_if(l->b, ir_compare(l->b, IS_EQUAL, position, end), loop.exit);

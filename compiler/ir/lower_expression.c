@@ -24,6 +24,7 @@ Value site_of(Lowerer *l, const Expression *expression) {
 void bind_local_to_variables(Lowerer *l, const Local *local) {
   const Layout *layout = layout_for(l, local->type);
   l->local_starts.items[local->index] = l->local_values.count;
+  if (l->plan) l->homes.items[local->index] = HOME_VALUES;
   for (uint32_t i = 0; i < layout->count; i++)
     vector_push(l->arena, &l->local_values, ir_value(l->b, layout->scalars[i], VALUE_VARIABLE, 0));
 }
@@ -42,6 +43,10 @@ void bind_local(Lowerer *l, const Local *local, uint32_t from) {
 
 // What follows in the same expression may assign to the local, so a mutable one is copied.
 void push_local(Lowerer *l, const Local *local) {
+  if (home_of(l, local) != HOME_VALUES) {
+    read_local_from_memory(l, local);
+    return;
+  }
   uint32_t count = layout_for(l, local->type)->count;
   for (uint32_t i = 0; i < count; i++) {
     Value value = values_of_local(l, local)[i];
@@ -54,7 +59,9 @@ void deliver(Lowerer *l, uint32_t base, Destination destination) {
     for (uint32_t i = base; i < height(l); i++) ir_move(l->b, destination.first + i - base, *stack_at(l, i));
   } else if (destination.kind == TO_CALLER) {
     vector_for (parameter, &l->code->parameters) {
-      if ((*parameter)->mode == MODE_MUT) push_local(l, *parameter);
+      if ((*parameter)->mode != MODE_MUT || home_of(l, *parameter) == HOME_ADDRESSES) continue;
+      push_local(l, *parameter);
+      if (home_of(l, *parameter) == HOME_BOX) ir_keep(l->b, values_of_local(l, *parameter)[0]);
     }
     ir_append(l->b, IR_RETURN, 0, stack_at(l, base), height(l) - base, NO_VALUE, 0);
   }
@@ -70,15 +77,11 @@ static void lower_statements(Lowerer *l, const Expression *block, uint32_t count
   for (uint32_t i = 0; i < count; i++) lower_to(l, block->operands[i], (Destination){.kind = TO_NOWHERE});
 }
 
-// In `{ f(); }`, a call that gives `()` is still the last thing done.
-static uint32_t last_of_block(const Expression *block) {
-  const Expression *value = block->operands[block->count - 1];
-  bool adds_nothing = value->kind == EXPRESSION_CONSTRUCT && value->type == UNIT_TYPE && block->count > 1 &&
-                      block->operands[block->count - 2]->type == UNIT_TYPE;
-  return block->count - 1 - adds_nothing;
-}
-
 static void lower_field(Lowerer *l, const Expression *access) {
+  if (l->plan && is_in_memory(l, access)) {
+    read_place(l, access);
+    return;
+  }
   uint32_t base = height(l);
   Layout *layout = layout_for(l, access->operands[0]->type);
   lower(l, access->operands[0]);
@@ -151,7 +154,13 @@ static void lower_let(Lowerer *l, const Expression *let) {
   uint32_t base = height(l);
   lower(l, let->operands[0]);
   bind_local(l, let->local, base);
+  settle_local(l, let->local);
   l->stack.count = base;
+}
+
+static void lower_continue(Lowerer *l, const Expression *expression) {
+  if (note_of(l, expression)) run_drops(l, &note_of(l, expression)->drops_within);
+  ir_jump(l->b, l->loop->next_turn);
 }
 
 static void lower_break(Lowerer *l, const Expression *expression) {
@@ -160,11 +169,13 @@ static void lower_break(Lowerer *l, const Expression *expression) {
   ir_jump(l->b, loop->exit);
 }
 
+static void lower_onwards(Lowerer *l, const Expression *expression, Destination destination);
+
 // An expression that branches leaves its value in variables, which every branch assigns.
 static void lower_through_variables(Lowerer *l, const Expression *expression) {
   const Layout *layout = layout_for(l, expression->type);
   Value first = ir_values(l->b, VALUE_VARIABLE, layout->scalars, layout->count);
-  lower_to(l, expression, (Destination){TO_VARIABLES, first});
+  lower_onwards(l, expression, (Destination){TO_VARIABLES, first});
   push_run(l, first, layout->count);
 }
 
@@ -175,6 +186,7 @@ static void lower_block(Lowerer *l, const Expression *block) {
 }
 
 void lower(Lowerer *l, const Expression *expression) {
+  uint32_t base = height(l);
   switch ((ExpressionKind)expression->kind) {
   case EXPRESSION_SCALAR:
     push(l, ir_constant(l->b, layout_of(l, expression->type)->scalars[0], expression->bits));
@@ -192,7 +204,9 @@ void lower(Lowerer *l, const Expression *expression) {
     construct(l, layout_for(l, expression->type), expression->tag);
     break;
   case EXPRESSION_RECORD: lower_record(l, expression); break;
+  case EXPRESSION_FOLLOW:
   case EXPRESSION_FIELD: lower_field(l, expression); break;
+  case EXPRESSION_BORROW: lower_borrow(l, expression); break;
   case EXPRESSION_ARRAY: lower_array(l, expression); break;
   case EXPRESSION_REPEAT: lower_repeat(l, expression); break;
   case EXPRESSION_INDEX: lower_index(l, expression); break;
@@ -212,7 +226,7 @@ void lower(Lowerer *l, const Expression *expression) {
   case EXPRESSION_FOR_RANGE:
   case EXPRESSION_FOR_EACH: lower_for(l, expression); break;
   case EXPRESSION_BREAK: lower_break(l, expression); break;
-  case EXPRESSION_CONTINUE: ir_jump(l->b, l->loop->next_turn); break;
+  case EXPRESSION_CONTINUE: lower_continue(l, expression); break;
   case EXPRESSION_RETURN: lower_to(l, expression->operands[0], (Destination){.kind = TO_CALLER}); break;
   case EXPRESSION_FROM_NEVER:
     lower(l, expression->operands[0]);
@@ -221,9 +235,10 @@ void lower(Lowerer *l, const Expression *expression) {
   case EXPRESSION_ERROR: break;
   }
   if (expression->type == NEVER_TYPE) ir_unreachable(l->b);
+  if (l->plan) finish_planned(l, expression, base);
 }
 
-void lower_to(Lowerer *l, const Expression *expression, Destination destination) {
+static void lower_onwards(Lowerer *l, const Expression *expression, Destination destination) {
   ExpressionKind kind = expression->kind;
   uint32_t base = height(l);
   if (kind == EXPRESSION_BLOCK && expression->count > 0) {
@@ -244,4 +259,15 @@ void lower_to(Lowerer *l, const Expression *expression, Destination destination)
     lower(l, expression);
     deliver(l, base, destination);
   }
+}
+
+// Where something is left to do afterwards, the value has to come back first.
+void lower_to(Lowerer *l, const Expression *expression, Destination destination) {
+  uint32_t base = height(l);
+  if (!l->plan || !has_work_after(l, expression, destination.kind == TO_CALLER)) {
+    lower_onwards(l, expression, destination);
+    return;
+  }
+  lower(l, expression);
+  deliver(l, base, destination);
 }

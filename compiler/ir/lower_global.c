@@ -19,8 +19,8 @@ static Global global_for(Lowerer *l, Definition *constant) {
 }
 
 static Place place_of(Lowerer *l, Global global) {
-  return (Place){ir_value(l->b, IR_WORD, VALUE_DATA, global.data), NO_VALUE,
-                 stored_alone(l, layout_of(l, global.constant->type))->storage};
+  return (Place){.cell = ir_value(l->b, IR_WORD, VALUE_DATA, global.data),
+                 .storage = stored_alone(l, layout_of(l, global.constant->type))->storage};
 }
 
 static Value is_computed(Lowerer *l, const Place *place) {

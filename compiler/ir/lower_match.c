@@ -11,7 +11,8 @@ typedef struct {
   Lowerer *l;
   const Match *match;
   Destination destination;
-  bool is_let; // the first arm is whatever follows the statement
+  PathId place; // of the subject, if there is something in it to drop
+  bool is_let;  // the first arm is whatever follows the statement
   IrLabel done;
   IrLabel *arm_labels;
   uint32_t *loaded; // by subject: one more than where its values are on the stack
@@ -39,20 +40,25 @@ static void push_subject(Lowerer *l, const Subject *subject, TypeId parent_type,
   push(l, call_kernel(l, KERNEL_SLICE, (Value[]){array, index, end, int_constant(l, 0)}));
 }
 
+// Where a field of an open record is depends on what the other fields turn out to be.
+static Subject concrete_subject(const Matcher *matcher, uint32_t id) {
+  Lowerer *l = matcher->l;
+  Subject subject = matcher->match->subjects.items[id];
+  TypeId written = matcher->match->subjects.items[subject.parent].type;
+  if (type_kind(l->types, written) == TYPE_OPEN_RECORD)
+    subject.index = find_field(l->program, concrete(l, written), field_at(l->program, written, 0, subject.index).name);
+  return subject;
+}
+
 // Gives where the subject's values are on the stack, loading them if this path has not yet.
 static uint32_t load_subject(Matcher *matcher, uint32_t id) {
   Lowerer *l = matcher->l;
   if (matcher->loaded[id] > 0) return matcher->loaded[id] - 1;
-  Subject subject = matcher->match->subjects.items[id];
+  Subject subject = concrete_subject(matcher, id);
   uint32_t parent = load_subject(matcher, subject.parent);
   matcher->loaded[id] = height(l) + 1;
   vector_push(l->arena, &matcher->loaded_order, id);
-  TypeId written = matcher->match->subjects.items[subject.parent].type;
-  TypeId parent_type = concrete(l, written);
-  // Where a field of an open record is depends on what the other fields turn out to be.
-  if (type_kind(l->types, written) == TYPE_OPEN_RECORD)
-    subject.index = find_field(l->program, parent_type, field_at(l->program, written, 0, subject.index).name);
-  push_subject(l, &subject, parent_type, parent);
+  push_subject(l, &subject, concrete(l, matcher->match->subjects.items[subject.parent].type), parent);
   return matcher->loaded[id] - 1;
 }
 
@@ -79,7 +85,26 @@ static void apply_binding(Matcher *matcher, const Binding *binding, bool has_var
   }
 }
 
+static PathId path_of_subject(const Matcher *matcher, uint32_t id) {
+  if (id == 0) return matcher->place;
+  Subject subject = concrete_subject(matcher, id);
+  return find_child(matcher->l->plan, path_of_subject(matcher, subject.parent), subject.tag, subject.index);
+}
+
+static void mark_bound_parts(const Matcher *matcher, const Decision *choice) {
+  Lowerer *l = matcher->l;
+  for (const Binding *binding = choice->bindings; binding && matcher->place != NO_PATH; binding = binding->next) {
+    if (binding->local && binding->local->mode != MODE_REF && needs_drop(l, concrete(l, binding->local->type)))
+      mark_moved(l, path_of_subject(matcher, binding->subject));
+  }
+}
+
+static void settle_arm(Lowerer *l, const Arm *arm) {
+  vector_for (local, &arm->locals) settle_local(l, *local);
+}
+
 static void lower_arm_body(Matcher *matcher, const Arm *arm) {
+  settle_arm(matcher->l, arm);
   lower_to(matcher->l, arm->body, matcher->destination);
   ir_jump(matcher->l->b, matcher->done);
 }
@@ -94,6 +119,7 @@ static void lower_choice(Matcher *matcher, const Decision *choice) {
     apply_binding(matcher, binding, is_join_point(matcher, choice->arm), failure);
   }
   if (arm->guard) jump_if(l, arm->guard, false, failure);
+  mark_bound_parts(matcher, choice);
   if (is_join_point(matcher, choice->arm)) {
     ir_jump(l->b, matcher->arm_labels[choice->arm]);
   } else {
@@ -239,6 +265,7 @@ void lower_match(Lowerer *l, const Expression *expression, Destination destinati
   uint32_t base = height(l);
   Matcher matcher = {
       .l = l, .match = match, .destination = destination, .is_let = expression->kind == EXPRESSION_DESTRUCTURE};
+  if (note_of(l, expression)) matcher.place = note_of(l, expression)->place;
   matcher.arm_labels = arena_array(l->arena, IrLabel, match->arms.count);
   matcher.loaded = arena_array(l->arena, uint32_t, match->subjects.count);
   matcher.loaded[0] = base + 1;
@@ -247,8 +274,10 @@ void lower_match(Lowerer *l, const Expression *expression, Destination destinati
   if (matcher.is_let && decision && decision->cases.count == 0 && !decision->otherwise) {
     for (const Binding *binding = decision->bindings; binding; binding = binding->next)
       apply_binding(&matcher, binding, false, 0);
+    mark_bound_parts(&matcher, decision);
   } else {
     lower_arms(&matcher);
   }
+  if (matcher.is_let) settle_arm(l, &match->arms.items[0]);
   l->stack.count = base;
 }

@@ -1,51 +1,152 @@
-// Writing to places. Values are shared until one is changed, so each cell on the way to a place is first made unique.
+// Places: writing to them, and taking their addresses. Values are shared until one is changed, so each cell on the way
+// to a place is first made unique.
+//
+// A shared reference is a copy of the value, since nothing can change the place while it lasts. A `mut` reference is an
+// address for each scalar, and a variable that one points into lives in a cell of its own: its box.
 #include "ir/lower.h"
 
+static Constructor box_for(Lowerer *l, const Local *local) {
+  Layout *layout = layout_for(l, local->type);
+  Constructor box = {.storage = {.count = layout->count, .types = layout->scalars}};
+  arrange_cell(l, &box, 0);
+  return box;
+}
+
+void box_local(Lowerer *l, const Local *local) {
+  if (layout_for(l, local->type)->count == 0) return;
+  Constructor box = box_for(l, local);
+  push_local(l, local);
+  make_cell(l, &box);
+  Value variable = ir_value(l->b, IR_CELL, VALUE_VARIABLE, 0);
+  ir_move(l->b, variable, pop(l));
+  l->local_starts.items[local->index] = l->local_values.count;
+  vector_push(l->arena, &l->local_values, variable);
+  l->homes.items[local->index] = HOME_BOX;
+}
+
+static Value address_plus(Lowerer *l, Value address, Value offset) {
+  return ir_primitive(l->b, PRIMITIVE_I32_ADD, address, offset);
+}
+
+static Place place_at_addresses(Lowerer *l, TypeId type, const Value *addresses) {
+  Layout *layout = layout_for(l, type);
+  return (Place){.storage = {.count = layout->count,
+                             .types = layout->scalars,
+                             .offsets = arena_copy(l->arena, addresses, layout->count * sizeof(Value))},
+                 .is_indirect = true};
+}
+
+// A box is read through its bare address, since a `mut` reference may change it where no pass can see.
+static Place place_of_local(Lowerer *l, const Local *local, bool is_written) {
+  Layout *layout = layout_for(l, local->type);
+  Value *values = values_of_local(l, local);
+  if (home_of(l, local) == HOME_ADDRESSES) return place_at_addresses(l, local->type, values);
+  if (home_of(l, local) == HOME_VALUES)
+    return (Place){.storage = {.count = layout->count, .types = layout->scalars, .offsets = values}};
+  if (is_written) ir_move(l->b, values[0], ir_compute(l->b, IR_UNSHARE, 0, IR_CELL, values, 1));
+  return (Place){.cell = address_plus(l, values[0], word_constant(l, 0)), .storage = box_for(l, local).storage};
+}
+
+// A reference in a variable is only read when its place is opened, but any other is computed beforehand.
 void push_indices(Lowerer *l, const Expression *place) {
-  if (place->kind == EXPRESSION_FIELD || place->kind == EXPRESSION_INDEX) push_indices(l, place->operands[0]);
+  if (place->kind == EXPRESSION_FOLLOW) {
+    if (!is_place(place)) lower(l, place->operands[0]);
+    return;
+  }
+  if (is_step(place)) push_indices(l, place->operands[0]);
   if (place->kind == EXPRESSION_INDEX) lower(l, place->operands[1]);
 }
 
+static Place place_of_referent(Lowerer *l, const Expression *follow, uint32_t *next_index) {
+  uint32_t base = height(l);
+  uint32_t addresses = base;
+  if (!next_index || is_place(follow)) {
+    lower(l, follow->operands[0]);
+  } else {
+    addresses = *next_index;
+    *next_index += layout_for(l, follow->type)->count;
+  }
+  l->stack.count = base;
+  return place_at_addresses(l, follow->type, stack_at(l, addresses));
+}
+
+// Where one scalar of a place in memory is.
+static Value access_scalar(Lowerer *l, IrOperation operation, IrType type, const Place *place, uint32_t index) {
+  uint32_t where = place->storage.offsets[index];
+  if (place->is_indirect) return ir_compute(l->b, operation, 0, type, &where, 1);
+  return ir_compute(l->b, operation, where, type, (Value[]){place->cell, place->offset},
+                    place->offset != NO_VALUE ? 2 : 1);
+}
+
+static bool is_in_variables(const Place *place) { return place->cell == NO_VALUE && !place->is_indirect; }
+
 // The place holds one reference. Afterwards nothing else holds the cell, which is given.
 static Value unshare(Lowerer *l, const Place *place) {
+  if (!is_in_variables(place)) return access_scalar(l, IR_UNSHARE_FIELD, IR_CELL, place, 0);
   uint32_t where = place->storage.offsets[0];
-  if (place->cell != NO_VALUE) {
-    return ir_compute(l->b, IR_UNSHARE_FIELD, where, IR_CELL, (Value[]){place->cell, place->offset},
-                      place->offset != NO_VALUE ? 2 : 1);
-  }
   ir_move(l->b, where, ir_compute(l->b, IR_UNSHARE, 0, IR_CELL, &where, 1));
   return where;
 }
 
+// Without indices the place is only read. The cells on the way to it are then not counted either, since one that seemed
+// shared would be copied from under a `mut` reference to another field.
 Place open_place(Lowerer *l, const Expression *place, uint32_t *next_index) {
   if (place->kind == EXPRESSION_GLOBAL) return open_global(l, place->instance.definition);
-  if (place->kind == EXPRESSION_LOCAL) {
-    Layout *layout = layout_for(l, place->type);
-    return (Place){
-        .storage = {.count = layout->count, .types = layout->scalars, .offsets = values_of_local(l, place->local)}};
-  }
+  if (place->kind == EXPRESSION_LOCAL) return place_of_local(l, place->local, next_index != NULL);
+  if (place->kind == EXPRESSION_FOLLOW) return place_of_referent(l, place, next_index);
   Place outer = open_place(l, place->operands[0], next_index);
   Layout *layout = layout_for(l, place->operands[0]->type);
-  if (place->kind == EXPRESSION_INDEX) {
+  if (place->kind == EXPRESSION_INDEX && next_index) {
     const Storage *element = &element_of(l, layout->type)->storage;
     Value array = unshare(l, &outer);
     Value operands[] = {array, *stack_at(l, (*next_index)++), site_of(l, place)};
-    return (Place){array, ir_compute(l->b, IR_INDEX, element->size, IR_WORD, operands, 3), *element};
+    return (Place){
+        .cell = array, .offset = ir_compute(l->b, IR_INDEX, element->size, IR_WORD, operands, 3), .storage = *element};
   }
   const Constructor *constructor = constructor_of(l, layout, 0);
-  if (layout->is_boxed) outer = (Place){unshare(l, &outer), NO_VALUE, constructor->storage};
+  if (layout->is_boxed)
+    outer = (Place){.cell = next_index ? unshare(l, &outer) : access_scalar(l, IR_LOAD, IR_WORD, &outer, 0),
+                    .storage = constructor->storage};
   outer.storage = field_storage(&outer.storage, constructor, field_index(l, layout->type, place));
   return outer;
 }
 
-// Moves the value out onto the stack. If nothing uses it, its references are dropped.
-void take_place(Lowerer *l, const Place *place) {
-  if (place->cell != NO_VALUE) {
-    push_loads(l, IR_TAKE, place->cell, place->offset, &place->storage);
+static void push_scalars(Lowerer *l, IrOperation operation, const Place *place) {
+  for (uint32_t i = 0; i < place->storage.count; i++) {
+    IrType type = place->storage.types[i];
+    push(l, is_in_variables(place) ? ir_snapshot(l->b, place->storage.offsets[i])
+                                   : access_scalar(l, is_counted(type) ? operation : IR_LOAD, type, place, i));
+  }
+}
+
+bool is_in_memory(Lowerer *l, const Expression *place) {
+  while (place->kind == EXPRESSION_FIELD) place = place->operands[0];
+  if (place->kind == EXPRESSION_FOLLOW) return reference_mode(l->types, place->operands[0]->type) == MODE_MUT;
+  return place->kind == EXPRESSION_LOCAL && home_of(l, place->local) != HOME_VALUES;
+}
+
+void read_place(Lowerer *l, const Expression *expression) {
+  Place place = open_place(l, expression, NULL);
+  push_scalars(l, IR_LOAD, &place);
+}
+
+void read_local_from_memory(Lowerer *l, const Local *local) {
+  Place place = place_of_local(l, local, false);
+  push_scalars(l, IR_LOAD, &place);
+}
+
+void push_referent(Lowerer *l, TypeId reference, uint32_t value) {
+  TypeId type = type_argument(l->types, reference, 0);
+  if (reference_mode(l->types, reference) == MODE_REF) {
+    push_copies(l, value, layout_of(l, type)->count);
     return;
   }
-  for (uint32_t i = 0; i < place->storage.count; i++) push(l, ir_snapshot(l->b, place->storage.offsets[i]));
+  Place place = place_at_addresses(l, type, stack_at(l, value));
+  push_scalars(l, IR_LOAD, &place);
 }
+
+// Moves the value out onto the stack. If nothing uses it, its references are dropped.
+void take_place(Lowerer *l, const Place *place) { push_scalars(l, IR_TAKE, place); }
 
 // Moves the value on top of the stack into a place that has been emptied.
 void fill_place(Lowerer *l, const Place *place) {
@@ -54,33 +155,90 @@ void fill_place(Lowerer *l, const Place *place) {
     return;
   }
   l->stack.count -= place->storage.count;
-  for (uint32_t i = 0; i < place->storage.count; i++)
-    ir_move(l->b, place->storage.offsets[i], *stack_at(l, height(l) + i));
+  for (uint32_t i = 0; i < place->storage.count; i++) {
+    Value operands[] = {place->storage.offsets[i], *stack_at(l, height(l) + i)};
+    if (place->is_indirect)
+      ir_append(l->b, IR_STORE, 0, operands, 2, NO_VALUE, 0);
+    else
+      ir_move(l->b, operands[0], operands[1]);
+  }
+}
+
+void push_addresses(Lowerer *l, const Place *place) {
+  Value start = place->offset != NO_VALUE ? address_plus(l, place->cell, place->offset) : place->cell;
+  for (uint32_t i = 0; i < place->storage.count; i++) {
+    uint32_t where = place->storage.offsets[i];
+    push(l, place->is_indirect ? where : address_plus(l, start, word_constant(l, where)));
+  }
+}
+
+void lower_borrow(Lowerer *l, const Expression *borrow) {
+  if (reference_mode(l->types, borrow->type) == MODE_REF) {
+    lower(l, borrow->operands[0]);
+    return;
+  }
+  uint32_t base = height(l);
+  uint32_t next_index = base;
+  push_indices(l, borrow->operands[0]);
+  Place place = open_place(l, borrow->operands[0], &next_index);
+  push_addresses(l, &place);
+  keep_top(l, base, place.storage.count);
+}
+
+// Dropping the old value runs the program's own code, which must find the place whole. So it comes last.
+static void replace_value(Lowerer *l, const Note *note, const Place *place, uint32_t value) {
+  uint32_t old = height(l);
+  take_place(l, place);
+  push_copies(l, value, place->storage.count);
+  fill_place(l, place);
+  for (uint32_t i = 0; note && i < note->drops_within.count; i++) drop_as_planned(l, note->drops_within.items[i], old);
+  for (uint32_t i = 0; !note && i < place->storage.count; i++) ir_keep(l->b, *stack_at(l, old + i));
 }
 
 // Joining cannot fail, so it can wait until the place has let go of its old value. Then `rows[i] = rows[i] ++ [x]`
 // finds that value unshared, and grows it in place.
-void lower_assignment(Lowerer *l, const Expression *assignment) {
-  const Expression *value = assignment->operands[1];
+static void join_into(Lowerer *l, const Expression *assignment, uint32_t next_index) {
   uint32_t base = height(l);
-  push_indices(l, assignment->operands[0]);
-  uint32_t value_base = height(l);
-  bool is_concatenation = value->kind == EXPRESSION_CONCAT;
-  uint32_t first_part = is_concatenation ? push_parts(l, value) : 0;
-  if (!is_concatenation) lower(l, value);
-  uint32_t next_index = base;
+  uint32_t first_part = push_parts(l, assignment->operands[1]);
+  Place place = open_place(l, assignment->operands[0], &next_index);
+  uint32_t end = height(l);
+  if (!is_in_variables(&place)) take_place(l, &place);
+  l->stack.count = end;
+  join_parts(l, assignment->operands[1], first_part, base);
+  fill_place(l, &place);
+}
+
+static void assign(Lowerer *l, const Expression *assignment, const Note *note, uint32_t next_index) {
+  uint32_t value = height(l);
+  lower(l, assignment->operands[1]);
   Place place = open_place(l, assignment->operands[0], &next_index);
   uint32_t end = height(l);
   if (assignment->operation != TOKEN_END) {
     take_place(l, &place);
-    push_copies(l, value_base, end - value_base);
+    push_copies(l, value, end - value);
+    mark_moves(l, note);
     push_arithmetic(l, assignment, end);
-    keep_top(l, value_base, end - value_base);
-  } else if (place.cell != NO_VALUE) {
-    take_place(l, &place);
+    fill_place(l, &place);
+  } else if (note || (l->has_finalisers && assignment->operands[0]->kind == EXPRESSION_GLOBAL)) {
+    replace_value(l, note, &place, value);
+  } else {
+    if (!is_in_variables(&place)) take_place(l, &place);
+    l->stack.count = end;
+    fill_place(l, &place);
   }
-  l->stack.count = end;
-  if (is_concatenation) join_parts(l, value, first_part, value_base);
-  fill_place(l, &place);
+  if (note) mark_assigned(l, note->place);
+}
+
+void lower_assignment(Lowerer *l, const Expression *assignment) {
+  const Expression *value = assignment->operands[1];
+  const Note *note = note_of(l, assignment);
+  if (note && note->place == NO_PATH) note = NULL;
+  uint32_t base = height(l);
+  push_indices(l, assignment->operands[0]);
+  bool may_finalise = l->has_finalisers && assignment->operands[0]->kind == EXPRESSION_GLOBAL;
+  if (value->kind == EXPRESSION_CONCAT && !note && !may_finalise)
+    join_into(l, assignment, base);
+  else
+    assign(l, assignment, note, base);
   l->stack.count = base;
 }

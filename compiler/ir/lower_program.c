@@ -7,19 +7,35 @@ void start_job(Lowerer *l, Job job) {
   l->loop = NULL;
   l->site = NO_VALUE;
   l->stack.count = l->local_values.count = 0;
-  uint32_t locals = job.instance.definition ? job.instance.definition->local_count : 0;
+  l->plan = job.plan;
+  uint32_t locals = job.plan                  ? job.plan->local_count
+                    : job.instance.definition ? job.instance.definition->local_count
+                                              : 0;
   l->local_starts.count = 0;
   vector_reserve(l->arena, &l->local_starts, locals);
+  if (job.plan) {
+    vector_reset(l->arena, &l->homes, locals);
+    vector_reset(l->arena, &l->flags, job.plan->paths.count);
+  }
   ir_start(l->b, job.function);
 }
 
-static void build_callable(Lowerer *l, const Callable *code) {
+static void bind_parameter(Lowerer *l, const Local *parameter, uint32_t from, TypeId result) {
+  bool is_by_address = parameter->mode == MODE_MUT && l->plan && takes_addresses(l, concrete(l, result));
+  Local fixed = *parameter;
+  fixed.is_mutable &= !is_by_address;
+  bind_local(l, &fixed, from);
+  if (is_by_address) l->homes.items[parameter->index] = HOME_ADDRESSES;
+  settle_local(l, parameter);
+}
+
+static void build_callable(Lowerer *l, const Callable *code, TypeId type) {
   uint32_t parameter_count = l->job.function->parameters.count;
   uint32_t next = 0;
   l->code = code;
   push_run(l, 1, parameter_count);
   vector_for (parameter, &code->parameters) {
-    bind_local(l, *parameter, next);
+    bind_parameter(l, *parameter, next, function_result(l->types, type));
     next += layout_for(l, (*parameter)->type)->count;
   }
   l->stack.count = 0;
@@ -45,10 +61,15 @@ void finish_function(Lowerer *l) {
 }
 
 static void run_job(Lowerer *l, Job job) {
+  if (job.kind == JOB_FUNCTION || job.kind == JOB_INITIALISER)
+    job.plan = plan_for_lowering(l->program, l->module->diagnostics, job.instance, l->has_finalisers);
+  if (l->module->diagnostics->error_count > 0) return;
   start_job(l, job);
   switch (job.kind) {
-  case JOB_FUNCTION: build_callable(l, &job.instance.definition->code); break;
-  case JOB_LAMBDA: build_callable(l, job.source->lambda); break;
+  case JOB_FUNCTION: build_callable(l, &job.instance.definition->code, job.instance.definition->type); break;
+  case JOB_LAMBDA: build_callable(l, job.source->lambda, job.source->type); break;
+  case JOB_FINALISER: build_finaliser(l); break;
+  case JOB_DROP: build_drop(l); break;
   case JOB_WRAPPER: build_wrapper(l); break;
   case JOB_INITIALISER: build_initialiser(l); break;
   case JOB_DIFFERENCE:
@@ -79,7 +100,12 @@ IrFunction *declare_export(Lowerer *l, const Definition *definition, const char 
 static void call_main(Lowerer *l, Definition *entry) {
   TypeId result = function_result(l->types, entry->type);
   call_instance(l, (Instance){.definition = entry}, 0, NO_VALUE, false);
-  if (result != UNIT_TYPE && result != NEVER_TYPE) call_library(l, "prelude", "println", result, 0, false);
+  if (result == UNIT_TYPE || result == NEVER_TYPE) return;
+  uint32_t count = height(l);
+  push_copies(l, 0, count);
+  call_library(l, "prelude", "println", result, count, false);
+  if (needs_drop(l, result)) drop_top(l, result, 0, false);
+  l->stack.count = 0;
 }
 
 // A debug build releases every global, and only knows them all once what this calls is lowered. So it is built twice.
@@ -120,6 +146,7 @@ IrModule *lower_program(Program *program, Diagnostics *diagnostics, bool is_debu
   Lowerer lowerer = {
       .arena = arena, .program = program, .types = &program->types, .module = module, .b = &module->pipeline->builder};
   program->types.allows_any_size = true;
+  vector_for (imported, &program->modules) lowerer.has_finalisers |= (*imported)->has_finalisers;
   vector_reserve(arena, &lowerer.stack, MOST_SCALARS);
   vector_reserve(arena, &lowerer.local_values, MOST_SCALARS);
   vector_reset(arena, &lowerer.plain_functions, program->definitions.count);
@@ -132,5 +159,6 @@ IrModule *lower_program(Program *program, Diagnostics *diagnostics, bool is_debu
   } else if (root->main) {
     build_start(&lowerer, root->main, "_start");
   }
+  if (lowerer.uses_finalisers) build_finalising(&lowerer);
   return module;
 }

@@ -88,8 +88,9 @@ Value remove_last_element(Lowerer *l, TypeId array_type, Value array) {
 }
 
 // A short array literal or a shown value is added to what stands before it, without being built on its own.
-static bool is_appended_in_pieces(const Expression *concatenation, uint32_t index) {
+static bool is_appended_in_pieces(const Lowerer *l, const Expression *concatenation, uint32_t index) {
   const Expression *part = concatenation->operands[index];
+  if (note_of(l, part)) return false;
   return part->kind == EXPRESSION_SHOW ||
          (index > 0 && part->kind == EXPRESSION_ARRAY && part->count <= MOST_APPENDED_ELEMENTS);
 }
@@ -97,7 +98,7 @@ static bool is_appended_in_pieces(const Expression *concatenation, uint32_t inde
 // Gives the sequence with the part added. The part's values are on the stack from `*next`.
 static Value join_part(Lowerer *l, const Expression *concatenation, uint32_t index, Value joined, uint32_t *next) {
   const Expression *part = concatenation->operands[index];
-  if (!is_appended_in_pieces(concatenation, index)) {
+  if (!is_appended_in_pieces(l, concatenation, index)) {
     Value whole = *stack_at(l, (*next)++);
     return joined == NO_VALUE ? whole : call_kernel(l, KERNEL_CONCAT, (Value[]){joined, whole});
   }
@@ -135,7 +136,7 @@ uint32_t push_parts(Lowerer *l, const Expression *concatenation) {
       first = i;
     }
     const Expression *part = concatenation->operands[i];
-    if (!is_appended_in_pieces(concatenation, i)) {
+    if (!is_appended_in_pieces(l, concatenation, i)) {
       lower(l, part);
       continue;
     }

@@ -38,6 +38,7 @@
   X(UNSHARE, "unshare", false)         /* own cell: gives it, or a copy if others hold it too */ \
   X(UNSHARE_FIELD, "unshare_field", false) /* as LOAD: unshares the field in place, and lends it */ \
   X(RESERVE, "reserve", false)         /* own sequence: unshares it, with room for one more element */ \
+  X(KEEP, "keep", false)               /* cell: does nothing, but is a use, so the cell lasts until here */ \
   X(DUP, "dup", false)                 /* cell: counts one more reference */ \
   X(DROP, "drop", false)               /* cell: counts one less, and frees it at none */
 

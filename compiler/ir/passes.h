@@ -44,6 +44,7 @@ Value ir_compute(Builder *b, IrOperation operation, uint32_t immediate, IrType t
 void ir_move(Builder *b, Value variable, Value value);
 // A value that stays what this one is now.
 Value ir_snapshot(Builder *b, Value value);
+void ir_keep(Builder *b, Value value);
 // A call, through a slot or not, in tail position or not. Gives its first result.
 Value ir_call(Builder *b, IrOperation operation, uint32_t callee, const Value *operands, uint32_t count,
               const uint8_t *results, uint32_t result_count);

@@ -90,7 +90,7 @@ const IrFunction *next_finished_function(IrModule *module, const IrCode **code) 
       if (!module->functions.items[*index]->can_be_inlined) reach(pipeline, *index);
     }
     vector_for (function, &module->functions) {
-      if ((*function)->export_name) reach(pipeline, (*function)->index);
+      if ((*function)->export_name || (*function)->replaces_kernel) reach(pipeline, (*function)->index);
     }
   }
   if (pipeline->finished == pipeline->reached.count) return NULL;

@@ -85,7 +85,12 @@ Storage field_storage(const Storage *whole, const Constructor *constructor, uint
                     : (Storage){.count = count, .types = whole->types + first, .offsets = whole->offsets + first};
 }
 
+// A reference has one field: what it points to.
 void push_field(Lowerer *l, Layout *layout, uint32_t value, uint32_t tag, uint32_t field) {
+  if (!layout->constructors) {
+    push_referent(l, layout->type, value);
+    return;
+  }
   const Constructor *constructor = constructor_of(l, layout, tag);
   Storage storage = field_storage(&constructor->storage, constructor, field);
   if (layout->is_boxed) {

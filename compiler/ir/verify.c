@@ -57,7 +57,7 @@ static const char *check_types(const Verifier *verifier, const Instruction *inst
   if (operation >= IR_ADD && operation <= IR_SHIFT_RIGHT) {
     for (uint32_t i = 0; i < instruction->operand_count; i++) is_right &= type_of(verifier, operands[i]) == IR_INT;
   }
-  if ((operation >= IR_LENGTH && operation <= IR_INDEX) || operation >= IR_UNSHARE)
+  if ((operation >= IR_LENGTH && operation <= IR_INDEX) || (operation >= IR_UNSHARE && operation != IR_UNSHARE_FIELD))
     is_right = is_counted(type_of(verifier, operands[0]));
   return is_right ? NULL : "an operand has the wrong type";
 }

@@ -24,14 +24,18 @@ enum {
   CELL_ALIGNMENT = 4,
 };
 
+// After the references of a finalised cell stands the table slot of a function, which is lent the cell before it is
+// freed.
+typedef enum { CELL_PLAIN, CELL_SEQUENCE, CELL_FINALISED } CellKind;
+
 // An entry of the table `cell_layouts`, which the compiler writes into each program that allocates.
 typedef struct {
   uint32_t size; // in bytes: a whole cell, rounded up to CELL_ALIGNMENT, or one element of a sequence (which may be 0)
   uint16_t references;
-  uint16_t is_sequence;
+  uint16_t kind; // a CellKind
 } CellLayout;
 
-// The first entry, which is for strings: {1, 0, true}.
+// The first entry, which is for strings: {1, 0, CELL_SEQUENCE}.
 enum { STRING_LAYOUT = 0 };
 
 // The 32 bits at CELL_TAG_OFFSET.

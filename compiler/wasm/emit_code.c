@@ -147,6 +147,7 @@ static uint32_t emit_instruction(Emitter *e, const Instruction *instruction) {
   case IR_UNSHARE:
   case IR_RESERVE: emit_unshare(e, instruction); return 1;
   case IR_UNSHARE_FIELD: emit_unshare_field(e, instruction); return 1;
+  case IR_KEEP: return 1;
   case IR_DUP: emit_dup(e, operands[0]); return 1;
   case IR_DROP: emit_drop(e, operands[0]); return 1;
   case IR_MOVE: emit_operands(e, instruction); break;

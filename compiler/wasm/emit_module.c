@@ -81,6 +81,7 @@ static void emit_function(Emitter *e) {
   check_limits(e, body);
   link_define_function(e->linker, symbol, body);
   if (e->function->export_name) link_export(e->linker, e->function->export_name, symbol);
+  if (e->function->replaces_kernel) link_replace(e->linker, e->function->name, symbol);
 }
 
 static void provide(Emitter *e, const char *name, const Buffer *table, uint32_t alignment) {

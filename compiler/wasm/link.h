@@ -48,6 +48,8 @@ LinkSymbol link_data(Linker *linker, Fragment data, uint32_t alignment);
 
 // The kernel function of that name, or 0.
 LinkSymbol link_kernel(Linker *linker, const char *name);
+// Sends the calls that kernels make of one of their own to a generated function instead.
+void link_replace(Linker *linker, const char *kernel, LinkSymbol function);
 // Supplies data that the kernels declare `extern`: `cell_layouts` and `file_names`.
 void link_provide(Linker *linker, const char *name, Fragment data, uint32_t alignment);
 

@@ -39,6 +39,7 @@ struct Linker {
   Vector(Definition) provided; // these stand in for the first kernels, which are only declarations
   Vector(LinkExport) exports;
   Vector(Description) descriptions;
+  Map replacements;        // by kernel
   Map description_numbers; // by symbol: one more than the index
   Symbols signature_texts;
   Indices signatures; // by the symbol of their text, less one
@@ -76,3 +77,8 @@ typedef struct {
 } ModuleLayout;
 
 ModuleLayout link_lay_out(Linker *linker);
+
+static inline LinkSymbol target_of(const Linker *linker, Relocation relocation) {
+  LinkSymbol replacement = linker->replacements.count > 0 ? map_get(&linker->replacements, relocation.target) : 0;
+  return replacement != 0 ? replacement : relocation.target;
+}

@@ -38,6 +38,7 @@ static void give_table_slot(ModuleLayout *layout, LinkSymbol function) {
 }
 
 static void follow(Survey *survey, Relocation relocation) {
+  relocation.target = target_of(survey->layout.linker, relocation);
   reach(survey, relocation.target);
   DefinitionKind target = definition_of(survey->layout.linker, relocation.target)->kind;
   // Code names a signature only in an indirect call, which needs a table even if it stays empty.

@@ -44,7 +44,7 @@ static void write_constant(Buffer *out, uint32_t value) {
 }
 
 static uint32_t relocated_value(const Writer *writer, Relocation relocation) {
-  Placement target = writer->layout.placements[relocation.target];
+  Placement target = writer->layout.placements[target_of(writer->linker, relocation)];
   if (relocation.kind == RELOCATION_INDEX) return target.number;
   return (target.table_slot != 0 ? target.table_slot : target.number) + (uint32_t)relocation.addend;
 }

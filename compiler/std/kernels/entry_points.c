@@ -6,7 +6,7 @@
 
 // clang-format off
 const void *const entry_points[] = {
-    cell_new, cell_drop, cell_release, cell_copy, check_for_leaks,
+    cell_new, cell_drop, cell_release, cell_copy, finalise_cell, check_for_leaks,
     sequence_new, sequence_reserve, sequence_concat, sequence_slice, sequence_repeat,
     string_equal, string_compare, string_decode,
     string_append_int, string_append_float, string_append_char,

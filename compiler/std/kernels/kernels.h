@@ -35,6 +35,8 @@ Cell *cell_new(uint32_t size, uint32_t header);
 void cell_drop(OWN Cell *cell);
 // For a cell whose count is 1.
 void cell_release(OWN Cell *cell);
+// A program that has finalised cells replaces this with a call through the slot.
+void finalise_cell(Cell *cell, uint32_t slot);
 // For a cell whose count is more than 1.
 Cell *cell_copy(OWN Cell *cell);
 // Ends the program with status 102 if any cell is still allocated, or one was freed twice.

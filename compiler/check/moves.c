@@ -1,0 +1,205 @@
+// Which places may have been moved, and which may still be there: a forward dataflow analysis with two bits for each
+// path that is ever moved. It finds uses after moves, tells each drop whether it needs a flag, and demands that linear
+// values are gone when their drop is reached.
+#include "check/planner.h"
+
+typedef uint64_t *State;
+
+// Explaining a use after a move takes a search, so a body full of them gets only so many.
+enum { MOST_SEARCHES = 200 };
+
+typedef struct {
+  Planner *p;
+  uint32_t words;
+  State now;
+  bool is_reachable, is_final, has_changed;
+  State *at_label; // NULL until a jump gets there
+  bool *is_loop_head;
+  Vector(State) spare;
+  uint32_t searches;
+  Indices unspent; // the drops of linear values that are still there
+} Mover;
+
+static uint32_t number_paths(Planner *p, PathId id, uint32_t next) {
+  Path *path = path_of(p, id);
+  path->first_bit = next;
+  next += path->is_moved;
+  for (PathId child = path->first_child; child != NO_PATH; child = path_of(p, child)->next_sibling)
+    next = number_paths(p, child, next);
+  return path->end_bit = next;
+}
+
+static Presence presence_of(const Mover *m, uint32_t bit) {
+  return m->now[bit / 32] >> bit % 32 * 2 & (MAY_BE_THERE | MAY_BE_MOVED);
+}
+
+static void change_presence(Mover *m, uint32_t bit, uint64_t removed, uint64_t added) {
+  m->now[bit / 32] = (m->now[bit / 32] & ~(removed << bit % 32 * 2)) | added << bit % 32 * 2;
+}
+
+static void set_presence(Mover *m, const Path *path, Presence presence) {
+  for (uint32_t bit = path->first_bit; bit < path->end_bit; bit++)
+    change_presence(m, bit, MAY_BE_THERE | MAY_BE_MOVED, presence);
+}
+
+static bool merge(const Mover *m, State into, const uint64_t *from) {
+  uint64_t added = 0;
+  for (uint32_t i = 0; i < m->words; i++) {
+    added |= from[i] & ~into[i];
+    into[i] |= from[i];
+  }
+  return added != 0;
+}
+
+static void jump(Mover *m, uint32_t label) {
+  State *there = &m->at_label[label];
+  bool is_first = !*there;
+  if (is_first) {
+    *there = m->spare.count > 0 ? vector_pop(&m->spare) : arena_array(m->p->arena, uint64_t, m->words);
+    memset(*there, 0, m->words * sizeof(uint64_t));
+  }
+  m->has_changed |= (merge(m, *there, m->now) || is_first) && m->is_loop_head[label];
+}
+
+// Only a loop's state is kept, so memory follows the depth of the branches and not their number.
+static void arrive(Mover *m, uint32_t label) {
+  State there = m->at_label[label];
+  if (!there) return;
+  if (!m->is_reachable) memset(m->now, 0, m->words * sizeof(uint64_t));
+  merge(m, m->now, there);
+  m->is_reachable = true;
+  if (m->is_loop_head[label]) return;
+  vector_push(m->p->arena, &m->spare, there);
+  m->at_label[label] = NULL;
+}
+
+// Whether control can get from the move to the use without the path being given a new value.
+static bool reaches(Mover *m, uint32_t move, uint32_t use) {
+  Planner *p = m->p;
+  bool *is_seen = arena_array(p->arena, bool, p->labels.count);
+  Indices starts = {0};
+  vector_push(p->arena, &starts, move + 1);
+  while (starts.count > 0) {
+    for (uint32_t at = vector_pop(&starts);; at++) {
+      const Event *event = event_at(p->plan, at);
+      if (at == use) return true;
+      bool is_jump = event->kind == EVENT_JUMP || event->kind == EVENT_BRANCH;
+      if (is_jump && !is_seen[event->label]) vector_push(p->arena, &starts, p->labels.items[event->label]);
+      if (is_jump) is_seen[event->label] = true;
+      bool revives = (event->kind == EVENT_WRITE || event->kind == EVENT_START) &&
+                     is_within(p, event_at(p->plan, move)->path, event->path);
+      if (revives || event->kind == EVENT_JUMP || event->kind == EVENT_STOP) break;
+    }
+  }
+  return false;
+}
+
+// The nearest move before the use that reaches it, or else one later in a loop around it.
+static const Event *find_move(Mover *m, uint32_t use) {
+  Planner *p = m->p;
+  uint32_t count = p->plan->events.count;
+  PathId used = event_at(p->plan, use)->path;
+  for (uint32_t distance = 1; distance <= count && m->searches < MOST_SEARCHES; distance++) {
+    uint32_t at = (use + count - distance) % count;
+    const Event *move = event_at(p->plan, at);
+    if (move->kind != EVENT_MOVE || !(is_within(p, used, move->path) || is_within(p, move->path, used))) continue;
+    m->searches++;
+    if (reaches(m, at, use)) return move;
+  }
+  return NULL;
+}
+
+// An assignment needs only what the place is a part of.
+static void check_use(Mover *m, uint32_t at) {
+  Event *use = event_at(m->p->plan, at);
+  const Path *path = path_of(m->p, use->path);
+  Presence found = 0;
+  for (uint32_t bit = path->first_bit; bit < path->end_bit && use->kind != EVENT_WRITE && !(found & MAY_BE_MOVED);
+       bit++)
+    found = presence_of(m, bit);
+  for (PathId outer = path->parent; outer != NO_PATH && !(found & MAY_BE_MOVED); outer = path_of(m->p, outer)->parent) {
+    if (path_of(m->p, outer)->is_moved) found = presence_of(m, path_of(m->p, outer)->first_bit);
+  }
+  if (!(found & MAY_BE_MOVED) || path->variable->is_reported) return;
+  report_use_after_move(m->p, use, find_move(m, at), !(found & MAY_BE_THERE));
+  use->is_reported = true;
+}
+
+static void record_presences(Mover *m, uint32_t drop, PathId id) {
+  Planner *p = m->p;
+  const Path *path = path_of(p, id);
+  if (path->is_moved) *map_slot(p->arena, &p->plan->presences, pair_key(drop, id)) = presence_of(m, path->first_bit);
+  for (PathId child = path->first_child; child != NO_PATH && has_moved_parts(p->plan, id);
+       child = path_of(p, child)->next_sibling)
+    record_presences(m, drop, child);
+}
+
+// A tuple or struct that only contains linear values is used up once they all are.
+static bool is_unspent(Planner *p, uint32_t drop, PathId path, TypeId type, Presence outer) {
+  Presence presence = presence_at(p->plan, drop, path, outer);
+  const Definition *declared = type_definition(p->program, type);
+  bool is_duty = (path != NO_PATH && is_linear_variable(p, path)) || (declared && (declared->nature & IS_LINEAR));
+  if (!(presence & MAY_BE_THERE) || is_duty) return presence & MAY_BE_THERE;
+  if (!(nature_of(p->program, type) & IS_LINEAR)) return false;
+  if (!has_moved_parts(p->plan, path) || constructor_count(p->program, type) > 1) return true;
+  for (uint32_t i = 0; i < field_count(p->program, type, 0); i++) {
+    if (is_unspent(p, drop, find_child(p->plan, path, 0, i), field_at(p->program, type, 0, i).type, presence))
+      return true;
+  }
+  return false;
+}
+
+static void visit_drop(Mover *m, uint32_t at) {
+  Planner *p = m->p;
+  Event *drop = event_at(p->plan, at);
+  const Path *path = path_of(p, drop->path);
+  record_presences(m, at, drop->path);
+
+  drop->is_reached = true;
+  if (!path->variable->is_taken_apart && is_unspent(p, at, drop->path, path->type, MAY_BE_THERE))
+    vector_push(p->arena, &m->unspent, at);
+}
+
+static void visit_access(Mover *m, uint32_t at) {
+  const Event *event = event_at(m->p->plan, at);
+  const Path *path = path_of(m->p, event->path);
+  if (m->is_final && event->kind == EVENT_DROP) visit_drop(m, at);
+  if (m->is_final && event->kind >= EVENT_READ) check_use(m, at);
+  if (event->kind == EVENT_START || event->kind == EVENT_WRITE) set_presence(m, path, MAY_BE_THERE);
+  if (event->kind == EVENT_MOVE) set_presence(m, path, MAY_BE_MOVED);
+  if (event->kind == EVENT_LOOK) change_presence(m, path_of(m->p, path->variable->path)->first_bit, MAY_BE_THERE, 0);
+}
+
+static void run_pass(Mover *m) {
+  m->has_changed = false;
+  for (uint32_t at = 0; at < m->p->plan->events.count; at++) {
+    const Event *event = event_at(m->p->plan, at);
+    if (event->kind == EVENT_LABEL) arrive(m, event->label);
+    m->is_reachable |= event->kind == EVENT_ENTER;
+    if (!m->is_reachable) continue;
+    if (event->kind == EVENT_JUMP || event->kind == EVENT_BRANCH) jump(m, event->label);
+    if (event->kind >= EVENT_START) visit_access(m, at);
+    m->is_reachable = event->kind != EVENT_JUMP && event->kind != EVENT_STOP;
+  }
+}
+
+void check_moves(Planner *p) {
+  uint32_t bits = 0;
+  for (PathId id = 1; id < p->plan->paths.count; id++) {
+    if (path_of(p, id)->step == STEP_ROOT) bits = number_paths(p, id, bits);
+  }
+  Mover m = {.p = p, .words = bits / 32 + 1};
+  m.now = arena_array(p->arena, uint64_t, m.words);
+  m.at_label = arena_array(p->arena, State, p->labels.count);
+  m.is_loop_head = arena_array(p->arena, bool, p->labels.count);
+  for (uint32_t at = 0; at < p->plan->events.count && bits > 0; at++) {
+    const Event *event = event_at(p->plan, at);
+    bool goes_back = (event->kind == EVENT_JUMP || event->kind == EVENT_BRANCH) && p->labels.items[event->label] < at;
+    if (goes_back) m.is_loop_head[event->label] = m.has_changed = true;
+  }
+  while (m.has_changed) run_pass(&m);
+  m.is_final = true;
+  run_pass(&m);
+  // A second use is the better thing to point at, so these wait until all such are found.
+  vector_for (drop, &m.unspent) report_unspent(p, event_at(p->plan, *drop));
+}

@@ -1,0 +1,160 @@
+// The events of matching. A pattern looks at its subject where it is, and its variables only take their parts once the
+// guard has passed. What they leave stays with the subject.
+#include "check/planner.h"
+
+typedef struct {
+  Planner *p;
+  PathId subject;
+  Holder loan;     // keeps the guards from changing the subject
+  bool uses_it_up; // the subject is linear
+  bool is_chosen;  // the guard has passed
+} Matching;
+
+static bool binds_anything(const Pattern *pattern) {
+  bool does = pattern && pattern->local;
+  for (uint32_t i = 0; pattern && i < pattern->count; i++) does = does || binds_anything(pattern->parts[i]);
+  return does;
+}
+
+static void bind_variable(Matching *m, const Pattern *pattern, PathId path, bool is_slice) {
+  Planner *p = m->p;
+  const Variable *variable = p->visible[pattern->local->index];
+  TypeId type = path_of(p, path)->type;
+  uint32_t count = count_references_in(p->types, type);
+  bool is_copy = is_slice || (pattern->count > 0 && binds_anything(pattern->parts[0]));
+  if (variable->tenure == TENURE_SHARED) {
+    if (!m->is_chosen)
+      flow_holders(p, variable->loan, borrow_path(p, path, PASS_SHARED, true, pattern->node), count + 1);
+  } else if (!m->is_chosen) {
+    access_path(p, EVENT_READ, path, pattern->node);
+    flow_holders(p, path_of(p, variable->path)->holders, path_of(p, path)->holders, count);
+  } else if (nature_of(p->program, type) && is_copy) {
+    report_copy(p, pattern->node, type, is_slice ? "the rest of an array" : "`name @ pattern` with variables inside");
+  } else if (nature_of(p->program, type)) {
+    take_path(p, path, PASS_COPY_OR_MOVE, pattern->node, NULL);
+  }
+}
+
+static void visit_pattern(Matching *m, const Pattern *pattern, PathId path);
+
+static void visit_alternatives(Matching *m, const Pattern *pattern, PathId path) {
+  uint32_t done = new_label(m->p);
+  for (uint32_t i = 0; i < pattern->count; i++) {
+    uint32_t next = new_label(m->p);
+    if (i + 1 < pattern->count) add_jump(m->p, EVENT_BRANCH, next);
+    visit_pattern(m, pattern->parts[i], path);
+    add_jump(m->p, EVENT_JUMP, done);
+    place_label(m->p, next);
+  }
+  place_label(m->p, done);
+}
+
+static void note_ignored(Matching *m, NodeId node, PathId path) {
+  if (m->uses_it_up && m->is_chosen && is_linear(m->p, path)) report_ignored(m->p, node, path_of(m->p, path)->type);
+}
+
+// Where a field of an open record is depends on what the other fields turn out to be.
+static PathId path_of_part(Planner *p, const Pattern *pattern, PathId path, uint32_t index) {
+  if (pattern->kind == PATTERN_ARRAY) return index == pattern->rest ? path : child_path(p, path, 0, 0);
+  if (type_kind(p->types, pattern->type) == TYPE_OPEN_RECORD)
+    index = find_field(p->program, path_of(p, path)->type, field_at(p->program, pattern->type, 0, index).name);
+  return child_path(p, path, (uint32_t)pattern->low, index);
+}
+
+static void visit_parts(Matching *m, const Pattern *pattern, PathId path) {
+  if (!m->is_chosen && reference_mode(m->p->types, path_of(m->p, path)->type))
+    access_path(m->p, EVENT_READ, child_path(m->p, path, 0, 0), pattern->node);
+  for (uint32_t i = 0; i < pattern->count; i++) {
+    const Pattern *part = pattern->parts[i];
+    if (!part && !m->uses_it_up) continue;
+    PathId inner = path_of_part(m->p, pattern, path, i);
+    if (!part)
+      note_ignored(m, pattern->node, inner);
+    else if (inner == path && part->local)
+      bind_variable(m, part, path, true);
+    else
+      visit_pattern(m, part, inner);
+  }
+}
+
+static void visit_pattern(Matching *m, const Pattern *pattern, PathId path) {
+  if (pattern->kind == PATTERN_OR) {
+    visit_alternatives(m, pattern, path);
+  } else if (pattern->kind != PATTERN_ANY) {
+    visit_parts(m, pattern, path);
+  } else if (pattern->local) {
+    if (pattern->count > 0 && binds_anything(pattern->parts[0])) visit_pattern(m, pattern->parts[0], path);
+    bind_variable(m, pattern, path, false);
+  } else {
+    note_ignored(m, pattern->node, path);
+  }
+}
+
+// A linear subject is used up by being taken apart, whichever arm does it.
+static Matching start_matching(Planner *p, const Expression *expression) {
+  const Expression *value = expression->operands[0];
+  Matching m = {.p = p, .subject = trace_place(p, value, true)};
+  if (path_of(p, m.subject)->type != type_here(p, value->type))
+    m.subject = keep_temporary(p, value, read_path(p, m.subject, value->node));
+  const Pattern *first = expression->match->arms.items[0].pattern;
+  bool is_wildcard = first->kind == PATTERN_ANY && !first->local;
+  m.uses_it_up = !is_wildcard && is_linear(p, m.subject) && !is_lent_place(value);
+  if (m.uses_it_up && (value->kind == EXPRESSION_LOCAL || is_step(value)))
+    m.subject = keep_temporary(p, value, take_path(p, m.subject, PASS_COPY_OR_MOVE, value->node, value));
+  path_of(p, m.subject)->variable->is_taken_apart |= m.uses_it_up;
+  if (nature_here(p, value->type))
+    m.loan = borrow_path(p, m.subject, PASS_SHARED, false, value->node);
+  else
+    access_path(p, EVENT_READ, m.subject, value->node);
+  if (nature_here(p, value->type) & HAS_DROP) note_for(p, expression)->place = m.subject;
+  return m;
+}
+
+static void plan_choice(Matching *m, const Arm *arm, uint32_t otherwise) {
+  Planner *p = m->p;
+  vector_for (local, &arm->locals) start_local(p, *local);
+  m->is_chosen = false;
+  visit_pattern(m, arm->pattern, m->subject);
+  if (arm->guard) {
+    p->guard_depth++;
+    plan_scoped(p, arm->guard, (Target){.kind = INTO_NOTHING});
+    p->guard_depth--;
+    add_to_holders(p, EVENT_NEED, m->loan, 1, arm->pattern->node);
+    add_jump(p, EVENT_BRANCH, otherwise);
+  }
+  m->is_chosen = true;
+  visit_pattern(m, arm->pattern, m->subject);
+}
+
+static void enter_arm(Planner *p, const Arm *arm) {
+  vector_for (local, &arm->locals) enter_scope(p, p->visible[(*local)->index]);
+}
+
+// The variables of a `let` outlive it, but a subject without a name does not.
+void plan_match(Planner *p, const Expression *expression, Target target) {
+  const Match *match = expression->match;
+  uint32_t outside = p->scope.count;
+  Matching m = start_matching(p, expression);
+  bool is_let = expression->kind == EXPRESSION_DESTRUCTURE;
+  uint32_t done = new_label(p);
+  for (uint32_t i = 0; i < match->arms.count; i++) {
+    const Arm *arm = &match->arms.items[i];
+    uint32_t next = new_label(p);
+    uint32_t height = p->scope.count;
+    if (i + 1 < match->arms.count) add_jump(p, EVENT_BRANCH, next);
+    m.uses_it_up &= !is_let || i == 0;
+    plan_choice(&m, arm, next);
+    if (arm->body) {
+      enter_arm(p, arm);
+      plan_scoped(p, arm->body, target);
+      leave_scope(p, height, arm->body);
+    }
+    add_jump(p, is_let && i > 0 ? EVENT_STOP : EVENT_JUMP, done);
+    place_label(p, next);
+  }
+  add_jump(p, EVENT_STOP, 0);
+  place_label(p, done);
+  if (!is_let) return;
+  leave_scope(p, outside, expression);
+  enter_arm(p, &match->arms.items[0]);
+}

@@ -1,0 +1,175 @@
+// What the files that build and analyse a plan share.
+#pragma once
+
+#include "check/checker.h"
+#include "check/plan.h"
+
+typedef enum {
+  PASS_COPY_OR_MOVE,
+  PASS_OWN,
+  PASS_SHARED,
+  PASS_EXCLUSIVE,
+  PASS_LOOK, // an operand that is only compared or shown: lent if it would otherwise move
+} Passing;
+
+typedef enum { INTO_NOTHING, INTO_VALUE, INTO_LOAN, INTO_CALLER } TargetKind;
+
+// Where an expression's value goes. It is passed down into branches, as lowering passes its destination.
+typedef struct {
+  TargetKind kind;
+  Holder holders;
+  uint32_t count;
+  NodeId exit; // the `return`, if there is one
+} Target;
+
+// The events over which a holder may be in use.
+typedef struct {
+  uint32_t first, last;
+  uint32_t loop; // one more than the index of the outermost loop that may bring it round again
+} Stretch;
+
+typedef struct PlannedLoop {
+  uint32_t head, exit;
+  uint32_t owners_outside, owners_between_turns;
+  Target target;
+  bool has_exit;
+  struct PlannedLoop *outer;
+} PlannedLoop;
+
+// Generic code that the body calls for, to be checked with these types. With a `type` in place of an instance, it is
+// whichever impls are reached by dropping that (for no needs), or by comparing, hashing or showing it.
+typedef struct {
+  Instance instance;
+  TypeId type;
+  uint8_t needs;
+  NodeId node;
+  Definition *demander;
+} Demand;
+
+typedef Vector(Demand) Demands;
+
+// An operand that has been evaluated, and waits for the others.
+typedef struct {
+  Holder holders;
+  uint32_t count;
+  PathId kept;
+} Operand;
+
+typedef struct {
+  Arena *arena;
+  Program *program;
+  Types *types;
+  const Syntax *syntax;
+  Instance instance; // without generics, the body is taken as it is written
+  Diagnostics *diagnostics;
+  Plan *plan;
+  const Plan *first_attempt; // tells which variables are boxed, if lowering is to have this one
+  bool keeps_closures;
+  // Found on the way:
+  Demands demands;
+  bool has_boxes, has_finalisers, is_abandoned;
+  Vector(Stretch) holders;
+  Vector(Stretch) loops;
+  Indices labels; // the event of each
+  Map misplaced_types;
+  // At the current point:
+  Variable **visible; // by local: inside a lambda, a captured one is another variable
+  Vector(Variable *) scope, owners;
+  Vector(Operand) operands;
+  Vector(const Expression *) lambdas;
+  Indices open_loops;
+  PlannedLoop *loop;
+  uint32_t guard_depth;
+  const Definition *callee;
+} Planner;
+
+static inline Path *path_of(const Planner *p, PathId path) { return path_at(p->plan, path); }
+static inline TypeId type_here(const Planner *p, TypeId type) {
+  bool is_generic = p->instance.generics && type_has(p->types, type, HAS_PARAMETER);
+  return is_generic ? instantiate_type(p->program, type, p->instance.generics) : type;
+}
+static inline Nature nature_here(const Planner *p, TypeId type) { return nature_of(p->program, type_here(p, type)); }
+static inline uint32_t references_here(const Planner *p, TypeId type) {
+  return count_references_in(p->types, type_here(p, type));
+}
+static inline bool is_linear_variable(const Planner *p, PathId path) {
+  return path_of(p, path)->step == STEP_ROOT && path_of(p, path)->variable->local->quantity == QUANTITY_LINEAR;
+}
+static inline bool is_linear(const Planner *p, PathId path) {
+  return is_linear_variable(p, path) || (nature_of(p->program, path_of(p, path)->type) & IS_LINEAR);
+}
+
+// plan_graph.c
+uint32_t add_event(Planner *p, EventKind kind, uint32_t subject, Holder holder, NodeId node);
+uint32_t new_label(Planner *p);
+void place_label(Planner *p, uint32_t label);
+static inline void add_jump(Planner *p, EventKind kind, uint32_t label) {
+  add_event(p, kind, label, NO_HOLDER, NO_NODE);
+}
+Holder new_holders(Planner *p, uint32_t count);
+void flow_holders(Planner *p, Holder to, Holder from, uint32_t count);
+void add_to_holders(Planner *p, EventKind kind, Holder first, uint32_t count, NodeId node);
+Note *note_for(Planner *p, const Expression *expression);
+PathId child_path(Planner *p, PathId parent, uint32_t tag, uint32_t index);
+bool is_within(const Planner *p, PathId part, PathId whole);
+void add_demand(Planner *p, Demand demand);
+
+// plan_scope.c. A variable is started with its value, and enters its scope once it answers for that value.
+Variable *new_variable(Planner *p, const Local *local, Tenure tenure);
+Variable *start_local(Planner *p, const Local *local);
+Variable *start_unnamed(Planner *p, NodeId node, TypeId type, Tenure tenure);
+void enter_scope(Planner *p, Variable *variable);
+void leave_scope(Planner *p, uint32_t height, const Expression *last);
+PathId keep_temporary(Planner *p, const Expression *expression, Holder holders);
+void add_drop(Planner *p, Indices *drops, PathId path, NodeId node);
+// For a way out of every scope down to that many owners.
+void drop_owners(Planner *p, const Expression *expression, bool is_within, uint32_t kept, NodeId node);
+void keep_boxes(Planner *p, const Expression *expression);
+
+// plan_place.c
+PathId trace_place(Planner *p, const Expression *place, bool is_read);
+void access_path(Planner *p, EventKind kind, PathId path, NodeId node);
+Holder read_path(Planner *p, PathId path, NodeId node);
+// `taker` is the expression that lowering is to tell of a move, if any is.
+Holder take_path(Planner *p, PathId path, Passing passing, NodeId node, const Expression *taker);
+// Gives the reference's holder, followed by those of the value.
+Holder borrow_path(Planner *p, PathId path, Passing passing, bool is_kept, NodeId node);
+Holder plan_lent(Planner *p, const Expression *expression, bool is_kept);
+void plan_assignment(Planner *p, const Expression *assignment);
+// The reference, element or `Drop` type that the path lies in, if anything stops it from being moved out; or NO_PATH.
+PathId find_obstacle(const Planner *p, PathId path);
+
+// plan_expression.c
+Holder plan_value(Planner *p, const Expression *expression);
+void demand_operator(Planner *p, const Expression *expression);
+
+// plan_control.c
+void plan_into(Planner *p, const Expression *expression, Target target);
+void plan_scoped(Planner *p, const Expression *expression, Target target);
+Holder plan_branches(Planner *p, const Expression *expression, TargetKind kind);
+void plan_jump(Planner *p, const Expression *expression);
+Holder plan_loop(Planner *p, const Expression *expression);
+void plan_body(Planner *p);
+
+// plan_match.c
+void plan_match(Planner *p, const Expression *expression, Target target);
+
+// moves.c
+void check_moves(Planner *p);
+
+// loans.c. With `last_needs`, it follows every loan to its end.
+void check_loans(Planner *p, uint32_t *last_needs);
+
+// plan_errors.c
+void report_use_after_move(Planner *p, const Event *use, const Event *move, bool is_certain);
+void report_conflict(Planner *p, const Event *loan, const Event *access, const Event *need);
+void report_outlived(Planner *p, const Event *loan, const Event *need);
+void report_immovable(Planner *p, PathId path, PathId obstacle, NodeId node);
+void report_move_in_guard(Planner *p, PathId path, NodeId node);
+void report_copy(Planner *p, NodeId node, TypeId type, const char *how);
+void report_unspent(Planner *p, const Event *drop);
+void report_ignored(Planner *p, NodeId pattern, TypeId type);
+// `misuse` continues a sentence that starts "... is linear, so it cannot be".
+void report_linear_misuse(Planner *p, PathId path, NodeId node, const char *misuse);
+void report_too_complex(Planner *p);
+const char *type_name(const Planner *p, TypeId type);
