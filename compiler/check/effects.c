@@ -182,6 +182,10 @@ static void warn_of_discard(Checker *c, const Expression *call) {
   }
   TypeId row =
       type_substitute(c->types, function_row(c->types, call->instance.definition->type), call->instance.generics);
+  // A `drop` is in no row, so a call that may run one is not for nothing.
+  Nature nature = nature_of(c->program, call->type);
+  for (uint32_t i = 0; i < call->count; i++) nature |= nature_of(c->program, call->operands[i]->type);
+  if (nature & (HAS_DROP | IS_LINEAR)) return;
   if (call->type == UNIT_TYPE || evaluate_row(c->program, c->body, row) != PURE_ROW) return;
   Diagnostic *warning = error_at(c, WARNING_DISCARDED, span_of(c, call->node),
                                  "the result of `%s` is ignored, and the call has no other effect",

@@ -20,10 +20,14 @@ static Expression *check_turn(Checker *c, NodeId node, Local **element) {
 static Symbol symbol_for(Checker *c, const char *name) { return symbol_intern(c->program->symbols, text_of(name)); }
 
 // `for x in e { b }` is `{ let mut it = e; loop { match it.next() { Some(x) => b, None => break } } }`. A collection
-// that is no iterator itself gives one from its method `iter`.
+// that is no iterator itself gives one from its method `iter`, or `into_iter` if it is a resource that the loop takes.
 static Expression *infer_iteration(Checker *c, NodeId node, Expression *source, TypeId type) {
   const Definition *iterator = library_definition(c->program, "traits", NAMESPACE_TYPE, "Iterator");
   Definition *iter = has_trait(c, iterator, type, true) ? NULL : find_inherent_method(c, type, symbol_for(c, "iter"));
+  bool is_given_up =
+      iter && (nature_of(c->program, type) & IS_RESOURCE) && !is_behind_reference(c, follow_references(c, source));
+  Definition *into_iter = is_given_up ? find_inherent_method(c, type, symbol_for(c, "into_iter")) : NULL;
+  if (into_iter) iter = into_iter;
   NodeId head = child(c, node, 1);
   uint32_t height = operand_height(c);
   // Through a `mut` reference, the loop advances the iterator itself.

@@ -95,13 +95,13 @@ static bool reaches(Mover *m, uint32_t move, uint32_t use) {
 }
 
 // The nearest move before the use that reaches it, or else one later in a loop around it.
-static const Event *find_move(Mover *m, uint32_t use) {
+static Event *find_move(Mover *m, uint32_t use) {
   Planner *p = m->p;
   uint32_t count = p->plan->events.count;
   PathId used = event_at(p->plan, use)->path;
   for (uint32_t distance = 1; distance <= count && m->searches < MOST_SEARCHES; distance++) {
     uint32_t at = (use + count - distance) % count;
-    const Event *move = event_at(p->plan, at);
+    Event *move = event_at(p->plan, at);
     if (move->kind != EVENT_MOVE || !(is_within(p, used, move->path) || is_within(p, move->path, used))) continue;
     m->searches++;
     if (reaches(m, at, use)) return move;
@@ -114,15 +114,17 @@ static void check_use(Mover *m, uint32_t at) {
   Event *use = event_at(m->p->plan, at);
   const Path *path = path_of(m->p, use->path);
   Presence found = 0;
-  for (uint32_t bit = path->first_bit; bit < path->end_bit && use->kind != EVENT_WRITE && !(found & MAY_BE_MOVED);
-       bit++)
+  uint32_t end = use->is_shallow ? path->first_bit + path->is_moved : path->end_bit;
+  for (uint32_t bit = path->first_bit; bit < end && use->kind != EVENT_WRITE && !(found & MAY_BE_MOVED); bit++)
     found = presence_of(m, bit);
   for (PathId outer = path->parent; outer != NO_PATH && !(found & MAY_BE_MOVED); outer = path_of(m->p, outer)->parent) {
     if (path_of(m->p, outer)->is_moved) found = presence_of(m, path_of(m->p, outer)->first_bit);
   }
   if (!(found & MAY_BE_MOVED) || path->variable->is_reported) return;
-  report_use_after_move(m->p, use, find_move(m, at), !(found & MAY_BE_THERE));
-  use->is_reported = true;
+  Event *move = find_move(m, at);
+  if (!move || !move->is_blamed) report_use_after_move(m->p, use, move, !(found & MAY_BE_THERE));
+  if (move) move->is_blamed = true;
+  use->is_reported = use->is_blamed = true;
 }
 
 static void record_presences(Mover *m, uint32_t drop, PathId id) {

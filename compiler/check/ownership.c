@@ -26,9 +26,11 @@ static void check_modes(Planner *p) {
     const Local *parameter = method->code.parameters.items[i];
     bool is_lent = parameter_mode(p->types, type_argument(p->types, declared->type, i)) == MODE_REF;
     if (is_lent == (parameter->mode == MODE_REF) || !nature_here(p, parameter->type)) continue;
-    report(p->diagnostics, ERROR_MISMATCH, node_span(p->syntax, parameter->node),
-           "this is a resource, so it must be %s, as `%s` declares it", is_lent ? "`ref`" : "taken by value",
-           name_of(p->program, trait->name));
+    Diagnostic *error = report(p->diagnostics, ERROR_MISMATCH, node_span(p->syntax, parameter->node),
+                               "this is a resource, so it must be %s, as `%s` declares it",
+                               is_lent ? "`ref`" : "taken by value", name_of(p->program, trait->name));
+    if (!declared->module->is_library) add_label(error, definition_span(declared), "declared here");
+    add_help(error, is_lent ? "write `ref` before the parameter" : "remove the `ref`");
   }
 }
 

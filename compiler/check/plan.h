@@ -38,7 +38,7 @@ typedef struct Variable {
   uint32_t loop_depth, guard_depth;
   bool is_boxed;
   bool is_taken_apart; // by a pattern, which answers for the linear values inside
-  bool is_reported;
+  bool is_reported, is_outlived;
 } Variable;
 
 typedef enum { STEP_ROOT, STEP_FIELD, STEP_ELEMENT, STEP_SHARED, STEP_EXCLUSIVE } Step;
@@ -86,7 +86,9 @@ typedef struct {
   uint8_t kind;     // an EventKind
   bool is_reached;  // only known of a drop
   bool is_for_call; // a loan that only lasts for one
+  bool is_shallow;  // a look at a pattern's subject, of which the parts that it ignores may be gone
   bool is_reported;
+  bool is_blamed; // a move that an error already points at
   union {
     PathId path;
     uint32_t label;

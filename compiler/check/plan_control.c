@@ -25,8 +25,9 @@ static void plan_leaf(Planner *p, const Expression *expression, Target target) {
 
 // A resource that a lambda holds is dropped with the last copy of the lambda, and a variable is such a copy for as long
 // as it is in scope.
-static bool may_hold_resource(const Planner *p, const Expression *value) {
+static bool may_hold_resource(const Planner *p, const Local *local, const Expression *value) {
   if (!p->keeps_closures || type_kind(p->types, type_here(p, value->type)) != TYPE_FUNCTION) return false;
+  if (local->is_mutable) return true;
   if (value->kind != EXPRESSION_LAMBDA) return value->kind != EXPRESSION_FUNCTION;
   bool may = false;
   vector_for (capture, &value->lambda->captures) may |= type_here(p, (*capture)->type) > UNIT_TYPE;
@@ -46,7 +47,7 @@ static void plan_let(Planner *p, const Expression *let) {
   Variable *variable = start_local(p, local);
   flow_holders(p, is_lent ? variable->loan : path_of(p, variable->path)->holders, holders,
                references_here(p, local->type) + is_lent);
-  if (may_hold_resource(p, value)) variable->cleanup = CLEANUP_CLOSURE;
+  if (may_hold_resource(p, local, value)) variable->cleanup = CLEANUP_CLOSURE;
   enter_scope(p, variable);
 }
 
@@ -62,8 +63,6 @@ static void plan_block(Planner *p, const Expression *block, Target target) {
     else
       plan_scoped(p, statement, i == last ? target : NOTHING);
   }
-  ExpressionKind kind = block->operands[last]->kind;
-  if (kind == EXPRESSION_LET || kind == EXPRESSION_DESTRUCTURE) plan_leaf(p, block->operands[last + 1], target);
   leave_scope(p, height, block);
 }
 

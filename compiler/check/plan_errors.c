@@ -106,6 +106,8 @@ void report_use_after_move(Planner *p, const Event *use, const Event *move, bool
   if (earlier.start != span.start) add_label(error, span, "used %shere", is_quantity ? "again " : "");
   if (is_quantity)
     add_help(error, "use it exactly once; lending it with `ref` is not a use");
+  else if (move == use && !is_capture(p, move->node))
+    add_help(error, "move it after the loop, lend it instead, or assign a new value before the next turn");
   else
     advise_on_move(p, error, move);
 }
@@ -127,18 +129,24 @@ void report_conflict(Planner *p, const Event *loan, const Event *access, const E
   add_label(error, span_of_event(p, access), "%s here%s", verb, loan == access ? ", on each turn of the loop" : "");
   if (loan->is_for_call && node_kind(p->syntax, need->node) == NODE_CALL) {
     add_note(error, "the borrow lasts until the call returns");
-    add_help(error, "compute the later argument first, into a variable");
+    add_help(error, access->kind == EVENT_MOVE || access->kind == EVENT_LOCK
+                        ? "pass different values, or do this in a statement of its own"
+                        : "compute the later argument first, into a variable");
     return;
   }
   add_label(error, span_at(p, need->node), "the borrow is still needed here");
-  add_help(error, "move this after the borrow's last use%s",
+  if (path_of(p, loan->path)->step == STEP_ELEMENT && path_of(p, access->path)->step == STEP_ELEMENT)
+    add_note(error, "the elements of an array count as one place, whatever their indices");
+  add_help(error, "do this after the borrow's last use%s",
            nature_of(p->program, path_of(p, loan->path)->type) || loan->kind == EVENT_LOCK
                ? ""
                : ", or copy the value instead of borrowing it");
 }
 
 void report_outlived(Planner *p, const Event *loan, const Event *need) {
-  const Variable *owner = path_of(p, loan->path)->variable;
+  Variable *owner = path_of(p, loan->path)->variable;
+  if (owner->is_outlived) return;
+  owner->is_outlived = true;
   bool is_returned = need->kind == EVENT_ESCAPE;
   Span span = span_at(p, need->node);
   Diagnostic *error = report(p->diagnostics, ERROR_OUTLIVES, span, "%s does not live long enough",
@@ -149,7 +157,7 @@ void report_outlived(Planner *p, const Event *loan, const Event *need) {
     add_label(error, (Span){span.source, owner->end_offset, owner->end_offset + 1}, "it goes out of scope here");
   add_help(error, is_returned
                       ? "return the value itself; a returned reference has to come from a `ref` or `mut` parameter"
-                  : owner->local->name ? "declare it where the reference is declared"
+                  : owner->local->name ? "declare it where the reference is declared, or keep the value instead"
                                        : "give it a name with `let`");
 }
 
@@ -176,8 +184,12 @@ void report_immovable(Planner *p, PathId path, PathId obstacle, NodeId node) {
                                                                     type_name(p, path_of(p, blocked->parent)->type));
   Diagnostic *error =
       report(p->diagnostics, ERROR_IMMOVABLE, span_at(p, node), "%s cannot be moved: %s", quoted(p, path), why);
-  label_declaration(p, error, path, "declared here");
-  add_help(error, blocked->step == STEP_ELEMENT
+  bool is_lent = tenure == TENURE_SHARED || blocked->step == STEP_SHARED;
+  label_declaration(p, error, path, is_lent ? "lent for reading here" : "declared here");
+  add_label(error, span_at(p, node), "moved here%s",
+            how_it_moved(p, &(Event){.path = path, .node = node, .callee = p->callee}));
+  add_help(error, is_lent ? "lend it on to something that takes `ref`, or take it by value in the first place"
+                  : blocked->step == STEP_ELEMENT
                       ? "borrow it with `&`, or take it out with `pop`, `core::replace` or a `for` loop"
                   : tenure == TENURE_CAPTURED
                       ? "pass it to the lambda as a parameter instead"
@@ -186,7 +198,9 @@ void report_immovable(Planner *p, PathId path, PathId obstacle, NodeId node) {
 
 void report_move_in_guard(Planner *p, PathId path, NodeId node) {
   Diagnostic *error = report(p->diagnostics, ERROR_IMMOVABLE, span_of_use(p, node, path),
-                             "a guard cannot move %s, or keep a `mut` reference to it", quoted(p, path));
+                             node_kind(p->syntax, node) == NODE_BORROW ? "a guard cannot keep a `mut` reference to %s"
+                                                                       : "a guard cannot move %s",
+                             quoted(p, path));
   label_declaration(p, error, path, "declared here");
   add_help(error, "a later arm may still need it; lend it here, and move it in the arm's body");
 }

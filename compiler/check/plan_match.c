@@ -5,9 +5,11 @@
 typedef struct {
   Planner *p;
   PathId subject;
+  NodeId node;
   Holder loan;     // keeps the guards from changing the subject
   bool uses_it_up; // the subject is linear
   bool is_chosen;  // the guard has passed
+  const Arm *first_arm, *arm;
 } Matching;
 
 static bool binds_anything(const Pattern *pattern) {
@@ -49,8 +51,63 @@ static void visit_alternatives(Matching *m, const Pattern *pattern, PathId path)
   place_label(m->p, done);
 }
 
+// Whether the pattern looks at its own part of the subject, and not only at the fields of that.
+static bool tests_value(const Planner *p, const Pattern *pattern) {
+  return pattern->kind != PATTERN_ANY &&
+         (pattern->kind != PATTERN_CONSTRUCTOR || constructor_count(p->program, pattern->type) > 1);
+}
+
+static bool may_fail(const Planner *p, const Pattern *pattern) {
+  bool may = pattern && tests_value(p, pattern);
+  for (uint32_t i = 0; pattern && i < pattern->count; i++) may = may || may_fail(p, pattern->parts[i]);
+  return may;
+}
+
+static uint32_t count_linear_fields(const Planner *p, TypeId type, uint32_t tag) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < field_count(p->program, type, tag); i++)
+    count += (nature_of(p->program, field_at(p->program, type, tag, i).type) & IS_LINEAR) != 0;
+  return count;
+}
+
+// Whether the pattern matches every value with that constructor that has something linear inside.
+static bool catches_linear(const Planner *p, const Pattern *pattern, TypeId type, uint32_t tag) {
+  bool catches = false;
+  for (uint32_t i = 0; pattern->kind == PATTERN_OR && i < pattern->count; i++)
+    catches = catches || catches_linear(p, pattern->parts[i], type, tag);
+  if (pattern->kind != PATTERN_CONSTRUCTOR || pattern->low != tag) return catches;
+  for (uint32_t i = 0; i < pattern->count; i++) {
+    if (!may_fail(p, pattern->parts[i])) continue;
+    TypeId field = field_at(p->program, type, tag, i).type;
+    const Definition *declared = type_definition(p->program, field);
+    if (!declared || (declared->nature & IS_LINEAR) || !(nature_of(p->program, field) & IS_LINEAR) ||
+        count_linear_fields(p, type, tag) > 1)
+      return false;
+    for (uint32_t inner = 0; inner < constructor_count(p->program, field); inner++) {
+      if (count_linear_fields(p, field, inner) > 0 && !catches_linear(p, pattern->parts[i], field, inner)) return false;
+    }
+  }
+  return true;
+}
+
+// A last `_`, or the `else` of a `let`, discards nothing if the arms before it have taken all that is linear.
+static bool leaves_linear(const Matching *m) {
+  const Planner *p = m->p;
+  TypeId type = path_of(p, m->subject)->type;
+  if (!type_definition(p->program, type)) return true;
+  for (uint32_t tag = 0; tag < constructor_count(p->program, type); tag++) {
+    bool is_left = count_linear_fields(p, type, tag) > 0;
+    for (const Arm *arm = m->first_arm; arm < m->arm && is_left; arm++)
+      is_left = arm->guard || !catches_linear(p, arm->pattern, type, tag);
+    if (is_left) return true;
+  }
+  return false;
+}
+
 static void note_ignored(Matching *m, NodeId node, PathId path) {
-  if (m->uses_it_up && m->is_chosen && is_linear(m->p, path)) report_ignored(m->p, node, path_of(m->p, path)->type);
+  if (!m->uses_it_up || !m->is_chosen || !is_linear(m->p, path) || (path == m->subject && !leaves_linear(m))) return;
+  report_ignored(m->p, node, path_of(m->p, path)->type);
+  m->uses_it_up = false;
 }
 
 // Where a field of an open record is depends on what the other fields turn out to be.
@@ -62,6 +119,8 @@ static PathId path_of_part(Planner *p, const Pattern *pattern, PathId path, uint
 }
 
 static void visit_parts(Matching *m, const Pattern *pattern, PathId path) {
+  if (!m->is_chosen && tests_value(m->p, pattern))
+    add_event(m->p, EVENT_READ, path, NO_HOLDER, path == m->subject ? m->node : pattern->node);
   if (!m->is_chosen && reference_mode(m->p->types, path_of(m->p, path)->type))
     access_path(m->p, EVENT_READ, child_path(m->p, path, 0, 0), pattern->node);
   for (uint32_t i = 0; i < pattern->count; i++) {
@@ -93,7 +152,8 @@ static void visit_pattern(Matching *m, const Pattern *pattern, PathId path) {
 // A linear subject is used up by being taken apart, whichever arm does it.
 static Matching start_matching(Planner *p, const Expression *expression) {
   const Expression *value = expression->operands[0];
-  Matching m = {.p = p, .subject = trace_place(p, value, true)};
+  Matching m = {
+      .p = p, .subject = trace_place(p, value, true), .node = value->node, .first_arm = expression->match->arms.items};
   if (path_of(p, m.subject)->type != type_here(p, value->type))
     m.subject = keep_temporary(p, value, read_path(p, m.subject, value->node));
   const Pattern *first = expression->match->arms.items[0].pattern;
@@ -102,10 +162,12 @@ static Matching start_matching(Planner *p, const Expression *expression) {
   if (m.uses_it_up && (value->kind == EXPRESSION_LOCAL || is_step(value)))
     m.subject = keep_temporary(p, value, take_path(p, m.subject, PASS_COPY_OR_MOVE, value->node, value));
   path_of(p, m.subject)->variable->is_taken_apart |= m.uses_it_up;
+  uint32_t look = p->plan->events.count;
   if (nature_here(p, value->type))
     m.loan = borrow_path(p, m.subject, PASS_SHARED, false, value->node);
   else
     access_path(p, EVENT_READ, m.subject, value->node);
+  for (; look < p->plan->events.count; look++) event_at(p->plan, look)->is_shallow = true;
   if (nature_here(p, value->type) & HAS_DROP) note_for(p, expression)->place = m.subject;
   return m;
 }
@@ -142,7 +204,7 @@ void plan_match(Planner *p, const Expression *expression, Target target) {
     uint32_t next = new_label(p);
     uint32_t height = p->scope.count;
     if (i + 1 < match->arms.count) add_jump(p, EVENT_BRANCH, next);
-    m.uses_it_up &= !is_let || i == 0;
+    m.arm = arm;
     plan_choice(&m, arm, next);
     if (arm->body) {
       enter_arm(p, arm);
@@ -156,5 +218,9 @@ void plan_match(Planner *p, const Expression *expression, Target target) {
   place_label(p, done);
   if (!is_let) return;
   leave_scope(p, outside, expression);
+  vector_for (local, &match->arms.items[0].locals) {
+    if (p->keeps_closures && type_kind(p->types, type_here(p, (*local)->type)) == TYPE_FUNCTION)
+      p->visible[(*local)->index]->cleanup = CLEANUP_CLOSURE;
+  }
   enter_arm(p, &match->arms.items[0]);
 }

@@ -180,5 +180,7 @@ static inline uint32_t last_of_block(const Expression *block) {
   const Expression *value = block->operands[block->count - 1];
   bool adds_nothing = value->kind == EXPRESSION_CONSTRUCT && value->type == UNIT_TYPE && block->count > 1 &&
                       block->operands[block->count - 2]->type == UNIT_TYPE;
-  return block->count - 1 - adds_nothing;
+  // What a `let` declares is dropped after it, so it is never the last thing done.
+  ExpressionKind before = adds_nothing ? block->operands[block->count - 2]->kind : EXPRESSION_ERROR;
+  return block->count - 1 - (adds_nothing && before != EXPRESSION_LET && before != EXPRESSION_DESTRUCTURE);
 }

@@ -208,6 +208,12 @@ static void join_into(Lowerer *l, const Expression *assignment, uint32_t next_in
   fill_place(l, &place);
 }
 
+// The old value may be the last copy of a lambda that holds a resource, so it has to last until it is replaced.
+static bool may_finalise(Lowerer *l, const Expression *place) {
+  return l->has_finalisers &&
+         (place->kind == EXPRESSION_GLOBAL || type_kind(l->types, concrete(l, place->type)) == TYPE_FUNCTION);
+}
+
 static void assign(Lowerer *l, const Expression *assignment, const Note *note, uint32_t next_index) {
   uint32_t value = height(l);
   lower(l, assignment->operands[1]);
@@ -219,7 +225,7 @@ static void assign(Lowerer *l, const Expression *assignment, const Note *note, u
     mark_moves(l, note);
     push_arithmetic(l, assignment, end);
     fill_place(l, &place);
-  } else if (note || (l->has_finalisers && assignment->operands[0]->kind == EXPRESSION_GLOBAL)) {
+  } else if (note || may_finalise(l, assignment->operands[0])) {
     replace_value(l, note, &place, value);
   } else {
     if (!is_in_variables(&place)) take_place(l, &place);
@@ -235,8 +241,7 @@ void lower_assignment(Lowerer *l, const Expression *assignment) {
   if (note && note->place == NO_PATH) note = NULL;
   uint32_t base = height(l);
   push_indices(l, assignment->operands[0]);
-  bool may_finalise = l->has_finalisers && assignment->operands[0]->kind == EXPRESSION_GLOBAL;
-  if (value->kind == EXPRESSION_CONCAT && !note && !may_finalise)
+  if (value->kind == EXPRESSION_CONCAT && !note && !may_finalise(l, assignment->operands[0]))
     join_into(l, assignment, base);
   else
     assign(l, assignment, note, base);
