@@ -10,7 +10,7 @@ import { itemAt } from "./kernels/reader.mjs";
  * @typedef {import("./kernels/object.mjs").ObjectSymbol} ObjectSymbol
  */
 
-const PROVIDED_BY_COMPILER = ["cell_layouts", "file_names"];
+const PROVIDED_BY_COMPILER = ["cell_layouts", "control", "file_names"];
 const PADDED_LEB128 = 5;
 
 // LLVM's types of relocation, as the kinds of link.h.

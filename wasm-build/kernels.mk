@@ -3,7 +3,7 @@ EMCC ?= emcc
 BUILD ?= build
 
 KERNEL_SOURCES := $(sort $(wildcard compiler/std/kernels/*.c))
-KERNEL_HEADERS := $(wildcard compiler/std/kernels/*.h) compiler/std/cell.h
+KERNEL_HEADERS := $(wildcard compiler/std/kernels/*.h) compiler/std/cell.h compiler/std/control.h
 KERNEL_OBJECTS := $(KERNEL_SOURCES:compiler/std/kernels/%.c=$(BUILD)/kernels/%.o)
 # Generated code and the kernels see the same bytes as different types, hence no strict aliasing.
 KERNEL_FLAGS := -std=c11 -O2 -mbulk-memory -mnontrapping-fptoint -msign-ext -fno-strict-aliasing -fno-unroll-loops \

@@ -49,6 +49,7 @@ static Expression *check_argument(Checker *c, const Call *call, uint32_t index, 
   // What the callee puts there comes back.
   if (type_has(c->types, settled(c, type), HAS_FUNCTION)) unify(c, argument->node, type, argument->type);
   if (!is_checked) check_is_mutable(c, argument, true);
+  c->body->lends = true;
   return new_unary(c, EXPRESSION_LEND, node != NO_NODE ? node : argument->node, argument->type, argument);
 }
 

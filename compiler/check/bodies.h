@@ -39,6 +39,8 @@ TypeId struct_as_record(void *context, TypeId type);
 
 // body.c
 void check_body(Program *program, Body *body);
+// In the middle of the checker's own. It does nothing if too many are begun already.
+void check_body_out_of_turn(Checker *c, Body *body);
 void keep_settled(Checker *c, TypeId *place);
 Expression *new_expression(Checker *c, ExpressionKind kind, NodeId node, TypeId type, uint32_t count);
 Expression *new_unary(Checker *c, ExpressionKind kind, NodeId node, TypeId type, Expression *operand);
@@ -160,6 +162,10 @@ void report_no_field(Checker *c, NodeId name, TypeId type);
 // lambda.c
 Expression *infer_lambda(Checker *c, NodeId node, TypeId expected);
 Expression *infer_section(Checker *c, NodeId node, TypeId expected);
+void enter_lambda(Checker *c, Frame *frame);
+// Puts the copies that the frame's captures need before the expression.
+Expression *after_copies(Checker *c, const Frame *frame, Expression *expression);
+Expression *resume_as_function(Checker *c, NodeId node, Local *local);
 Expression *constructor_as_function(Checker *c, NodeId node, Definition *variant, TypeId type);
 void check_callable(Checker *c, NodeId parameters, const TypeId *types, NodeId body);
 
@@ -172,6 +178,11 @@ Expression *infer_let_in(Checker *c, NodeId node, TypeId expected);
 Local *bind_pattern(Checker *c, NodeId pattern, TypeId type, Mode mode);
 
 // control.c
+Join start_join(const Checker *c, TypeId expected);
+Expression *check_branch(Checker *c, Join *join, NodeId node);
+TypeId finish_join(Checker *c, const Join *join, bool diverged_before);
+// The arms are the node's children from `first` on.
+Match *check_arms(Checker *c, NodeId node, uint32_t first, const Expression *value, Join *join);
 Expression *infer_if(Checker *c, NodeId node, TypeId expected);
 Expression *infer_match(Checker *c, NodeId node, TypeId expected);
 Expression *infer_loop(Checker *c, NodeId node, TypeId expected);
@@ -227,17 +238,75 @@ typedef struct {
 const char *describe_missing_case(Checker *c, const Match *match, const Knowledge *knowledge);
 void report_coverage(Checker *c, const Expression *expression, const char *missing_case);
 
-// effects.c
-void add_flow(Checker *c, NodeId node, TypeId source, TypeId target, bool is_performed);
-static inline void perform(Checker *c, NodeId node, TypeId row) { add_flow(c, node, row, c->frame->row, true); }
+// rows.c
+static inline bool has_io(const Types *types, TypeId row) {
+  return row != PURE_ROW && type_argument(types, row, 0) == IO_EFFECT;
+}
+TypeId row_union(Types *types, TypeId a, TypeId b);
+static inline TypeId row_with(Types *types, TypeId row, TypeId effect) {
+  return row_union(types, row, type_around(types, TYPE_ROW, 0, effect));
+}
+// These two are for evaluated rows.
+bool row_has(const Types *types, TypeId row, TypeId effect);
+TypeId row_without(Types *types, TypeId row, TypeId handled);
 TypeId new_row_slot(Checker *c, TypeId written);
 TypeId new_dispatched_row(Checker *c);
-bool has_io(const Types *types, TypeId row);
-TypeId row_union(Types *types, TypeId a, TypeId b);
-TypeId evaluate_row(Program *program, const Body *body, TypeId row);
+
+TypeId with_rows_closed(Types *types, TypeId type);
+TypeId evaluate_handled(Program *program, const Body *body, TypeId row, TypeId handled);
+
+// effects.c
+void add_flow(Checker *c, Flow flow);
+static inline void perform(Checker *c, NodeId node, TypeId row, const Definition *callee) {
+  add_flow(c, (Flow){.source = row, .target = c->frame->row, .node = node, .callee = callee, .is_performed = true});
+}
+static inline void let_flow(Checker *c, NodeId node, TypeId source, TypeId target) {
+  add_flow(c, (Flow){.source = source, .target = target, .node = node});
+}
+// The row variable that the row is or ends in, or NO_TYPE.
+TypeId open_end_of(const Types *types, TypeId row);
+TypeId named_part_of(Types *types, TypeId row);
+TypeId limit_of(const Checker *c, TypeId target);
+TypeId effects_of_flow(Program *program, const Body *body, const Flow *flow);
 // True if it changed what the body's callers see.
 bool propagate_effects(Checker *c);
 void report_effects(Checker *c);
+
+// effect_errors.c
+void report_unhandled(Checker *c, const Flow *flow, TypeId effect);
+void report_excess(Checker *c, const Flow *flow, TypeId effect, TypeId limit);
+
+// effect_arguments.c
+void learn_later(Program *program, Definition *definition);
+TypeId effects_flowing_into(Checker *c, TypeId variable);
+TypeId effects_so_far(Checker *c, TypeId row);
+void match_effects(Checker *c, NodeId node, TypeId performed, TypeId wanted);
+void match_flows_from(Checker *c, uint32_t first);
+void infer_effects_of_call(Checker *c, const Call *call, TypeId row, uint32_t first_flow);
+void finish_inferring_effects(Checker *c);
+
+// handle.c
+Expression *infer_handle(Checker *c, NodeId node, TypeId expected);
+void reject_escaping_rigids(Checker *c, const Expression *handle);
+
+// resume.c
+bool keeps_resume(const Checker *c, NodeId handle);
+Local *declare_resumption(Checker *c, Resumption resumption);
+static inline bool is_resumption(const Checker *c, const Local *local) {
+  return type_kind(c->types, local->type) == TYPE_RESUMPTION;
+}
+Resumption resumption_of(const Checker *c, const Local *local);
+Expression *new_resume(Checker *c, NodeId node, Local *local, Expression *value);
+Expression *infer_resume(Checker *c, NodeId node, Local *local);
+void report_stray_resume(Checker *c, NodeId name);
+void report_suspended_borrow(Checker *c, Span span, const Local *local);
+void reject_suspended_references(Checker *c, const Callable *kept);
+void classify_arms(Checker *c, const Expression *handle);
+
+// try.c
+Expression *infer_try(Checker *c, NodeId node, TypeId expected);
+// For a jump from inside one boundary to inside another.
+Expression *leave_boundaries(Checker *c, Expression *jump, const Boundary *from, const Boundary *to);
 
 // unmet.c. The cause is NULL for an impl, which has to meet its trait's supertraits.
 void report_unmet(Checker *c, Span span, const Expression *cause, TypeId unmet, const Definition *demander);

@@ -74,6 +74,7 @@ static void check_code(Checker *c) {
   } else if (definition->kind == DEFINITION_FUNCTION && child(c, node, FUNCTION_BODY) != NO_NODE) {
     c->frame->result = function_result(c->types, definition->type);
     c->frame->row = definition->own_row;
+    if (definition->written_row) c->frame->likely_effects = definition->written_row;
     check_callable(c, child(c, node, FUNCTION_PARAMETERS), type_at(c->types, definition->type)->arguments,
                    child(c, node, FUNCTION_BODY));
   }
@@ -81,36 +82,84 @@ static void check_code(Checker *c) {
     require(c, definition->code.body, c->frame->result, NEED_SHOW);
 }
 
-void check_body(Program *program, Body *body) {
-  resolve_definition(program, body->definition);
-  Analysis *analysis = program->analysis;
-  Frame frame = {.code = &body->definition->code, .row = PURE_ROW};
-  Checker checker = checker_for(program, body->definition);
-  Checker *c = &checker;
-  c->body = body;
-  c->frame = &frame;
-  analysis->bindings.count = analysis->trail.count = analysis->unsettled.count = analysis->matches.count = 0;
-  check_code(c);
-  body->row = frame.row;
-  resolve_postponed(c, true);
-  check_guesses(c);
-  default_needed_types(c);
-  vector_for (place, &analysis->unsettled) {
+static void settle_types(Checker *c) {
+  Body *body = c->body;
+  vector_for (place, &c->analysis->unsettled) {
     **place = settled_with_defaults(c, **place);
     c->contents |= type_at(c->types, **place)->contents;
   }
   vector_for (obligation, &body->obligations) obligation->type = settled_with_defaults(c, obligation->type);
   vector_for (conversion, &body->conversions) conversion->type = settled_with_defaults(c, conversion->type);
+  vector_for (bound, &body->assumptions) *bound = settled_with_defaults(c, *bound);
   vector_for (flow, &body->flows) {
     flow->source = settled_with_defaults(c, flow->source);
     flow->target = settled_with_defaults(c, flow->target);
+    if (flow->handled != NO_TYPE) flow->handled = settled_with_defaults(c, flow->handled);
   }
-  report_large_type(c, body->definition->node);
-  if (c->flaw_count == 0 && !c->module->is_library) warn_of_unused_locals(c);
-  vector_for (match, &analysis->matches) build_decisions(c, *match);
+}
+
+static void finish_handlers(Checker *c) {
+  vector_for (handle, &c->body->handles) {
+    reject_escaping_rigids(c, *handle);
+    if (c->flaw_count == c->harmless_flaws) classify_arms(c, *handle);
+    vector_push(c->arena, &c->module->handlers, (HandlerSite){c->definition, *handle});
+  }
+  c->module->has_try |= c->body->has_try;
+}
+
+static void leave_for_summary(Checker *c) {
+  Body *body = c->body;
   body->definition->local_count = body->locals.count;
   body->is_flawed = c->flaw_count > c->harmless_flaws;
   body->contents = c->contents;
-  body->is_tracked |= (c->contents & HAS_REFERENCE) != 0;
-  analysis->has_tracked_bodies |= body->is_tracked;
+  body->is_tracked |= (c->contents & HAS_REFERENCE) != 0 || body->handles.count > 0;
+  c->analysis->has_tracked_bodies |= body->is_tracked;
+  body->row_solutions = arena_array(c->arena, TypeId, body->row_variable_count);
+  for (uint32_t i = 0; i < body->row_variable_count; i++) body->row_solutions[i] = PURE_ROW;
+  body->progress = BODY_CHECKED;
+}
+
+void check_body(Program *program, Body *body) {
+  resolve_definition(program, body->definition);
+  Analysis *analysis = program->analysis;
+  Frame frame = {.code = &body->definition->code, .row = PURE_ROW, .likely_effects = PURE_ROW};
+  Checker checker = checker_for(program, body->definition);
+  Checker *c = &checker;
+  c->body = body;
+  c->frame = &frame;
+  analysis->bindings.count = analysis->trail.count = analysis->unsettled.count = analysis->matches.count = 0;
+  analysis->row_variables.count = 0;
+  body->progress = BODY_BEING_CHECKED;
+  check_code(c);
+  body->row = frame.row;
+  if (analysis->has_generic_effects) finish_inferring_effects(c);
+  resolve_postponed(c, true);
+  check_guesses(c);
+  default_needed_types(c);
+  settle_types(c);
+  report_large_type(c, body->definition->node);
+  if (c->flaw_count == 0 && !c->module->is_library) warn_of_unused_locals(c);
+  vector_for (match, &analysis->matches) build_decisions(c, *match);
+  finish_handlers(c);
+  leave_for_summary(c);
+}
+
+void check_body_out_of_turn(Checker *c, Body *body) {
+  enum { MOST_BEGUN = 50 };
+  const size_t start = offsetof(Analysis, scope);
+  Analysis *analysis = c->analysis;
+  if (analysis->early_depth >= MOST_BEGUN) return;
+  Analysis interrupted = *analysis;
+  bool had_hit_limit = c->types->hit_limit;
+  close_scope(c, 0);
+  memset((char *)analysis + start, 0, sizeof(Analysis) - start);
+  analysis->early_depth++;
+  analysis->learner = c->types->hit_limit = false;
+  body->is_early = true;
+  check_body(c->program, body);
+  analysis->early_depth--;
+  analysis->learner = true;
+  c->types->hit_limit = had_hit_limit;
+  memcpy((char *)analysis + start, (char *)&interrupted + start, sizeof(Analysis) - start);
+  vector_for (entry, &analysis->scope) analysis->local_named.items[entry->local->name] = entry->local;
 }

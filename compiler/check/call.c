@@ -40,9 +40,11 @@ static Expression *apply(Checker *c, const Call *call, TypeId function, Expressi
     expression->operands[expression->count - 1] =
         new_string(c, call->node, symbol_intern(c->program->symbols, text_of("")));
   }
+  uint32_t first_flow = c->body->flows.count;
   check_arguments(c, call, type_at(c->types, function)->arguments, expression->operands + first);
+  if (c->analysis->has_generic_effects) infer_effects_of_call(c, call, function_row(c->types, function), first_flow);
   note_loans(c, call, expression, function);
-  perform(c, call->node, function_row(c->types, function));
+  perform(c, call->node, function_row(c->types, function), call->function);
   return expression;
 }
 
@@ -125,6 +127,7 @@ Expression *call_on(Checker *c, NodeId node, Definition *method, Expression *rec
 
 static Expression *call_named(Checker *c, const Call *call) {
   Local *local = child(c, call->name, 0) != NO_NODE ? NULL : find_local(c, symbol_of(c, call->name));
+  if (local && is_resumption(c, local)) return infer_resume(c, call->node, local);
   if (local) return call_value(c, call, use_local(c, call->name, local));
   return call_definition(c, call, resolve_value(c, call->name, call->expected));
 }
@@ -148,7 +151,7 @@ static Expression *call_method(Checker *c, Call *call, NodeId member) {
   Definition *getter =
       is_field && find_field(c->program, type, name) != NO_FIELD ? method_beside_field(c, member, type) : NULL;
   Definition *method = is_field ? getter : find_method_for(c, member, type);
-  Local *local = is_field || method ? NULL : find_local(c, name);
+  Local *local = is_field || method || name == WORD_RESUME ? NULL : find_local(c, name);
   bool is_unknown = type_kind(c->types, type) == TYPE_VARIABLE;
   if (!method && !local && (is_field || is_unknown)) return call_value(c, call, infer_member(c, member, receiver));
   if (is_unknown) vector_push(c->arena, &c->analysis->guesses, (Guess){member, type, method});

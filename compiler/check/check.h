@@ -19,12 +19,21 @@ typedef struct {
   bool is_public, is_used;
 } Import;
 
+// A `handle`, and the function that it is in.
+typedef struct {
+  const Definition *definition;
+  const Expression *handle;
+} HandlerSite;
+
 struct Module {
   Syntax *syntax;
   const char *path; // from the root file's folder; in the library, the module's name
   uint32_t revision, size;
   bool is_library; // part of the standard library: its panics are reported at the user's call
   bool is_loading, is_checked, has_traits, has_tests, has_broken_glob;
+  bool has_try;
+  Vector(HandlerSite) handlers;
+  Vector(const HandlerArm *) unfinished_arms; // they resume last, but have something to drop afterwards
   bool has_finalisers; // one of its lambdas, or of the instances that it calls for, holds something to drop
   uint32_t first_definition, end_definition;
   Vector(Definition *) data_types; // its structs and enums; each one's `tag` is its place here
@@ -50,6 +59,7 @@ typedef enum {
   DEFINITION_ENUM,
   DEFINITION_TRAIT,
   DEFINITION_IMPL,
+  DEFINITION_EFFECT,
 } DefinitionKind;
 
 // What a generic function may ask of a type. The first four hold of any type without a function inside.
@@ -65,7 +75,7 @@ typedef struct {
   bool crosses_to_host;
   bool is_bounded; // as it is written
   bool is_fields;  // it stands for the other fields of a record
-  bool is_row;     // of a function parameter that was written without one; it has no name
+  bool is_row;     // an effect variable; without a name, that of a function parameter written without a row
 } Generic;
 
 typedef struct {
@@ -86,19 +96,20 @@ struct Definition {
   uint8_t own_needs; // of a type, those that it implements itself; of a structural trait, the one that it is
   uint8_t nature;    // a set of Nature: of a type, apart from its fields
   bool is_test, is_own_alias;
-  bool is_from_host; // declared `extern` outside the library
+  bool is_from_host; // declared `extern` outside the library; of an effect, it restates `IO`
   bool is_mutable, has_broken_bound, has_blanket_impl;
   bool is_resolving, is_resolved;
   bool is_arithmetic;  // a constant made of nothing but literals, operators and other such constants
   bool is_recursive;   // a type that contains itself other than through an array or a function
   bool holds_function; // a type with a function somewhere inside, whatever its generics are
   Vector(Generic) generics;
-  Indices bounds;   // what it demands of its generics; of a trait, its supertraits
-  TypeId type;      // of a function or constant; what a type's name stands for; the bound that a trait or impl is
-  TypeId self_type; // of a trait or impl
-  TypeId own_row;   // of a function's body. That of its type differs only in a trait, where it depends on the impl.
+  Indices bounds;     // what it demands of its generics; of a trait, its supertraits
+  TypeId type;        // of a function or constant; what a type's name stands for; the bound that a trait or impl is
+  TypeId self_type;   // of a trait or impl
+  TypeId written_row; // of a function, if it or its trait writes one
+  TypeId own_row;     // of a function's body. That of its type differs only in a trait, where it depends on the impl.
   Vector(Field) fields;
-  Vector(Definition *) members; // of an enum, a trait or an impl
+  Vector(Definition *) members; // of an enum, a trait, an impl or an effect
   Definitions impls;            // of a trait, or for a type
   Definition *parent;           // what it is a member of; an impl's trait
   uint32_t tag;
@@ -124,6 +135,7 @@ typedef struct {
   Module *prelude, *root;
   Vector(Module *) modules; // each after those that it imports
   size_t retired_size;      // in tokens: of the modules that edits have replaced
+  bool has_effects;         // or had, before an edit
   uint32_t modules_checked; // by the last call of check_program()
   Map members;              // by definition and name: one more than the index of a field or variant
   struct Analysis *analysis;
@@ -156,8 +168,20 @@ const char *trait_of_need(Need need);
 const char *trait_of_operator(TokenKind operation, bool is_unary);
 // Substitutes the generics, and replaces each associated type whose impl is then known.
 TypeId instantiate_type(Program *program, TypeId type, const TypeId *generics);
+TypeId with_projections_resolved(Program *program, TypeId type);
 
 static inline const char *name_of(const Program *program, Symbol name) { return symbol_string(program->symbols, name); }
+
+// rows.c
+static inline bool is_operation(const Definition *definition) {
+  return definition->parent && definition->parent->kind == DEFINITION_EFFECT && !definition->is_from_host;
+}
+// What the row holds, as a TYPE_ROW. Its variables are the body's.
+TypeId evaluate_row(Program *program, const struct Body *body, TypeId row);
+// Of a call, a lambda, or a function as a value.
+TypeId row_of_mention(Program *program, const Expression *mention);
+// handle.c: whether an operation's parameters mention its generics from `first` up to `end`.
+bool takes_generics(const Types *types, const Definition *operation, uint32_t first, uint32_t end);
 
 // resources.c
 Nature nature_of(Program *program, TypeId type);

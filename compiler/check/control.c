@@ -2,7 +2,7 @@
 #include "check/checker.h"
 
 // Checks one of several branches. Each starts from the state before them all, which the caller restores.
-static Expression *check_branch(Checker *c, Join *join, NodeId node) {
+Expression *check_branch(Checker *c, Join *join, NodeId node) {
   c->diverges = false;
   Expression *branch = infer_expression(c, node, join->type);
   join->can_end |= !c->diverges;
@@ -12,11 +12,11 @@ static Expression *check_branch(Checker *c, Join *join, NodeId node) {
   return branch;
 }
 
-static Join start_join(const Checker *c, TypeId expected) {
+Join start_join(const Checker *c, TypeId expected) {
   return (Join){.type = type_kind(c->types, expected) == TYPE_VARIABLE ? NO_TYPE : expected};
 }
 
-static TypeId finish_join(Checker *c, const Join *join, bool diverged_before) {
+TypeId finish_join(Checker *c, const Join *join, bool diverged_before) {
   c->diverges = diverged_before || !join->can_end;
   return join->type != NO_TYPE ? join->type : NEVER_TYPE;
 }
@@ -53,29 +53,35 @@ Expression *infer_if(Checker *c, NodeId node, TypeId expected) {
   return c->flaw_count == flaws ? reject_missing_else(c, node, join.type) : error_expression(c, node);
 }
 
-Expression *infer_match(Checker *c, NodeId node, TypeId expected) {
-  Expression *value = infer_operand(c, child(c, node, 0), NO_TYPE);
-  bool diverged = c->diverges;
-  Join join = start_join(c, expected);
+Match *check_arms(Checker *c, NodeId node, uint32_t first, const Expression *value, Join *join) {
   Match *match = arena_new(c->arena, Match);
-  vector_reserve(c->arena, &match->arms, child_count(c, node) - 1);
-  for (uint32_t i = 1; i < child_count(c, node); i++) {
+  vector_reserve(c->arena, &match->arms, child_count(c, node) - first);
+  for (uint32_t i = first; i < child_count(c, node); i++) {
     NodeId written = child(c, node, i);
     uint32_t scope = open_scope(c);
     Arm arm = check_pattern(c, child(c, written, ARM_PATTERN), value, false);
     c->diverges = false;
     if (child(c, written, ARM_GUARD) != NO_NODE)
       arm.guard = check_expression(c, child(c, written, ARM_GUARD), BOOL_TYPE);
-    arm.body = check_branch(c, &join, child(c, written, ARM_BODY));
+    arm.body = check_branch(c, join, child(c, written, ARM_BODY));
     close_scope(c, scope);
     vector_push(c->arena, &match->arms, arm);
   }
+  return match;
+}
+
+Expression *infer_match(Checker *c, NodeId node, TypeId expected) {
+  Expression *value = infer_operand(c, child(c, node, 0), NO_TYPE);
+  bool diverged = c->diverges;
+  Join join = start_join(c, expected);
+  Match *match = check_arms(c, node, 1, value, &join);
   return new_match(c, EXPRESSION_MATCH, node, finish_join(c, &join, diverged), value, match);
 }
 
 Loop *enter_loop(Checker *c, Loop *loop) {
   Loop *outer = c->frame->loop;
   c->frame->loop = loop;
+  loop->boundary = c->frame->boundary;
   return outer;
 }
 
@@ -111,14 +117,24 @@ Expression *infer_loop_exit(Checker *c, NodeId node) {
     Diagnostic *error = error_at(c, ERROR_MISPLACED, name_span(c, node),
                                  loop ? "only a `loop` can end with `%s` and a value" : "`%s` is outside any loop",
                                  spelling_of(c, node));
-    if (!loop && c->frame->outer && c->frame->outer->loop) add_note(error, "a lambda cannot leave the loop around it");
+    if (!loop && c->frame->outer && c->frame->outer->loop)
+      add_note(error, "%s cannot leave the loop around it",
+               c->frame->is_handler ? "a handler whose `resume` is kept" : "a lambda");
     return error_expression(c, node);
   }
-  if (kind_of(c, node) == NODE_CONTINUE) return new_expression(c, EXPRESSION_CONTINUE, node, NEVER_TYPE, 0);
+  if (kind_of(c, node) == NODE_CONTINUE)
+    return leave_boundaries(c, new_expression(c, EXPRESSION_CONTINUE, node, NEVER_TYPE, 0), c->frame->boundary,
+                            loop->boundary);
   if (loop->exits.type == NO_TYPE) loop->exits.type = fresh_variable(c);
   loop->exits.can_end = true;
   Expression *value = written != NO_NODE ? infer_expression(c, written, loop->exits.type) : new_unit(c, node);
-  return new_unary(c, EXPRESSION_BREAK, node, NEVER_TYPE, coerce(c, value, loop->exits.type));
+  Expression *jump = new_unary(c, EXPRESSION_BREAK, node, NEVER_TYPE, coerce(c, value, loop->exits.type));
+  return leave_boundaries(c, jump, c->frame->boundary, loop->boundary);
+}
+
+static Expression *new_return(Checker *c, NodeId node, Expression *value) {
+  c->frame->has_return = true;
+  return leave_boundaries(c, new_unary(c, EXPRESSION_RETURN, node, NEVER_TYPE, value), c->frame->boundary, NULL);
 }
 
 static bool can_return(Checker *c, NodeId node) {
@@ -131,7 +147,7 @@ Expression *infer_return(Checker *c, NodeId node) {
   if (!can_return(c, node)) return error_expression(c, node);
   NodeId written = child(c, node, 0);
   Expression *value = written != NO_NODE ? infer_expression(c, written, c->frame->result) : new_unit(c, node);
-  return new_unary(c, EXPRESSION_RETURN, node, NEVER_TYPE, coerce(c, value, c->frame->result));
+  return new_return(c, node, coerce(c, value, c->frame->result));
 }
 
 Arm unwrapping_arm(Checker *c, NodeId node, TypeId type, uint32_t tag) {
@@ -191,7 +207,7 @@ Expression *infer_propagation(Checker *c, NodeId node) {
   Expression *rewrapped = new_expression(c, EXPRESSION_CONSTRUCT, node, returned, !is_option);
   rewrapped->tag = is_option ? TAG_NONE : TAG_ERR;
   if (!is_option) rewrapped->operands[0] = failure.body;
-  failure.body = new_unary(c, EXPRESSION_RETURN, node, NEVER_TYPE, rewrapped);
+  failure.body = new_return(c, node, rewrapped);
   Match *match = arena_new(c->arena, Match);
   vector_reserve(c->arena, &match->arms, 2);
   vector_push(c->arena, &match->arms, success);

@@ -99,7 +99,7 @@ static void report_missing_case(Checker *c, const Expression *expression, const 
 void report_coverage(Checker *c, const Expression *expression, const char *missing_case) {
   if (missing_case) report_missing_case(c, expression, missing_case);
   vector_for (arm, &expression->match->arms) {
-    if (arm->choices > 0) continue;
+    if (arm->choices > 0 || arm->is_implied) continue;
     bool is_arm = expression->kind == EXPRESSION_MATCH;
     error_at(c, WARNING_UNREACHABLE, span_of(c, arm->pattern->node), "this %s is never reached: %s",
              is_arm ? "arm" : "`else`", is_arm ? "the arms before it cover its pattern" : "the pattern always matches");

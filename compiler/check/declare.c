@@ -28,6 +28,7 @@ static void enter(Checker *c, Namespace namespace, Definition *definition) {
   const Definition *earlier =
       namespace == NAMESPACE_MEMBER ? NULL : find_in_module(program, c->module, namespace, definition->name);
   bool is_shared = earlier && earlier->kind == DEFINITION_VARIANT && definition->kind == DEFINITION_VARIANT;
+  is_shared |= earlier && is_operation(earlier) && is_operation(definition);
   if (earlier && earlier->kind != DEFINITION_BROKEN && !is_shared) {
     if (definition->kind != DEFINITION_BROKEN) report_duplicate(c, ERROR_DUPLICATE, definition->node, earlier->node);
     return;
@@ -177,10 +178,40 @@ static void declare_with_members(Checker *c, NodeId item) {
   }
 }
 
+static void declare_operation(Checker *c, Definition *effect, NodeId item) {
+  const Definition *earlier = find_member(c->program, effect, symbol_of(c, item));
+  if (kind_of(c, item) != NODE_FUNCTION || child(c, item, FUNCTION_BODY) != NO_NODE ||
+      node_at(c->syntax, item)->flags) {
+    error_at(c, ERROR_MISPLACED, name_span(c, item),
+             "an effect holds only operations, each written `fn name(...) -> Type;`");
+    doubt_names(c, item);
+  } else if (earlier) {
+    report_duplicate(c, ERROR_DUPLICATE, item, earlier->node);
+  } else if (!is_restated_io_function(c, effect, symbol_of(c, item))) {
+    Definition *operation = add_definition(c->program, c->module, DEFINITION_FUNCTION, item, symbol_of(c, item));
+    operation->parent = effect;
+    operation->visibility = effect->visibility;
+    c->analysis->has_host_functions |= operation->is_from_host = effect->is_from_host;
+    read_attributes(c, operation);
+    enter(c, NAMESPACE_VALUE, operation);
+    vector_push(c->arena, &effect->members, operation);
+    *map_slot(c->arena, &c->program->members, pair_key(effect->id, operation->name)) = effect->members.count;
+  }
+}
+
+static void declare_effect(Checker *c, NodeId item) {
+  Definition *effect = declare(c, NAMESPACE_TYPE, DEFINITION_EFFECT, item);
+  NodeId operations = child(c, item, ITEM_CONTENTS);
+  mark_effect(c, effect);
+  for (uint32_t i = 0; i < child_count(c, operations); i++) declare_operation(c, effect, child(c, operations, i));
+}
+
 static void declare_item(Checker *c, NodeId item) {
   NodeKind kind = kind_of(c, item);
-  if (kind == NODE_ERROR || reject_item(c, item)) {
+  if (kind == NODE_ERROR) {
     declare_broken(c, item);
+  } else if (kind == NODE_EFFECT) {
+    declare_effect(c, item);
   } else if (kind == NODE_FUNCTION) {
     declare(c, NAMESPACE_VALUE, DEFINITION_FUNCTION, item);
     if (has_flag(c, item, FLAG_TOTAL)) reject_construct(c, name_span(c, item), "`total` functions");

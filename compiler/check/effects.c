@@ -2,103 +2,8 @@
 // that flows into it, and each written row is held to.
 #include "check/checker.h"
 
-bool has_io(const Types *types, TypeId row) { return row != PURE_ROW && type_argument(types, row, 0) == IO_EFFECT; }
-
-void add_flow(Checker *c, NodeId node, TypeId source, TypeId target, bool is_performed) {
-  if (source == PURE_ROW || source == target) return;
-  vector_push(c->arena, &c->body->flows, (Flow){source, target, node, is_performed});
-}
-
-TypeId row_union(Types *types, TypeId a, TypeId b) {
-  if (a == b || b == PURE_ROW) return a;
-  if (a == PURE_ROW) return b;
-  Type left = *type_at(types, a);
-  Type right = *type_at(types, b);
-  uint32_t height = types->stack.count;
-  for (uint32_t i = 0, j = 0; i < left.count || j < right.count;) {
-    bool takes_left = j == right.count || (i < left.count && left.arguments[i] <= right.arguments[j]);
-    TypeId effect = takes_left ? left.arguments[i++] : right.arguments[j++];
-    if (types->stack.count == height || vector_last(&types->stack) != effect) type_push(types, effect);
-  }
-  return type_finish(types, height, TYPE_ROW, 0);
-}
-
-// The slot is applied to its owner's own generics, which each use of the owner replaces.
-TypeId new_row_slot(Checker *c, TypeId written) {
-  RowSlot slot = {c->definition, written != NO_TYPE ? written : PURE_ROW, written, false};
-  bool depends_on_types = c->definition->bounds.count > 0 || c->definition->parent;
-  uint32_t height = c->types->stack.count;
-  for (uint32_t i = 0; i < c->definition->generics.count; i++) {
-    bool is_row = c->definition->generics.items[i].is_row;
-    TypeId generic = is_row || depends_on_types ? type_leaf(c->types, TYPE_PARAMETER, i) : UNIT_TYPE;
-    if (is_row && written != NO_TYPE)
-      slot.limit = row_union(c->types, slot.limit, type_around(c->types, TYPE_ROW, 0, generic));
-    type_push(c->types, generic);
-  }
-  vector_push(c->arena, &c->analysis->row_slots, slot);
-  uint32_t number = c->analysis->row_slots.count - 1;
-  return c->definition->generics.count == 0 ? type_unique(c->types, TYPE_ROW_SLOT, number)
-                                            : type_finish(c->types, height, TYPE_ROW_SLOT, number);
-}
-
-TypeId new_dispatched_row(Checker *c) {
-  TypeId row = new_row_slot(c, NO_TYPE);
-  vector_last(&c->analysis->row_slots).is_dispatched = true;
-  return row;
-}
-
-// A trait's method does what the impl's does. While its `Self` is still a parameter, the method itself stands in the
-// row, for callers to work out.
-static TypeId evaluate_dispatch(Program *program, const Body *body, Definition *method, TypeId row) {
-  enum { LARGEST_PENDING_METHOD = 64 };
-  Types *types = &program->types;
-  Type type = *type_at(types, row);
-  const Type *own = type_at(types, method->own_row);
-  TypeId written = own->kind == TYPE_ROW_SLOT ? program->analysis->row_slots.items[own->value].limit : method->own_row;
-  if (written != NO_TYPE && has_io(types, written)) return IO_ROW;
-  TypeId *generics = arena_copy(program->arena, type.arguments, type.count * sizeof(TypeId));
-  for (uint32_t i = 0; i < type.count; i++) {
-    generics[i] = method->generics.items[i].is_row ? evaluate_row(program, body, generics[i])
-                                                   : type_erase(types, with_projections_resolved(program, generics[i]));
-  }
-  Instance found = find_method(program, (Instance){method, generics});
-  if (found.definition) {
-    resolve_definition(program, found.definition);
-    require_body(program, found.definition);
-    return evaluate_row(program, body, type_substitute(types, found.definition->own_row, found.generics));
-  }
-  if (written == PURE_ROW || !type_has(types, generics[0], HAS_PARAMETER)) return PURE_ROW;
-  TypeId pending = type_intern(types, TYPE_ROW_SLOT, type.value, generics, type.count);
-  return type_at(types, pending)->size > LARGEST_PENDING_METHOD ? IO_ROW : type_around(types, TYPE_ROW, 0, pending);
-}
-
-static TypeId evaluate_parts(Program *program, const Body *body, TypeId row) {
-  Types *types = &program->types;
-  Type type = *type_at(types, row);
-  const RowSlot *slot = type.kind == TYPE_ROW_SLOT ? &program->analysis->row_slots.items[type.value] : NULL;
-  if (slot && slot->is_dispatched) return evaluate_dispatch(program, body, slot->owner, row);
-  TypeId effects = slot ? slot->solution : row;
-  if (slot && !type_has(types, effects, HAS_PARAMETER)) return effects;
-  TypeId result = PURE_ROW;
-  for (uint32_t i = 0; i < type_at(types, effects)->count; i++) {
-    TypeId effect = type_argument(types, effects, i);
-    result = row_union(types, result,
-                       evaluate_row(program, body, slot ? type_substitute(types, effect, type.arguments) : effect));
-  }
-  return result;
-}
-
-// What the row is known to hold so far, as a TYPE_ROW. A search too deep to follow may do anything.
-TypeId evaluate_row(Program *program, const Body *body, TypeId row) {
-  const Type *type = type_at(&program->types, row);
-  if (row == PURE_ROW || row == IO_ROW) return row;
-  if (type->kind == TYPE_ROW_VARIABLE)
-    return type->value < body->row_variable_count ? body->row_solutions[type->value] : IO_ROW;
-  if (type->kind == TYPE_PARAMETER || type->kind == TYPE_IO) return type_around(&program->types, TYPE_ROW, 0, row);
-  if (type->kind != TYPE_ROW_SLOT && type->kind != TYPE_ROW) return PURE_ROW;
-  TypeId result = ++program->analysis->search_depth > LIMIT_SEARCH_DEPTH ? IO_ROW : evaluate_parts(program, body, row);
-  program->analysis->search_depth--;
-  return result;
+void add_flow(Checker *c, Flow flow) {
+  if (flow.source != PURE_ROW && flow.source != flow.target) vector_push(c->arena, &c->body->flows, flow);
 }
 
 // The slot behind a row, if this body is the one that decides it.
@@ -108,40 +13,115 @@ static RowSlot *own_slot(const Checker *c, TypeId row) {
   return slot && slot->owner == c->definition && !slot->is_dispatched ? slot : NULL;
 }
 
-// IO is the only effect, so a row that has it has room for whatever a parameter's row may turn out to be.
+TypeId open_end_of(const Types *types, TypeId row) {
+  const Type *type = type_at(types, row);
+  TypeId end = type->kind == TYPE_ROW_VARIABLE ? row : NO_TYPE;
+  for (uint32_t i = 0; type->kind == TYPE_ROW && i < type->count && !end; i++)
+    end = open_end_of(types, type->arguments[i]);
+  return end;
+}
+
+// What a row such as `State[Int] + e` names, and so takes before anything reaches its variable.
+TypeId named_part_of(Types *types, TypeId row) {
+  TypeKind kind = type_kind(types, row);
+  TypeId named = is_known_effect(types, row) ? row_with(types, PURE_ROW, row) : PURE_ROW;
+  for (uint32_t i = 0; kind == TYPE_ROW && i < type_at(types, row)->count; i++)
+    named = row_union(types, named, named_part_of(types, type_argument(types, row, i)));
+  return named;
+}
+
+TypeId effects_of_flow(Program *program, const Body *body, const Flow *flow) {
+  return evaluate_handled(program, body, flow->source, flow->handled != NO_TYPE ? flow->handled : PURE_ROW);
+}
+
+// NO_TYPE if the target takes whatever comes.
+TypeId limit_of(const Checker *c, TypeId target) {
+  const RowSlot *slot = own_slot(c, target);
+  return slot ? slot->limit : open_end_of(c->types, target) ? NO_TYPE : target;
+}
+
+static TypeId base_of(const Types *types, TypeId effect) {
+  return type_kind(types, effect) == TYPE_ROW_EXCEPT ? type_argument(types, effect, 0) : effect;
+}
+
 // A function's own row also has room for the methods of its bounds, whose effects are its callers'.
-static bool row_fits(Types *types, TypeId row, TypeId limit, bool is_own) {
-  for (uint32_t i = 0; i < type_at(types, row)->count && !has_io(types, limit); i++) {
-    TypeId effect = type_argument(types, row, i);
-    if (is_own && type_kind(types, effect) == TYPE_ROW_SLOT) continue;
-    if (row_union(types, type_around(types, TYPE_ROW, 0, effect), limit) != limit) return false;
+static bool is_within_limit(const Checker *c, TypeId effect, TypeId limit, bool is_own) {
+  TypeId base = base_of(c->types, effect);
+  return row_has(c->types, limit, effect) || row_has(c->types, limit, base) ||
+         (is_own && type_kind(c->types, base) == TYPE_ROW_SLOT);
+}
+
+// Where a function parameter without a row ends up in, say, a field, it is for the callers to keep to that field's row.
+static bool is_left_to_callers(const Checker *c, TypeId effect, TypeId limit) {
+  const Type *base = type_at(c->types, base_of(c->types, effect));
+  if (base->kind == TYPE_PARAMETER) return limit != PURE_ROW && !c->definition->generics.items[base->value].name;
+  return base->kind == TYPE_ROW_SLOT && limit != PURE_ROW;
+}
+
+static bool add_row_limit(Checker *c, TypeId effect, TypeId limit) {
+  vector_for (known, &c->definition->body->row_limits) {
+    if (known->source == effect && known->target == limit) return false;
   }
-  return true;
+  if (c->body->row_limits.count > LIMIT_SEARCH_DEPTH) return false;
+  vector_push(c->arena, &c->body->row_limits, (Flow){.source = effect, .target = limit});
+  return c->analysis->has_row_limits = true;
+}
+
+// A written row stands, so that exceeding it is one error and not one more for each caller.
+static TypeId admitted_effects(Checker *c, const Flow *flow, TypeId written, bool *changes_signature) {
+  TypeId effects = effects_of_flow(c->program, c->body, flow);
+  TypeId limit = evaluate_row(c->program, c->body, written);
+  TypeId admitted = PURE_ROW;
+  for (uint32_t i = 0; i < type_at(c->types, effects)->count; i++) {
+    TypeId effect = type_argument(c->types, effects, i);
+    if (is_within_limit(c, effect, limit, own_slot(c, flow->target)))
+      admitted = row_with(c->types, admitted, effect);
+    else if (is_left_to_callers(c, effect, limit))
+      *changes_signature |= add_row_limit(c, effect, limit);
+  }
+  return admitted;
 }
 
 static bool follow(Checker *c, const Flow *flow, bool *changes_signature) {
-  RowSlot *slot = own_slot(c, flow->target);
-  const Type *target = type_at(c->types, flow->target);
-  TypeId *solution = slot                                ? &slot->solution
-                     : target->kind == TYPE_ROW_VARIABLE ? &c->body->row_solutions[target->value]
-                                                         : NULL;
-  if (!solution) return false;
-  TypeId effects = evaluate_row(c->program, c->body, flow->source);
-  // A written row stands, so that exceeding it is one error and not one more for each caller.
-  if (slot && slot->limit != NO_TYPE && !row_fits(c->types, effects, slot->limit, true)) return false;
+  TypeId limit = limit_of(c, flow->target);
+  bool is_own = own_slot(c, flow->target);
+  if (limit != NO_TYPE && !is_own && c->definition->generics.count == 0) return false;
+  TypeId effects = limit != NO_TYPE ? admitted_effects(c, flow, limit, changes_signature)
+                                    : effects_of_flow(c->program, c->body, flow);
+  if (limit != NO_TYPE && !is_own) return false;
+  if (type_kind(c->types, flow->target) == TYPE_ROW)
+    effects = row_without(c->types, effects, evaluate_row(c->program, c->body, named_part_of(c->types, flow->target)));
+  TypeId *solution = is_own ? &own_slot(c, flow->target)->solution
+                            : &c->body->row_solutions[type_at(c->types, open_end_of(c->types, flow->target))->value];
   TypeId grown = row_union(c->types, *solution, effects);
   if (grown == *solution) return false;
   *solution = grown;
-  *changes_signature |= slot != NULL;
+  *changes_signature |= is_own;
   return true;
+}
+
+// What a callee leaves to its callers becomes flows of theirs.
+static void adopt_row_limits(Checker *c) {
+  Body *body = c->body;
+  for (uint32_t i = 0; i < body->references.count; i++) {
+    const Expression *mention = body->references.items[i];
+    Instance callee = mention->instance;
+    if (is_trait_member(callee.definition) && callee.generics) callee = find_method(c->program, callee);
+    const Body *other = callee.definition ? callee.definition->body : NULL;
+    if (!other || other->row_limits.count == 0) continue;
+    for (uint32_t *adopted = map_slot(c->arena, &body->adopted_limits, i); *adopted < other->row_limits.count;
+         ++*adopted) {
+      Flow limit = other->row_limits.items[*adopted];
+      add_flow(c, (Flow){.source = type_substitute(c->types, limit.source, callee.generics),
+                         .target = type_substitute(c->types, limit.target, callee.generics),
+                         .node = mention->node});
+    }
+  }
 }
 
 bool propagate_effects(Checker *c) {
   Body *body = c->body;
-  if (!body->row_solutions) {
-    body->row_solutions = arena_array(c->arena, TypeId, body->row_variable_count);
-    for (uint32_t i = 0; i < body->row_variable_count; i++) body->row_solutions[i] = PURE_ROW;
-  }
+  if (c->analysis->has_row_limits) adopt_row_limits(c);
   bool changes_signature = false;
   for (bool changed = true; changed;) {
     changed = false;
@@ -150,27 +130,16 @@ bool propagate_effects(Checker *c) {
   return changes_signature;
 }
 
-static void report_flow(Checker *c, const Flow *flow, TypeId effects) {
-  const char *excess =
-      has_io(c->types, effects) ? "needs `IO`" : "has the effects of a function parameter or a trait's method";
-  Span span = span_of(c, flow->node);
-  if (!flow->is_performed) {
-    error_at(c, ERROR_ROW_EXCEEDED, span, "this function %s, which the type expected here does not allow", excess);
-  } else if (flow->target != c->body->row) {
-    error_at(c, ERROR_ROW_EXCEEDED, span, "this %s, but the lambda around it is declared `Pure`", excess);
-  } else if (c->definition->kind == DEFINITION_CONSTANT) {
-    error_at(c, ERROR_ROW_EXCEEDED, span, "this %s, but a constant's value must be pure", excess);
-  } else {
-    Diagnostic *error = error_at(c, ERROR_ROW_EXCEEDED, span, "this %s, but `%s` is declared `Pure`", excess,
-                                 name_of(c->program, c->definition->name));
-    NodeId written = child(c, c->definition->node, FUNCTION_ROW);
-    if (written == NO_NODE) {
-      add_note(error, "its trait declares it so");
-      return;
-    }
-    add_label(error, span_of(c, written), "its row allows no effects");
-    add_help(error, "write `/ IO`, or leave the row out to have it inferred");
+// Of several, the one to show must not depend on the order in which types were first met.
+static TypeId find_excess(Checker *c, const Flow *flow, TypeId limit) {
+  TypeId effects = effects_of_flow(c->program, c->body, flow);
+  TypeId excess = NO_TYPE;
+  for (uint32_t i = 0; i < type_at(c->types, effects)->count; i++) {
+    TypeId effect = type_argument(c->types, effects, i);
+    if (is_within_limit(c, effect, limit, own_slot(c, flow->target)) || is_left_to_callers(c, effect, limit)) continue;
+    if (!excess || strcmp(show_type(c, effect), show_type(c, excess)) < 0) excess = effect;
   }
+  return excess;
 }
 
 static void warn_of_discard(Checker *c, const Expression *call) {
@@ -180,29 +149,34 @@ static void warn_of_discard(Checker *c, const Expression *call) {
     if (call->operation == TOKEN_EQUAL_EQUAL) add_help(warning, "to assign, write `=`");
     return;
   }
-  TypeId row =
-      type_substitute(c->types, function_row(c->types, call->instance.definition->type), call->instance.generics);
   // A `drop` is in no row, so a call that may run one is not for nothing.
   Nature nature = nature_of(c->program, call->type);
   for (uint32_t i = 0; i < call->count; i++) nature |= nature_of(c->program, call->operands[i]->type);
   if (nature & (HAS_DROP | IS_LINEAR)) return;
-  if (call->type == UNIT_TYPE || evaluate_row(c->program, c->body, row) != PURE_ROW) return;
+  if (call->type == UNIT_TYPE || evaluate_row(c->program, c->body, row_of_mention(c->program, call)) != PURE_ROW)
+    return;
   Diagnostic *warning = error_at(c, WARNING_DISCARDED, span_of(c, call->node),
                                  "the result of `%s` is ignored, and the call has no other effect",
                                  name_of(c->program, call->instance.definition->name));
   add_help(warning, "use the result, or write `let _ = ...;`");
 }
 
+// False if the flow is as it should be.
+static bool check_flow(Checker *c, const Flow *flow) {
+  bool is_entry = c->definition == c->module->main || c->definition->is_test;
+  TypeId unhandled = is_entry && flow->target == c->body->row ? find_excess(c, flow, IO_ROW) : NO_TYPE;
+  if (unhandled) report_unhandled(c, flow, unhandled);
+  TypeId limit = unhandled ? NO_TYPE : limit_of(c, flow->target);
+  if (limit != NO_TYPE) limit = evaluate_row(c->program, c->body, limit);
+  TypeId excess = limit != NO_TYPE ? find_excess(c, flow, limit) : NO_TYPE;
+  if (excess) report_excess(c, flow, excess, limit);
+  return unhandled || excess;
+}
+
 void report_effects(Checker *c) {
   NodeId reported = NO_NODE;
   vector_for (flow, &c->body->flows) {
-    const RowSlot *slot = own_slot(c, flow->target);
-    if (slot ? slot->limit == NO_TYPE : type_kind(c->types, flow->target) == TYPE_ROW_VARIABLE) continue;
-    TypeId effects = evaluate_row(c->program, c->body, flow->source);
-    TypeId limit = slot ? slot->limit : evaluate_row(c->program, c->body, flow->target);
-    if (flow->node == reported || row_fits(c->types, effects, limit, slot != NULL)) continue;
-    report_flow(c, flow, effects);
-    reported = flow->node;
+    if (flow->node != reported && check_flow(c, flow)) reported = flow->node;
   }
   vector_for (call, &c->body->discards) warn_of_discard(c, *call);
 }

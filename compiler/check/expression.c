@@ -80,8 +80,8 @@ static Expression *infer_by_kind(Checker *c, NodeId node, TypeId expected) {
   case NODE_RETURN: return infer_return(c, node);
   case NODE_BORROW: return infer_borrow(c, node, expected);
   case NODE_HOLE: return reject_expression(c, node, "holes");
-  case NODE_HANDLE: return reject_expression(c, node, "effect handlers (`handle`)");
-  case NODE_TRY: return reject_expression(c, node, "`try` blocks");
+  case NODE_HANDLE: return infer_handle(c, node, expected);
+  case NODE_TRY: return infer_try(c, node, expected);
   case NODE_UNSAFE: return reject_expression(c, node, "`unsafe` blocks");
   case NODE_TRANSMUTE: return reject_expression(c, node, "`unsafe` operations"); CASES_NOT_AN_EXPRESSION break;
   }

@@ -72,14 +72,14 @@ static void add_bound(Checker *c, TypeId subject, NodeId node) {
   if (bound != ERROR_TYPE) vector_push(c->arena, &c->definition->bounds, bound);
 }
 
-static bool is_later_kind(const Checker *c, NodeId node) {
+static bool is_other_kind(const Checker *c, NodeId node) {
   return is_word(c, node, "Nat") || is_word(c, node, "Effect");
 }
 
 void add_bounds(Checker *c, TypeId subject, NodeId list) {
   for (uint32_t i = 0; i < child_count(c, list); i++) {
     uint8_t arity;
-    if (!read_kind(c, child(c, list, i), &arity) && !is_later_kind(c, child(c, list, i)))
+    if (!read_kind(c, child(c, list, i), &arity) && !is_other_kind(c, child(c, list, i)))
       add_bound(c, subject, child(c, list, i));
   }
 }
@@ -95,8 +95,9 @@ void declare_generics(Checker *c) {
     if (*earlier) report_duplicate(c, ERROR_DUPLICATE, node, *earlier);
     *earlier = node;
     if (!read_kind(c, kind, &generic.arity)) generic.arity = 0;
-    if (is_later_kind(c, kind)) {
-      reject_construct(c, span_of(c, kind), "type parameters of the kinds `Nat` and `Effect`");
+    generic.is_row = is_word(c, kind, "Effect");
+    if (is_word(c, kind, "Nat")) {
+      reject_construct(c, span_of(c, kind), "type parameters of the kind `Nat`");
       doubt_names(c, node);
       generic.name = 0;
     }
@@ -128,7 +129,7 @@ void inherit_generics(Checker *c) {
   resolve_definition(c->program, owner);
   vector_assign(c->arena, &member->generics, &owner->generics);
   member->has_broken_bound = owner->has_broken_bound;
-  if (owner->kind == DEFINITION_IMPL) {
+  if (owner->kind != DEFINITION_TRAIT) {
     vector_assign(c->arena, &member->bounds, &owner->bounds);
   } else if (owner->own_needs) {
     member->generics.items[0].needs |= owner->own_needs;

@@ -90,8 +90,7 @@ bool is_assumed(Program *program, const Definition *definition, TypeId bound) {
   return find_assumption(program, definition, is_same_bound, &bound) != NO_TYPE;
 }
 
-// The trait's method as this impl has to give it. Its own generics follow the impl's.
-static TypeId *generics_in_impl(Checker *c, const Definition *impl, const Definition *declared) {
+TypeId *generics_in_impl(Checker *c, const Definition *impl, const Definition *declared) {
   uint32_t inherited = impl->parent->generics.count;
   TypeId *generics = arena_array(c->arena, TypeId, declared->generics.count);
   for (uint32_t i = 0; i < declared->generics.count; i++) {

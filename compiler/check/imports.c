@@ -116,7 +116,7 @@ static void add_import(Checker *c, Import import, uint32_t kind, NodeId name) {
   *slot = module->imports.count;
 }
 
-// An enum's constructors come with it.
+// An enum's constructors come with it, and an effect's operations.
 static void import_item(Checker *c, Import import, NodeId item, NodeId alias) {
   import.item = symbol_of(c, item);
   if (import.from) {
@@ -128,7 +128,7 @@ static void import_item(Checker *c, Import import, NodeId item, NodeId alias) {
       doubt_names(c, alias);
       return;
     }
-    if (type && type->kind == DEFINITION_ENUM) import.enumeration = type;
+    if (type && (type->kind == DEFINITION_ENUM || type->kind == DEFINITION_EFFECT)) import.enumeration = type;
   }
   add_import(c, import, ITEM_NAME, alias != NO_NODE ? alias : item);
 }

@@ -66,7 +66,6 @@ void withdraw_impl(Program *program, const Definition *impl);
 Definition *trait_of(const Program *program, TypeId bound);
 TypeId bound_of(Program *program, const Definition *trait, const TypeId *generics);
 Definition *find_member(const Program *program, const Definition *owner, Symbol name);
-TypeId with_projections_resolved(Program *program, TypeId type);
 // The first of the definition's bounds, and of those that they imply, to pass the test; or NO_TYPE.
 typedef bool BoundTest(Program *program, TypeId bound, const void *context);
 TypeId find_assumption(Program *program, const Definition *definition, BoundTest *test, const void *context);
@@ -74,6 +73,8 @@ TypeId find_assumption(Program *program, const Definition *definition, BoundTest
 // impls.c
 void register_impl(Program *program, Definition *impl);
 void check_impl(Program *program, Definition *impl);
+// The trait's method as this impl has to give it. Its own generics follow the impl's.
+TypeId *generics_in_impl(Checker *c, const Definition *impl, const Definition *declared);
 bool is_assumed(Program *program, const Definition *definition, TypeId bound);
 
 // methods.c. Types are settled.
@@ -105,8 +106,7 @@ void suggest(Diagnostic *error, Suggestion suggestion);
 // unsupported.c
 void reject_construct(Checker *c, Span span, const char *construct);
 
-// The first two are false if the construct is one that the checker knows.
-bool reject_item(Checker *c, NodeId item);
+// False if the name is not one of those.
 bool reject_library_name(Checker *c, NodeId name, Namespace namespace);
 void doubt_names(Checker *c, NodeId node);
 
@@ -132,6 +132,18 @@ NodeId fields_of_struct(const Checker *c, NodeId item);
 void mark_resource(Program *program, Definition *type, Nature nature);
 bool is_written_own(Checker *c, NodeId type);
 
+// operations.c
+void mark_effect(Checker *c, Definition *effect);
+bool is_restated_io_function(Checker *c, const Definition *effect, Symbol name);
+Definition *restated_io_function(Checker *c, const Definition *effect, Symbol name);
+void resolve_effect(Checker *c);
+TypeId without_references_in_operation(Checker *c, NodeId node, TypeId type);
+// These two give a row.
+TypeId resolve_effect_name(Checker *c, NodeId node);
+TypeId resolve_row(Checker *c, NodeId node);
+Definition *choose_operation(Checker *c, NodeId name, Definition *operation);
+bool names_effect(const Types *types, TypeId row, const Definition *effect);
+
 // quantities.c
 Quantity quantity_named(const Checker *c, NodeId attribute);
 void reject_attribute(Checker *c, NodeId attribute);
@@ -150,7 +162,7 @@ typedef enum { ROWS_ARE_IO, ROWS_ARE_GENERIC, ROWS_ARE_SLOTS, ROWS_ARE_INFERRED 
 TypeId resolve_type(Checker *c, NodeId node);
 TypeId resolve_parameter_type(Checker *c, NodeId node);
 TypeId with_mode(Checker *c, NodeId node, TypeId type);
-TypeId resolve_row(Checker *c, NodeId node);
+TypeId apply_definition(Checker *c, NodeId node, const Definition *definition);
 TypeId fill_rows(Checker *c, TypeId type, MissingRows meaning);
 TypeId resolve_annotation(Checker *c, NodeId node);
 bool has_argument_count(Checker *c, NodeId node, uint32_t wanted);

@@ -8,6 +8,8 @@ static void declare_parameter(Checker *c, NodeId parameter, TypeId type) {
   uint32_t scope = open_scope(c);
   Local *local = bind_pattern(c, pattern, without_mode(c->types, type), parameter_mode(c->types, type));
   if (parameter_mode(c->types, type) == MODE_REF) local->mode = MODE_REF;
+  local->is_parameter = true;
+  c->body->lends |= local->mode == MODE_MUT;
   Quantity quantity = read_quantity(c, child(c, parameter, PARAMETER_ATTRIBUTES), NO_NODE);
   apply_quantity(c, scope, quantity);
   if (quantity == QUANTITY_LINEAR && !local->name) local->quantity = quantity;
@@ -25,10 +27,19 @@ void check_callable(Checker *c, NodeId parameters, const TypeId *types, NodeId b
   close_scope(c, scope);
 }
 
-static void enter_lambda(Checker *c, Frame *frame) {
-  *frame =
-      (Frame){.outer = c->frame, .code = arena_new(c->arena, Callable), .depth = c->frame->depth + 1, .row = PURE_ROW};
+void enter_lambda(Checker *c, Frame *frame) {
+  *frame = (Frame){.outer = c->frame,
+                   .code = arena_new(c->arena, Callable),
+                   .depth = c->frame->depth + 1,
+                   .row = PURE_ROW,
+                   .likely_effects = PURE_ROW};
   c->frame = frame;
+}
+
+Expression *after_copies(Checker *c, const Frame *frame, Expression *expression) {
+  uint32_t statements = operand_height(c);
+  vector_for (copy, &frame->copies) push_operand(c, *copy);
+  return finish_block(c, statements, expression);
 }
 
 // The types of the parameters are on the stack of types, from `height`.
@@ -39,9 +50,7 @@ static Expression *leave_lambda(Checker *c, NodeId node, uint32_t height) {
   type_push(c->types, frame->row);
   Expression *lambda = new_expression(c, EXPRESSION_LAMBDA, node, type_finish(c->types, height, TYPE_FUNCTION, 0), 0);
   lambda->lambda = frame->code;
-  uint32_t statements = operand_height(c);
-  vector_for (copy, &frame->copies) push_operand(c, *copy);
-  return finish_block(c, statements, lambda);
+  return after_copies(c, frame, lambda);
 }
 
 // What the expected type says of a parameter or, at index `arity`, of the result.
@@ -64,6 +73,10 @@ Expression *infer_lambda(Checker *c, NodeId node, TypeId expected) {
   TypeId result = resolve_annotation(c, child(c, node, LAMBDA_RESULT));
   frame.result = result != NO_TYPE ? result : expected_part(c, expected, arity, arity);
   frame.row = child(c, node, LAMBDA_ROW) != NO_NODE ? resolve_row(c, child(c, node, LAMBDA_ROW)) : fresh_row(c);
+  if (type_kind(c->types, frame.row) == TYPE_ROW)
+    frame.likely_effects = frame.row;
+  else if (type_kind(c->types, expected) == TYPE_FUNCTION)
+    frame.likely_effects = function_row(c->types, expected);
   bool diverges = c->diverges;
   c->diverges = false;
   check_callable(c, parameters, types, child(c, node, LAMBDA_BODY));
@@ -113,5 +126,16 @@ Expression *constructor_as_function(Checker *c, NodeId node, Definition *variant
     value->operands[i] = add_hidden_parameter(c, node, field_at(c->program, type, variant->tag, i).type);
   }
   frame.result = type;
+  return leave_lambda(c, node, height);
+}
+
+// `resume` by itself is `|value| resume(value)`.
+Expression *resume_as_function(Checker *c, NodeId node, Local *local) {
+  uint32_t height = c->types->stack.count;
+  Frame frame;
+  enter_lambda(c, &frame);
+  frame.row = fresh_row(c);
+  frame.code->body = new_resume(c, node, local, add_hidden_parameter(c, node, resumption_of(c, local).value));
+  frame.result = frame.code->body->type;
   return leave_lambda(c, node, height);
 }

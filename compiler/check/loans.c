@@ -43,6 +43,16 @@ static bool conflicts(const Planner *p, const Event *loan, const Event *event) {
   return is_within(p, loan->path, event->path) || is_within(p, event->path, loan->path);
 }
 
+// The access that conflicts, which may be one of those that happen meanwhile; or NULL.
+static Event *find_conflict(const Planner *p, const Event *loan, Event *event) {
+  if (event->kind != EVENT_MEANWHILE) return conflicts(p, loan, event) ? event : NULL;
+  vector_for (access, p->meanwhiles.items[event->label]) {
+    access->is_replayed = true;
+    if (conflicts(p, loan, access) && access->node != loan->node) return access;
+  }
+  return NULL;
+}
+
 static bool is_first_visit(Search *search, uint32_t label, Fact fact) {
   uint32_t *visitor =
       map_slot(search->p->arena, &search->visits, pair_key(label, fact.holder << 1 | (fact.breaker != UNBROKEN)));
@@ -59,7 +69,7 @@ static bool visit_need(Search *search, Fact fact) {
   if (fact.at > search->last_need) search->last_need = fact.at;
   if (fact.breaker == UNBROKEN && need->kind == EVENT_ESCAPE && search->owner) fact.breaker = OUT_OF_SCOPE;
   if (fact.breaker == UNBROKEN) return true;
-  Event *culprit = fact.breaker == OUT_OF_SCOPE ? need : event_at(p->plan, fact.breaker);
+  Event *culprit = fact.breaker == OUT_OF_SCOPE ? need : find_conflict(p, loan, event_at(p->plan, fact.breaker));
   if (!culprit->is_reported && culprit == need)
     report_outlived(p, loan, need);
   else if (!culprit->is_reported)
@@ -81,7 +91,7 @@ static bool follow_fact(Search *search, Fact fact) {
       fact.breaker = OUT_OF_SCOPE;
     else if (is_whole && ends_loan(p, loan, event))
       break;
-    else if (is_whole && conflicts(p, loan, event))
+    else if (is_whole && find_conflict(p, loan, event_at(p->plan, fact.at)))
       fact.breaker = fact.at;
     if (kind == EVENT_LABEL && !is_first_visit(search, event->label, fact)) break;
     if (kind == EVENT_JUMP || kind == EVENT_BRANCH)
@@ -158,7 +168,33 @@ static bool may_be_broken(const Planner *p, const Upcoming *upcoming, uint32_t a
   }
   const Variable *variable = path_of(p, loan->path)->variable;
   bool may_outlive = reach.last >= variable->end && !lies_behind_reference(p, loan->path, variable->path);
-  return may_outlive || reach.first <= at || (nearest > 0 && p->plan->events.count - nearest <= reach.last);
+  return may_outlive || p->meanwhiles.count > 0 || reach.first <= at ||
+         (nearest > 0 && p->plan->events.count - nearest <= reach.last);
+}
+
+// An exclusive loan of a variable inside a computation counts as a resource of the frame that has the variable.
+static void find_suspended_loans(Planner *p, uint32_t at, Stretch reach) {
+  const Event *loan = event_at(p->plan, at);
+  const Variable *variable = path_of(p, loan->path)->variable;
+  if (variable->tenure != TENURE_OWNED || lies_behind_reference(p, loan->path, variable->path)) return;
+  uint32_t first = 0;
+  for (uint32_t end = p->crossings.count; first < end;) {
+    uint32_t middle = (first + end) / 2;
+    if (p->crossings.items[middle].at > (reach.first < at ? reach.first : at))
+      end = middle;
+    else
+      first = middle + 1;
+  }
+  for (uint32_t i = first;
+       i < p->crossings.count && p->crossings.items[i].at <= reach.last && p->crossings.items[i].at < variable->end;
+       i++) {
+    const Crossing *crossing = &p->crossings.items[i];
+    if (crossing->at < variable->start) continue;
+    if (variable->path >= crossing->first_repeated)
+      report_repeated(p, variable->path, crossing->node, "the `mut` borrow of ");
+    if (crossing->in_part.items[variable->part_depth])
+      note_for(p, crossing->in_part.items[variable->part_depth])->holds_loan = true;
+  }
 }
 
 void check_loans(Planner *p, uint32_t *last_needs) {
@@ -171,6 +207,7 @@ void check_loans(Planner *p, uint32_t *last_needs) {
     if (event->holder != NO_HOLDER && (last_needs || may_be_broken(p, upcoming, at, reaches[event->holder])))
       vector_push(p->arena, &suspects, at);
     note_access(p, upcoming, event, p->plan->events.count - at);
+    if (event->kind == EVENT_LOCK && event->holder != NO_HOLDER) find_suspended_loans(p, at, reaches[event->holder]);
   }
   Search search = {.p = p};
   while (suspects.count > 0 && !p->is_abandoned) {

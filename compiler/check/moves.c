@@ -115,7 +115,8 @@ static void check_use(Mover *m, uint32_t at) {
   const Path *path = path_of(m->p, use->path);
   Presence found = 0;
   uint32_t end = use->is_shallow ? path->first_bit + path->is_moved : path->end_bit;
-  for (uint32_t bit = path->first_bit; bit < end && use->kind != EVENT_WRITE && !(found & MAY_BE_MOVED); bit++)
+  for (uint32_t bit = path->first_bit;
+       bit < end && (use->kind != EVENT_WRITE || use->is_replayed) && !(found & MAY_BE_MOVED); bit++)
     found = presence_of(m, bit);
   for (PathId outer = path->parent; outer != NO_PATH && !(found & MAY_BE_MOVED); outer = path_of(m->p, outer)->parent) {
     if (path_of(m->p, outer)->is_moved) found = presence_of(m, path_of(m->p, outer)->first_bit);
@@ -136,38 +137,52 @@ static void record_presences(Mover *m, uint32_t drop, PathId id) {
     record_presences(m, drop, child);
 }
 
-// A tuple or struct that only contains linear values is used up once they all are.
-static bool is_unspent(Planner *p, uint32_t drop, PathId path, TypeId type, Presence outer) {
-  Presence presence = presence_at(p->plan, drop, path, outer);
-  const Definition *declared = type_definition(p->program, type);
-  bool is_duty = (path != NO_PATH && is_linear_variable(p, path)) || (declared && (declared->nature & IS_LINEAR));
-  if (!(presence & MAY_BE_THERE) || is_duty) return presence & MAY_BE_THERE;
-  if (!(nature_of(p->program, type) & IS_LINEAR)) return false;
-  if (!has_moved_parts(p->plan, path) || constructor_count(p->program, type) > 1) return true;
-  for (uint32_t i = 0; i < field_count(p->program, type, 0); i++) {
-    if (is_unspent(p, drop, find_child(p->plan, path, 0, i), field_at(p->program, type, 0, i).type, presence))
-      return true;
+// A tuple or struct that only contains such values has none once they are all gone.
+static bool part_may_hold(Program *program, const Plan *plan, uint32_t drop, Nature nature, PathId id, TypeId type,
+                          Presence outer) {
+  Presence presence = presence_at(plan, drop, id, outer);
+  const Path *path = path_at(plan, id);
+  const Definition *declared = type_definition(program, type);
+  bool is_duty = nature != HAS_DROP && id != NO_PATH && path->step == STEP_ROOT &&
+                 path->variable->local->quantity == QUANTITY_LINEAR;
+  if (!(presence & MAY_BE_THERE) || !(is_duty || (nature_of(program, type) & nature))) return false;
+  if (is_duty || !has_moved_parts(plan, id) || (nature == IS_LINEAR && declared && (declared->nature & IS_LINEAR)))
+    return true;
+  for (uint32_t tag = 0; tag < constructor_count(program, type); tag++) {
+    for (uint32_t i = 0; i < field_count(program, type, tag); i++) {
+      if (part_may_hold(program, plan, drop, nature, find_child(plan, id, tag, i), field_at(program, type, tag, i).type,
+                        presence))
+        return true;
+    }
   }
   return false;
+}
+
+bool may_hold(Program *program, const Plan *plan, uint32_t drop, Nature nature) {
+  PathId path = event_at(plan, drop)->path;
+  return event_at(plan, drop)->is_reached &&
+         part_may_hold(program, plan, drop, nature, path, path_at(plan, path)->type, MAY_BE_THERE);
 }
 
 static void visit_drop(Mover *m, uint32_t at) {
   Planner *p = m->p;
   Event *drop = event_at(p->plan, at);
-  const Path *path = path_of(p, drop->path);
   record_presences(m, at, drop->path);
-
   drop->is_reached = true;
-  if (!path->variable->is_taken_apart && is_unspent(p, at, drop->path, path->type, MAY_BE_THERE))
+  if (drop->kind == EVENT_REPEAT && may_hold(p->program, p->plan, at, IS_RESOURCE))
+    report_repeated(p, drop->path, drop->node, "");
+  if (drop->kind == EVENT_DROP && !path_of(p, drop->path)->variable->is_taken_apart &&
+      may_hold(p->program, p->plan, at, IS_LINEAR))
     vector_push(p->arena, &m->unspent, at);
 }
 
 static void visit_access(Mover *m, uint32_t at) {
   const Event *event = event_at(m->p->plan, at);
   const Path *path = path_of(m->p, event->path);
-  if (m->is_final && event->kind == EVENT_DROP) visit_drop(m, at);
+  if (m->is_final && (event->kind == EVENT_DROP || event->kind == EVENT_REPEAT)) visit_drop(m, at);
   if (m->is_final && event->kind >= EVENT_READ) check_use(m, at);
-  if (event->kind == EVENT_START || event->kind == EVENT_WRITE) set_presence(m, path, MAY_BE_THERE);
+  if (event->kind == EVENT_START || (event->kind == EVENT_WRITE && !event->is_replayed))
+    set_presence(m, path, MAY_BE_THERE);
   if (event->kind == EVENT_MOVE) set_presence(m, path, MAY_BE_MOVED);
   if (event->kind == EVENT_LOOK) change_presence(m, path_of(m->p, path->variable->path)->first_bit, MAY_BE_THERE, 0);
 }

@@ -10,7 +10,10 @@ static Definition *resolve_unqualified(Checker *c, NodeId name, Namespace namesp
   Definition *definition = find_definition(c, namespace, symbol_of(c, name));
   if (definition) reject_ambiguous_import(c, name, namespace, definition);
   if (!definition && namespace == NAMESPACE_VALUE) definition = find_any_trait_method(c, name, NO_TYPE);
-  if (!definition) report_unknown_name(c, name, namespace);
+  if (!definition && symbol_of(c, name) == WORD_RESUME)
+    report_stray_resume(c, name);
+  else if (!definition)
+    report_unknown_name(c, name, namespace);
   return definition;
 }
 
@@ -45,6 +48,7 @@ static Definition *resolve_in_type(Checker *c, NodeId name, Scope scope) {
   TypeId type = qualifying_type(c, name);
   Definition *found =
       type == NO_TYPE ? find_member(c->program, scope.definition, symbol) : variant_named(c, type, symbol);
+  if (!found && type == NO_TYPE) found = restated_io_function(c, scope.definition, symbol);
   if (!found && type != NO_TYPE) found = find_inherent_method(c, type, symbol);
   if (!found && type != NO_TYPE) found = find_any_trait_method(c, name, type);
   if (found && found->kind != DEFINITION_ALIAS)
@@ -92,6 +96,7 @@ Definition *resolve_value(Checker *c, NodeId name, TypeId expected) {
   bool is_chosen = is_scope(scope) && !scope.module;
   if (definition && definition->kind == DEFINITION_VARIANT && !is_chosen)
     definition = choose_variant(c, name, definition, expected);
+  if (definition && is_operation(definition) && !is_chosen) definition = choose_operation(c, name, definition);
   if (definition) resolve_definition(c->program, definition);
   if (definition && definition->kind != DEFINITION_BROKEN) return definition;
   c->flaw_count++;
@@ -112,7 +117,8 @@ void add_reference(Checker *c, Expression *expression, Instance instance) {
   require_body(c->program, instance.definition);
   uint32_t callee = instance.definition->body->index;
   if (callee >= c->analysis->bodies_summarised)
-    graph_add_edge(&c->analysis->references, callee - c->analysis->bodies_summarised);
+    vector_push(c->arena, c->body->is_early ? &c->body->early_callees : &c->analysis->references.targets,
+                callee - c->analysis->bodies_summarised);
   c->analysis->has_dispatch |= instance.definition->bounds.count > 0;
   // Only a generic or a host function asks anything of its caller once the types agree.
   if (instance.generics || is_host_function(instance.definition))
@@ -133,13 +139,13 @@ Expression *use_definition(Checker *c, NodeId node, Definition *definition, Type
   ExpressionKind kind = definition->kind == DEFINITION_FUNCTION ? EXPRESSION_FUNCTION : EXPRESSION_GLOBAL;
   Expression *value = new_expression(c, kind, node, instantiate(c, node, instance), 0);
   add_reference(c, value, instance);
-  if (definition->is_mutable) perform(c, node, IO_ROW);
+  if (definition->is_mutable) perform(c, node, IO_ROW, NULL);
   return value;
 }
 
 Expression *infer_name(Checker *c, NodeId node, TypeId expected) {
   Local *local = child(c, node, 0) == NO_NODE ? find_local(c, symbol_of(c, node)) : NULL;
-  if (local) return use_local(c, node, local);
+  if (local) return is_resumption(c, local) ? resume_as_function(c, node, local) : use_local(c, node, local);
   Definition *definition = resolve_value(c, node, expected);
   return definition ? use_definition(c, node, definition, expected) : error_expression(c, node);
 }

@@ -62,7 +62,7 @@ static bool is_pure_enough(Search *search, Instance impl) {
       c->analysis->row_slots.items[row->value].limit != PURE_ROW)
     return true;
   TypeId effects = evaluate_row(c->program, c->body, type_substitute(c->types, method->own_row, impl.generics));
-  if (!has_io(c->types, effects)) return true;
+  if (named_part_of(c->types, effects) == PURE_ROW) return true;
   search->is_impure = true;
   return fail_with(search, type_substitute(c->types, impl.definition->type, impl.generics));
 }
@@ -97,6 +97,8 @@ static bool meets_structural_need(Search *search, TypeId id, Need need) {
   Type type = *type_at(&program->types, id);
   if (type.kind == TYPE_PARAMETER || type.kind == TYPE_PROJECTION || type.kind == TYPE_APPLY)
     return pass_on(search, id, need);
+  if (type.kind == TYPE_RIGID) return program->analysis->rigids.items[type.value].needs & need;
+  if (is_row(&program->types, id)) return true;
   if (type.kind == TYPE_FUNCTION) return false;
   const Definition *declared = type_definition(program, id);
   if (declared && (declared->own_needs & need)) {
@@ -179,7 +181,7 @@ static void report_failure(const Search *search, Span span, const Expression *ca
     report_unmet(c, span, cause, search->unmet, demander);
     return;
   }
-  error_at(c, ERROR_ROW_EXCEEDED, span, "`%s` must be pure, but for `%s` it would need `IO`",
+  error_at(c, ERROR_ROW_EXCEEDED, span, "`%s` must be pure, but for `%s` it would have effects",
            show_type(c, search->unmet), show_type(c, type_argument(c->types, search->unmet, 0)));
 }
 

@@ -75,6 +75,17 @@ typedef struct {
   uint32_t depth;
 } Inspection;
 
+static void note_findings(Inspection *inspection, const Planner *p) {
+  Module *module = inspection->module;
+  module->has_finalisers |= p->has_finalisers;
+  vector_for (resume, &p->last_resumes) {
+    bool is_unfinished = false;
+    for (uint32_t drop = resume->first_drop; drop < resume->end_drop; drop++)
+      is_unfinished |= may_hold(p->program, p->plan, drop, HAS_DROP);
+    if (is_unfinished) vector_push(p->program->arena, &module->unfinished_arms, resume->arm);
+  }
+}
+
 static const Diagnostic *find_fault(Inspection *inspection, Demand demand);
 
 static const Diagnostic *find_fault_in_body(Inspection *inspection, Instance instance) {
@@ -82,7 +93,7 @@ static const Diagnostic *find_fault_in_body(Inspection *inspection, Instance ins
   Diagnostics diagnostics = {.arena = &inspection->arena};
   Planner planner = new_planner(inspection->program, &scratch, &diagnostics, instance);
   analyse(&planner);
-  inspection->module->has_finalisers |= planner.has_finalisers;
+  note_findings(inspection, &planner);
   const Diagnostic *fault = diagnostics.all.count > 0 ? diagnostics.all.items[0] : NULL;
   for (uint32_t i = 0; i < planner.demands.count && !fault; i++)
     fault = find_fault(inspection, planner.demands.items[i]);
@@ -210,7 +221,7 @@ static void check_as_written(Inspection *inspection, Body *body, Demands *demand
   analyse(&planner);
   body->needs_plan = planner.plan->notes.count > 0 || planner.has_boxes || (body->contents & HAS_REFERENCE);
   body->breaks_ownership = c.module->diagnostics.error_count > errors;
-  inspection->module->has_finalisers |= planner.has_finalisers;
+  note_findings(inspection, &planner);
   vector_for (demand, &planner.demands) {
     const Definition *callee = demand->instance.definition;
     if (callee ? !may_differ_from_written(program, demand->instance) : !is_notable(program, demand->type)) continue;
@@ -251,19 +262,25 @@ static bool has_closure_variable(Program *program, Instance instance) {
   return has;
 }
 
-// Only a first plan shows which variables are boxed, and those have to be seen to on each way out of their scope.
-const Plan *plan_for_lowering(Program *program, Diagnostics *diagnostics, Instance instance, bool has_finalisers) {
+static bool needs_plan(Program *program, Instance instance, const Control *control) {
   const Body *body = instance.definition->body;
-  if (!body->needs_plan && !may_differ_from_written(program, instance) &&
-      !(has_finalisers && has_closure_variable(program, instance)))
-    return NULL;
+  return body->needs_plan || body->handles.count > 0 || (body->lends && control->greatest == POWER_SUSPENDS) ||
+         may_differ_from_written(program, instance) ||
+         (control->has_finalisers && has_closure_variable(program, instance));
+}
+
+// Only a first plan shows which variables are boxed, and those have to be seen to on each way out of their scope.
+const Plan *plan_for_lowering(Program *program, Diagnostics *diagnostics, Instance instance, const Control *control) {
+  if (!needs_plan(program, instance, control)) return NULL;
   Arena scratch = {0};
   Diagnostics repeated = {.arena = &scratch};
   Planner first = new_planner(program, &scratch, &repeated, instance);
-  if (body->contents & (HAS_REFERENCE | HAS_PARAMETER)) plan_body(&first);
   Planner planner = new_planner(program, diagnostics->arena, diagnostics, instance);
+  first.control = planner.control = control;
+  if ((instance.definition->body->contents & (HAS_REFERENCE | HAS_PARAMETER)) || control->greatest > POWER_NONE)
+    plan_body(&first);
   planner.first_attempt = first.plan;
-  planner.keeps_closures = has_finalisers;
+  planner.keeps_closures = control->has_finalisers;
   analyse(&planner);
   arena_free(&scratch);
   return diagnostics->error_count == 0 ? planner.plan : NULL;

@@ -4,7 +4,10 @@
 static Scope scope_of_definition(Checker *c, Definition *definition) {
   if (!definition || definition->is_resolving) return (Scope){0};
   resolve_definition(c->program, definition);
-  return (Scope){.definition = definition, .type = definition->kind == DEFINITION_TRAIT ? NO_TYPE : definition->type};
+  return (Scope){.definition = definition,
+                 .type = definition->kind == DEFINITION_TRAIT || definition->kind == DEFINITION_EFFECT
+                             ? NO_TYPE
+                             : definition->type};
 }
 
 static Scope find_first_scope(Checker *c, NodeId name) {

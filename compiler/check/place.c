@@ -1,13 +1,6 @@
 // Places: what can be assigned to or lent as `mut`.
 #include "check/checker.h"
 
-static bool is_parameter(const Checker *c, const Local *local) {
-  vector_for (parameter, &c->frame->code->parameters) {
-    if (*parameter == local) return true;
-  }
-  return false;
-}
-
 static void report_immutable(Checker *c, const Expression *place, const Local *local) {
   const char *name = name_of(c->program, local->name);
   bool is_captured = local->lambda_depth < c->frame->depth;
@@ -15,9 +8,11 @@ static void report_immutable(Checker *c, const Expression *place, const Local *l
       error_at(c, ERROR_NOT_MUTABLE, span_of(c, place->node),
                is_captured ? "a lambda cannot change `%s`, which it captures" : "`%s` is not mutable", name);
   add_label(error, name_span(c, local->node), "declared here");
+  if (is_captured && c->frame->is_handler)
+    add_note(error, "this handler's `resume` is kept in a lambda, so all its parts follow a lambda's rules");
   if (is_captured) {
     add_help(error, "a lambda holds its own copy of what it captures; return the new value instead");
-  } else if (is_parameter(c, local)) {
+  } else if (local->is_parameter) {
     add_help(error, "write `mut %s` to change the caller's value, or `let mut %s = %s;` to change a copy", name, name,
              name);
   } else if (reference_mode(c->types, shallow(c, local->type)) == MODE_MUT) {
@@ -78,7 +73,10 @@ void check_is_mutable(Checker *c, Expression *place, bool is_lent) {
     return;
   }
   if (root->kind == EXPRESSION_LOCAL) {
-    if (!allows_change(c, root->local, is_followed)) report_immutable(c, place, root->local);
+    if (is_captured && is_lent && c->frame->is_suspended)
+      report_suspended_borrow(c, span_of(c, place->node), root->local);
+    else if (!allows_change(c, root->local, is_followed))
+      report_immutable(c, place, root->local);
   } else if (root->kind == EXPRESSION_GLOBAL) {
     check_global_is_mutable(c, place, root->instance.definition, is_lent);
   } else if (root->kind != EXPRESSION_ERROR && !is_followed) {

@@ -2,7 +2,7 @@
 // dataflow analyses over it (moves.c, loans.c). What they find tells lowering where to drop, and the page what to draw.
 #pragma once
 
-#include "check/check.h"
+#include "check/control.h"
 
 typedef uint32_t PathId;
 // Stands for one reference within a value, and so for the loans that it may hold. A value's holders are consecutive.
@@ -22,7 +22,7 @@ typedef enum {
   CLEANUP_NONE,
   CLEANUP_BOX,       // frees its cell, which `mut` references point into without counting
   CLEANUP_CLOSURE,   // lets go of it, and so perhaps of a resource that it captured
-  CLEANUP_DROP,      // for a type with a `Drop` inside; or, for a linear one, demands that it is gone
+  CLEANUP_DROP,      // for a resource: runs any `Drop` inside, and demands that nothing linear is left
   CLEANUP_REMAINDER, // likewise, for the elements that a loop has not reached. The local is the array and an index.
 } Cleanup;
 
@@ -36,7 +36,10 @@ typedef struct Variable {
   uint32_t start, end; // the events between which it is in scope
   uint32_t end_offset; // the same end, in the source
   uint32_t loop_depth, guard_depth;
-  bool is_boxed;
+  uint32_t part_depth; // how many parts of handlers around it are functions of their own
+  bool is_boxed, has_moves;
+  bool is_shared;      // with such a part
+  bool is_guarded;     // its arm's guard is being evaluated
   bool is_taken_apart; // by a pattern, which answers for the linear values inside
   bool is_reported, is_outlived;
 } Variable;
@@ -63,13 +66,15 @@ typedef enum {
   EVENT_BRANCH, // jumps, or does not
   EVENT_STOP,
   // These happen to a holder.
-  EVENT_FLOW,   // it also takes the loans of `source`
-  EVENT_CLEAR,  // it is overwritten
-  EVENT_NEED,   // it is used
-  EVENT_ESCAPE, // it is returned
-  // These happen to a path.
-  EVENT_START, // it is declared, with a value
+  EVENT_FLOW,      // it also takes the loans of `source`
+  EVENT_CLEAR,     // it is overwritten
+  EVENT_NEED,      // it is used
+  EVENT_ESCAPE,    // it is returned
+  EVENT_MEANWHILE, // an arm waits in `resume`, while the accesses listed under `label` may happen
+                   // These happen to a path.
+  EVENT_START,     // it is declared, with a value
   EVENT_DROP,
+  EVENT_REPEAT, // it is in scope where a computation may be resumed twice
   EVENT_END,
   EVENT_READ,
   EVENT_LOOK,  // a read that is enough of a use for a linear variable whose type is a plain value
@@ -85,6 +90,8 @@ typedef enum { MAY_BE_THERE = 1, MAY_BE_MOVED = 2 } Presence;
 typedef struct {
   uint8_t kind;     // an EventKind
   bool is_reached;  // only known of a drop
+  bool ends_scope;  // a drop that is not for a way out
+  bool is_replayed; // an arm's access, at a call that may run the arm
   bool is_for_call; // a loan that only lasts for one
   bool is_shallow;  // a look at a pattern's subject, of which the parts that it ignores may be gone
   bool is_reported;
@@ -107,6 +114,8 @@ typedef struct {
   Variable *inner;     // a lambda's captures, or a loop's remainder
   Indices drops_after;
   Indices drops_within; // of the old value in an assignment, before a `continue`, or when `&&` or `||` cuts short
+  Indices captures;     // paths that the parts of this handler share
+  bool holds_loan;      // on a variable of this function, while this is suspended
   Indices held;         // paths that must not be freed before this call that never returns, or during this endless loop
 } Note;
 
@@ -149,7 +158,9 @@ static inline const Note *find_note(const Plan *plan, const Expression *expressi
 }
 
 // ownership.c. NULL if lowering has nothing to do. The plan lives in the arena of the diagnostics.
-const Plan *plan_for_lowering(Program *program, Diagnostics *diagnostics, Instance instance, bool has_finalisers);
+const Plan *plan_for_lowering(Program *program, Diagnostics *diagnostics, Instance instance, const Control *control);
+// moves.c: whether anything of that nature may be left in the place that the event drops.
+bool may_hold(Program *program, const Plan *plan, uint32_t drop, Nature nature);
 
 // For a reader: the plan of a body as it is written, and for each event that is a loan the last one that needs it.
 // NULL if the body has other errors than those of ownership.

@@ -113,7 +113,7 @@ void plan_scoped(Planner *p, const Expression *expression, Target target) {
   leave_scope(p, height, expression);
 }
 
-static Target new_target(Planner *p, TargetKind kind, TypeId type) {
+Target new_target(Planner *p, TargetKind kind, TypeId type) {
   uint32_t count = references_here(p, type) + (kind == INTO_LOAN);
   return (Target){.kind = kind, .holders = new_holders(p, count), .count = count};
 }
@@ -149,7 +149,7 @@ static Holder plan_sequence(Planner *p, const Expression *loop) {
 // A loop that owns its array takes the elements one by one, and a way out of it drops those that are left.
 static bool start_remainder(Planner *p, const Expression *loop) {
   TypeId parts[] = {type_here(p, loop->operands[1]->type), INT_TYPE};
-  if (loop->local->mode == MODE_REF || !(nature_of(p->program, parts[0]) & (HAS_DROP | IS_LINEAR))) return false;
+  if (loop->local->mode == MODE_REF || !(nature_of(p->program, parts[0]) & IS_RESOURCE)) return false;
   Variable *remainder =
       start_unnamed(p, loop->operands[1]->node, type_intern(p->types, TYPE_TUPLE, 0, parts, 2), TENURE_OWNED);
   remainder->cleanup = CLEANUP_REMAINDER;
@@ -173,50 +173,64 @@ static void plan_turn(Planner *p, const Expression *expression, Holder loan) {
   p->owners.count -= has_remainder;
 }
 
+uint32_t open_loop(Planner *p) {
+  uint32_t head = new_label(p);
+  vector_push(p->arena, &p->open_loops, p->loops.count);
+  vector_push(p->arena, &p->loops, (Stretch){.first = p->plan->events.count});
+  place_label(p, head);
+  return head;
+}
+
+void close_loop(Planner *p) { p->loops.items[vector_pop(&p->open_loops)].last = p->plan->events.count; }
+
 Holder plan_loop(Planner *p, const Expression *expression) {
   Holder loan = plan_sequence(p, expression);
   PlannedLoop loop = {.owners_outside = p->owners.count,
                       .owners_between_turns = p->owners.count,
                       .target = new_target(p, INTO_VALUE, expression->type),
                       .outer = p->loop};
-  loop.head = new_label(p);
   loop.exit = new_label(p);
+  loop.head = open_loop(p);
   p->loop = &loop;
-  vector_push(p->arena, &p->open_loops, p->loops.count);
-  vector_push(p->arena, &p->loops, (Stretch){.first = p->plan->events.count});
-  place_label(p, loop.head);
   if (expression->kind == EXPRESSION_LOOP)
     plan_scoped(p, expression->operands[0], NOTHING);
   else
     plan_turn(p, expression, loan);
   add_jump(p, EVENT_JUMP, loop.head);
-  p->loops.items[vector_pop(&p->open_loops)].last = p->plan->events.count;
+  close_loop(p);
   p->loop = loop.outer;
   if (expression->kind == EXPRESSION_LOOP && !loop.has_exit) keep_boxes(p, expression);
   place_label(p, loop.exit);
   return loop.target.holders;
 }
 
-// The captures go with the last copy of the lambda, which may be the one that is running.
-static void start_captures(Planner *p, const Expression *lambda) {
+// The captures go with the last copy of the lambda, which may be the one that is running. To lowering, their cell is as
+// good as a string.
+static void start_captures(Planner *p, const Expression *source, const Callable *code) {
   bool has_drop = false;
-  vector_for (capture, &lambda->lambda->captures) {
+  vector_for (capture, &code->captures) {
     const Variable *copy = new_variable(p, *capture, TENURE_CAPTURED);
     has_drop |= (nature_of(p->program, path_of(p, copy->path)->type) & HAS_DROP) != 0;
   }
   if (!has_drop) return;
-  Variable *captures = start_unnamed(p, lambda->node, type_here(p, lambda->type), TENURE_OWNED);
+  Variable *captures = start_unnamed(p, source->node, STRING_TYPE, TENURE_OWNED);
   captures->cleanup = CLEANUP_CLOSURE;
-  enter_scope(p, note_for(p, lambda)->inner = captures);
+  enter_scope(p, note_for(p, source)->inner = captures);
 }
 
-static void plan_callable(Planner *p, const Callable *code, const Expression *lambda) {
+// The source is a lambda, a handler whose `resume` is kept, or NULL for the function itself.
+static void plan_callable(Planner *p, const Expression *source) {
+  bool is_handler = source && source->kind == EXPRESSION_HANDLE;
+  const Callable *code = !source ? &p->instance.definition->code : is_handler ? source->handler->kept : source->lambda;
   add_jump(p, EVENT_ENTER, 0);
-  if (lambda) start_captures(p, lambda);
+  start_captures(p, source, code);
   vector_for (parameter, &code->parameters) enter_scope(p, start_local(p, *parameter));
-  plan_into(p, code->body, (Target){.kind = INTO_CALLER});
+  if (is_handler)
+    plan_kept_parts(p, source);
+  else
+    plan_into(p, code->body, (Target){.kind = INTO_CALLER});
   add_jump(p, EVENT_STOP, 0);
-  leave_scope(p, 0, code->body);
+  leave_scope(p, 0, is_handler ? source->operands[0] : code->body);
 }
 
 // Each lambda is a graph of its own, after that of the function around it.
@@ -228,6 +242,6 @@ void plan_body(Planner *p) {
   p->visible = arena_array(p->arena, Variable *, definition->local_count);
   vector_push(p->arena, &p->plan->paths, (Path){0});
   vector_push(p->arena, &p->holders, (Stretch){0});
-  plan_callable(p, &definition->code, NULL);
-  for (uint32_t i = 0; i < p->lambdas.count; i++) plan_callable(p, p->lambdas.items[i]->lambda, p->lambdas.items[i]);
+  plan_callable(p, NULL);
+  for (uint32_t i = 0; i < p->lambdas.count; i++) plan_callable(p, p->lambdas.items[i]);
 }

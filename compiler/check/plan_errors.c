@@ -40,7 +40,8 @@ static Span span_at(const Planner *p, NodeId node) { return node_span(p->syntax,
 // What a lambda does to a variable is shown where it first mentions it.
 static Span span_of_use(const Planner *p, NodeId node, PathId path) {
   const Node *whole = node_at(p->syntax, node);
-  for (uint32_t i = whole->first_token; whole->kind == NODE_LAMBDA && i < whole->end_token; i++) {
+  for (uint32_t i = whole->first_token;
+       (whole->kind == NODE_LAMBDA || whole->kind == NODE_HANDLE) && i < whole->end_token; i++) {
     const Token *token = &p->syntax->tokens.items[i];
     if (token->kind == TOKEN_IDENTIFIER && token->value == path_of(p, path)->variable->local->name)
       return token_span(p->syntax, token);
@@ -49,7 +50,9 @@ static Span span_of_use(const Planner *p, NodeId node, PathId path) {
 }
 
 static Span span_of_event(const Planner *p, const Event *event) { return span_of_use(p, event->node, event->path); }
-static bool is_capture(const Planner *p, NodeId node) { return node_kind(p->syntax, node) == NODE_LAMBDA; }
+static bool is_capture(const Planner *p, NodeId node) {
+  return node_kind(p->syntax, node) == NODE_LAMBDA || node_kind(p->syntax, node) == NODE_HANDLE;
+}
 
 // NULL if the variable has had its error.
 static Diagnostic *report_once(Planner *p, PathId path, DiagnosticCode code, Span span, const char *message) {
@@ -118,6 +121,7 @@ static void label_loan(const Planner *p, Diagnostic *error, const Event *loan) {
 }
 
 void report_conflict(Planner *p, const Event *loan, const Event *access, const Event *need) {
+  if (access->is_replayed && (*map_slot(p->arena, &p->reported_replays, access->node))++ > 0) return;
   const char *verb = access->kind == EVENT_MOVE    ? "moved"
                      : access->kind == EVENT_WRITE ? "assigned to"
                      : access->kind == EVENT_LOCK  ? "lent as `mut`"
@@ -126,6 +130,7 @@ void report_conflict(Planner *p, const Event *loan, const Event *access, const E
                              span_of_event(p, access), "%s cannot be %s while it is borrowed%s",
                              quoted(p, access->path), verb, loan->kind == EVENT_LOCK ? " exclusively" : "");
   if (loan != access) label_loan(p, error, loan);
+  if (access->is_replayed) add_note(error, "this part of the handler may run while the borrow lasts");
   add_label(error, span_of_event(p, access), "%s here%s", verb, loan == access ? ", on each turn of the loop" : "");
   if (loan->is_for_call && node_kind(p->syntax, need->node) == NODE_CALL) {
     add_note(error, "the borrow lasts until the call returns");
@@ -243,6 +248,20 @@ void report_linear_misuse(Planner *p, PathId path, NodeId node, const char *misu
                                   format_string(p->arena, "%s is linear, so it cannot be %s", quoted(p, path), misuse));
   label_declaration(p, error, path, "declared here");
   add_help(error, "it could then be used any number of times; use it exactly once, where it is declared");
+}
+
+void report_repointed(Planner *p, NodeId node) {
+  add_help(report(p->diagnostics, ERROR_OUTLIVES, span_at(p, node),
+                  "an arm that resumes cannot point a reference from outside it elsewhere"),
+           "keep the value itself in the variable");
+}
+
+void report_repeated(Planner *p, PathId path, NodeId call, const char *what) {
+  Diagnostic *error =
+      report_once(p, path, ERROR_QUANTITY, span_at(p, call),
+                  format_string(p->arena, "this may be resumed twice, which would copy %s%s", what, quoted(p, path)));
+  label_declaration(p, error, path, "declared here, inside the handled computation");
+  add_help(error, "be done with it before this call, or declare it outside the `handle`");
 }
 
 void report_too_complex(Planner *p) {

@@ -22,7 +22,7 @@ static void plan_operand(Planner *p, const Expression *operand, Passing passing,
   } else {
     bool is_direct = operand->kind == EXPRESSION_LOCAL || is_step(operand);
     Holder holders = is_direct ? plan_place_value(p, operand, passing) : plan_value(p, operand);
-    bool must_wait = !is_last && (nature_here(p, operand->type) & (HAS_DROP | IS_LINEAR));
+    bool must_wait = !is_last && (nature_here(p, operand->type) & IS_RESOURCE);
     vector_push(p->arena, &p->operands,
                 (Operand){holders, references_here(p, operand->type),
                           must_wait ? keep_temporary(p, operand, holders) : NO_PATH});
@@ -84,7 +84,7 @@ static Holder plan_operator(Planner *p, const Expression *expression) {
   return plan_operands(p, expression, PASS_COPY_OR_MOVE);
 }
 
-static bool reject_references(Planner *p, const Expression *expression, const char *obstacle) {
+bool reject_references(Planner *p, const Expression *expression, const char *obstacle) {
   TypeId type = type_here(p, expression->type);
   if (!type_has(p->types, type, HAS_REFERENCE) || map_get(&p->misplaced_types, type)) return false;
   if (!reject_misplaced_reference(p->program, p->diagnostics, node_span(p->syntax, expression->node), type, obstacle))
@@ -98,12 +98,33 @@ static Passing passing_for(const Planner *p, TypeId parameter) {
   return BY_MODE[parameter_mode(p->types, parameter)];
 }
 
+// An arm is lowered for each type, but planned only once.
+static void check_operation(Planner *p, const Expression *call) {
+  const Definition *operation = call->instance.definition;
+  for (uint32_t i = 0; i < call->count; i++) reject_references(p, call->operands[i], "in an operation's type");
+  reject_references(p, call, "in an operation's type");
+  for (uint32_t i = operation->parent->generics.count; i < operation->generics.count; i++) {
+    TypeId type = type_here(p, call->instance.generics[i]);
+    if (nature_of(p->program, type) && takes_generics(p->types, operation, i, i + 1))
+      report_copy(p, call->node, type, "what the arm of a generic operation gets");
+  }
+}
+
+// Only lowering needs to know. A function value may be one that suspends, whatever its row is.
+static bool lends_by_address(const Planner *p, const Expression *call) {
+  if (!p->control || p->control->greatest < POWER_SUSPENDS) return false;
+  return call->kind == EXPRESSION_CALL_VALUE ||
+         power_of_row(p->control, p->instance.definition, row_of_mention(p->program, call), POWER_SUSPENDS) ==
+             POWER_SUSPENDS;
+}
+
 static Holder plan_call(Planner *p, const Expression *call) {
   uint32_t first = call->kind == EXPRESSION_CALL_VALUE;
   const Definition *outer = p->callee;
   const Definition *callee = first ? NULL : call->instance.definition;
   TypeId function = callee ? callee->type : type_here(p, call->operands[0]->type);
   bool is_kept = references_here(p, call->type) > 0;
+  if (callee && is_operation(callee)) check_operation(p, call);
   uint32_t height = p->operands.count;
   if (callee)
     demand_instance(p, call);
@@ -116,6 +137,8 @@ static Holder plan_call(Planner *p, const Expression *call) {
     const Expression *operand = call->operands[i];
     p->callee = operand->kind == EXPRESSION_LEND || is_place(operand) ? callee : NULL;
     if (operand->kind == EXPRESSION_LEND) reject_references(p, operand, "beneath `mut`");
+    if (operand->kind == EXPRESSION_LEND && is_place(operand->operands[0]) && lends_by_address(p, call))
+      p->visible[root_of(operand->operands[0])->local->index]->is_boxed = true;
     if (operand != receiver)
       plan_operand(p, operand, passing_for(p, type_argument(p->types, function, i - first)), is_kept,
                    i + 1 == call->count && !receiver);
@@ -126,7 +149,11 @@ static Holder plan_call(Planner *p, const Expression *call) {
               receiver->type);
   p->callee = outer;
   if (call->type == NEVER_TYPE) keep_boxes(p, call);
-  return finish_operands(p, call, height);
+  TypeId row = p->enclosure || p->control ? row_of_mention(p->program, call) : PURE_ROW;
+  replay_arms(p, call, row);
+  Holder result = finish_operands(p, call, height);
+  add_stop_edges(p, call, row);
+  return result;
 }
 
 static Holder plan_copying(Planner *p, const Expression *expression, const char *how) {
@@ -189,9 +216,9 @@ static bool lends_what_moves(const Planner *p, TypeId id) {
   return does;
 }
 
-static void plan_lambda(Planner *p, const Expression *lambda) {
-  vector_for (capture, &lambda->lambda->captures) {
-    PathId path = p->visible[(*capture)->index]->path;
+void plan_captures(Planner *p, const Expression *lambda, const Callable *code) {
+  vector_for (capture, &code->captures) {
+    PathId path = mention_variable(p, *capture, lambda->node)->path;
     TypeId type = path_of(p, path)->type;
     if (is_linear(p, path))
       report_linear_misuse(p, path, lambda->node, "captured by a lambda");
@@ -233,7 +260,12 @@ static Holder plan_by_kind(Planner *p, const Expression *expression) {
   case EXPRESSION_FOR_RANGE:
   case EXPRESSION_FOR_EACH: return plan_loop(p, expression);
   case EXPRESSION_FUNCTION: demand_instance(p, expression); break;
-  case EXPRESSION_LAMBDA: plan_lambda(p, expression); break;
+  case EXPRESSION_LAMBDA: plan_captures(p, expression, expression->lambda); break;
+  case EXPRESSION_HANDLE: return plan_handle(p, expression);
+  case EXPRESSION_RESUME: return plan_resume(p, expression);
+  case EXPRESSION_CATCH:
+  case EXPRESSION_FINALLY: return plan_try(p, expression);
+  case EXPRESSION_LEAVE: plan_leave(p, expression); break;
   case EXPRESSION_ASSIGN: plan_assignment(p, expression); break;
   case EXPRESSION_BREAK:
   case EXPRESSION_CONTINUE:
@@ -245,13 +277,21 @@ static Holder plan_by_kind(Planner *p, const Expression *expression) {
   case EXPRESSION_SCALAR:
   case EXPRESSION_STRING:
   case EXPRESSION_GLOBAL:
+  case EXPRESSION_RETHROW:
   case EXPRESSION_ERROR: break;
   }
   return NO_HOLDER;
 }
 
+static bool may_panic(const Expression *expression) {
+  ExpressionKind kind = expression->kind;
+  return (kind >= EXPRESSION_REPEAT && kind <= EXPRESSION_BINARY) || kind == EXPRESSION_SHOW ||
+         kind == EXPRESSION_GLOBAL || kind == EXPRESSION_FIELD || kind == EXPRESSION_RETHROW;
+}
+
 Holder plan_value(Planner *p, const Expression *expression) {
   Holder holders = plan_by_kind(p, expression);
+  if (p->enclosure && may_panic(expression)) add_stop_edges(p, expression, PURE_ROW);
   if (expression->type == NEVER_TYPE) add_jump(p, EVENT_STOP, 0);
   return reject_references(p, expression, NULL) ? NO_HOLDER : holders;
 }

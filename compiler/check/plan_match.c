@@ -168,7 +168,7 @@ static Matching start_matching(Planner *p, const Expression *expression) {
   else
     access_path(p, EVENT_READ, m.subject, value->node);
   for (; look < p->plan->events.count; look++) event_at(p->plan, look)->is_shallow = true;
-  if (nature_here(p, value->type) & HAS_DROP) note_for(p, expression)->place = m.subject;
+  if (nature_here(p, value->type) & IS_RESOURCE) note_for(p, expression)->place = m.subject;
   return m;
 }
 
@@ -179,8 +179,10 @@ static void plan_choice(Matching *m, const Arm *arm, uint32_t otherwise) {
   visit_pattern(m, arm->pattern, m->subject);
   if (arm->guard) {
     p->guard_depth++;
+    vector_for (local, &arm->locals) p->visible[(*local)->index]->is_guarded = true;
     plan_scoped(p, arm->guard, (Target){.kind = INTO_NOTHING});
     p->guard_depth--;
+    vector_for (local, &arm->locals) p->visible[(*local)->index]->is_guarded = false;
     add_to_holders(p, EVENT_NEED, m->loan, 1, arm->pattern->node);
     add_jump(p, EVENT_BRANCH, otherwise);
   }

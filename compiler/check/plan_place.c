@@ -25,7 +25,7 @@ static PathId trace_element(Planner *p, const Expression *access, bool is_read) 
 
 // Evaluates what the place is found by, and does nothing to the place. A string stands for its characters.
 PathId trace_place(Planner *p, const Expression *place, bool is_read) {
-  if (place->kind == EXPRESSION_LOCAL) return p->visible[place->local->index]->path;
+  if (place->kind == EXPRESSION_LOCAL) return mention_variable(p, place->local, place->node)->path;
   if (!is_step(place)) return keep_temporary(p, place, plan_value(p, place));
   if (place->kind == EXPRESSION_INDEX) return trace_element(p, place, is_read);
   PathId base = trace_place(p, place->operands[0], is_read);
@@ -115,8 +115,9 @@ Holder take_path(Planner *p, PathId path, Passing passing, NodeId node, const Ex
   if (is_copied(p, path, passing, obstacle) || !may_move(p, path, obstacle, node)) return read_path(p, path, node);
   path_of(p, path)->is_moved = true;
   access_path(p, EVENT_MOVE, path, node);
-  if (taker && (nature_of(p->program, path_of(p, path)->type) & HAS_DROP))
-    vector_push(p->arena, &note_for(p, taker)->moves, path);
+  bool has_flag = (nature_of(p->program, path_of(p, path)->type) & IS_RESOURCE) || is_linear_variable(p, path);
+  path_of(p, path)->variable->has_moves |= has_flag;
+  if (taker && has_flag) vector_push(p->arena, &note_for(p, taker)->moves, path);
   return copy_holders(p, path);
 }
 
@@ -138,7 +139,7 @@ static void give_address(Planner *p, PathId id, NodeId node) {
   for (PathId step = id; step != NO_PATH; step = path_of(p, step)->parent) {
     if (is_reference_step(path_of(p, step))) return;
   }
-  if (variable->guard_depth < p->guard_depth) report_move_in_guard(p, id, node);
+  if (variable->is_guarded) report_move_in_guard(p, id, node);
   variable->is_boxed = p->has_boxes = true;
 }
 
@@ -166,7 +167,7 @@ Holder plan_lent(Planner *p, const Expression *expression, bool is_kept) {
 }
 
 static void drop_old_value(Planner *p, const Expression *assignment, PathId path) {
-  if (!(nature_of(p->program, path_of(p, path)->type) & HAS_DROP) && !is_linear(p, path)) return;
+  if (!(nature_of(p->program, path_of(p, path)->type) & IS_RESOURCE) && !is_linear(p, path)) return;
   Note *note = note_for(p, assignment);
   note->place = path;
   add_drop(p, &note->drops_within, path, assignment->node);
@@ -182,6 +183,7 @@ void plan_assignment(Planner *p, const Expression *assignment) {
     take_path(p, path, PASS_COPY_OR_MOVE, place->node, assignment);
     demand_operator(p, assignment);
   }
+  add_stop_edges(p, assignment, PURE_ROW);
   drop_old_value(p, assignment, path);
   access_path(p, EVENT_WRITE, path, place->node);
   add_to_holders(p, EVENT_CLEAR, path_of(p, path)->holders, references_at(p, path), NO_NODE);

@@ -10,7 +10,8 @@ static Variable *add_variable(Planner *p, const Local *local, TypeId type, Tenur
                          .start = p->plan->events.count,
                          .end = UINT32_MAX,
                          .loop_depth = p->open_loops.count,
-                         .guard_depth = p->guard_depth};
+                         .guard_depth = p->guard_depth,
+                         .part_depth = p->part_depth};
   Path root = {.variable = variable, .type = type, .holders = new_holders(p, count_references_in(p->types, type))};
   vector_push(p->arena, &p->plan->paths, root);
   add_event(p, EVENT_START, variable->path, NO_HOLDER, local->node);
@@ -24,7 +25,9 @@ Variable *new_variable(Planner *p, const Local *local, Tenure tenure) {
 Variable *start_local(Planner *p, const Local *local) {
   Tenure tenure = local->mode == MODE_REF ? TENURE_SHARED : local->mode == MODE_MUT ? TENURE_EXCLUSIVE : TENURE_OWNED;
   Variable *variable = p->plan->variables[local->index] = new_variable(p, local, tenure);
-  variable->is_boxed = p->first_attempt && p->first_attempt->variables[local->index]->is_boxed;
+  const Variable *earlier = p->first_attempt ? p->first_attempt->variables[local->index] : NULL;
+  variable->is_boxed =
+      earlier && (earlier->is_boxed || (earlier->is_shared && (local->is_mutable || earlier->has_moves)));
   return variable;
 }
 
@@ -37,7 +40,7 @@ Variable *start_unnamed(Planner *p, NodeId node, TypeId type, Tenure tenure) {
 static Cleanup cleanup_for(const Planner *p, const Variable *variable) {
   TypeId type = path_of(p, variable->path)->type;
   bool is_owned = variable->tenure == TENURE_OWNED;
-  if (is_linear_variable(p, variable->path) || (is_owned && (nature_of(p->program, type) & (HAS_DROP | IS_LINEAR))))
+  if (is_linear_variable(p, variable->path) || (is_owned && (nature_of(p->program, type) & IS_RESOURCE)))
     return CLEANUP_DROP;
   return variable->is_boxed ? CLEANUP_BOX : CLEANUP_NONE;
 }
@@ -62,6 +65,7 @@ void leave_scope(Planner *p, uint32_t height, const Expression *last) {
     Variable *variable = vector_pop(&p->scope);
     if (variable->cleanup != CLEANUP_NONE)
       add_drop(p, &note_for(p, last)->drops_after, vector_pop(&p->owners)->path, NO_NODE);
+    event_at(p->plan, p->plan->events.count - 1)->ends_scope |= variable->cleanup != CLEANUP_NONE;
     variable->end = add_event(p, EVENT_END, variable->path, NO_HOLDER, NO_NODE);
     variable->end_offset = end_of_expression(p->syntax, last);
   }

@@ -55,6 +55,45 @@ typedef struct {
   PathId kept;
 } Operand;
 
+typedef Vector(Event) Events;
+
+typedef struct {
+  uint32_t label;
+  Target value;
+} PlannedExit;
+
+// A handler, a `catch` or a `finally` around the current point.
+typedef struct Enclosure {
+  const Expression *expression;
+  struct Enclosure *outer;
+  uint32_t owners, part_depth; // where it stands
+  PathId first_path;           // those before are of variables outside it
+  Holder first_holder;
+  uint32_t landing, arms; // labels
+  Vector(PlannedExit) exits;
+  bool is_watching; // the current point is in the code that it handles or tries
+  bool is_outlined; // the current point is in a function of its own
+  bool resumes_twice;
+  Map captured;
+  Events accesses;      // what its arms do outside
+  Events late_accesses; // what they do there after a `resume`
+  Indices middle_resumes;
+  uint32_t after_resume, arm_loops; // in the current arm: the first event that may follow one, and the loops outside it
+} Enclosure;
+
+// A call at which a computation may be suspended.
+typedef struct {
+  uint32_t at;
+  NodeId node;
+  PathId first_repeated;              // variables from here on are seen to be resumed twice
+  Vector(const Expression *) in_part; // by depth: what each function around it is suspended in
+} Crossing;
+
+typedef struct {
+  const HandlerArm *arm;
+  uint32_t first_drop, end_drop;
+} LastResume;
+
 typedef struct {
   Arena *arena;
   Program *program;
@@ -64,6 +103,7 @@ typedef struct {
   Diagnostics *diagnostics;
   Plan *plan;
   const Plan *first_attempt; // tells which variables are boxed, if lowering is to have this one
+  const Control *control;    // likewise only for lowering
   bool keeps_closures;
   // Found on the way:
   Demands demands;
@@ -72,6 +112,10 @@ typedef struct {
   Vector(Stretch) loops;
   Indices labels; // the event of each
   Map misplaced_types;
+  Vector(Crossing) crossings;
+  Vector(LastResume) last_resumes;
+  Vector(const Events *) meanwhiles;
+  Map reported_replays; // by node
   // At the current point:
   Variable **visible; // by local: inside a lambda, a captured one is another variable
   Vector(Variable *) scope, owners;
@@ -79,7 +123,8 @@ typedef struct {
   Vector(const Expression *) lambdas;
   Indices open_loops;
   PlannedLoop *loop;
-  uint32_t guard_depth;
+  Enclosure *enclosure;
+  uint32_t guard_depth, part_depth;
   const Definition *callee;
 } Planner;
 
@@ -141,11 +186,19 @@ PathId find_obstacle(const Planner *p, PathId path);
 
 // plan_expression.c
 Holder plan_value(Planner *p, const Expression *expression);
+// Of a lambda, or of a handler whose `resume` is kept.
+void plan_captures(Planner *p, const Expression *source, const Callable *code);
+// With an obstacle, the expression's type may hold no reference at all.
+bool reject_references(Planner *p, const Expression *expression, const char *obstacle);
 void demand_operator(Planner *p, const Expression *expression);
 
 // plan_control.c
 void plan_into(Planner *p, const Expression *expression, Target target);
 void plan_scoped(Planner *p, const Expression *expression, Target target);
+Target new_target(Planner *p, TargetKind kind, TypeId type);
+// Gives the label of its head.
+uint32_t open_loop(Planner *p);
+void close_loop(Planner *p);
 Holder plan_branches(Planner *p, const Expression *expression, TargetKind kind);
 void plan_jump(Planner *p, const Expression *expression);
 Holder plan_loop(Planner *p, const Expression *expression);
@@ -153,6 +206,22 @@ void plan_body(Planner *p);
 
 // plan_match.c
 void plan_match(Planner *p, const Expression *expression, Target target);
+
+// plan_handle.c
+Holder plan_handle(Planner *p, const Expression *handle);
+void plan_kept_parts(Planner *p, const Expression *handle);
+Holder plan_resume(Planner *p, const Expression *resume);
+void plan_leave(Planner *p, const Expression *leave);
+Holder plan_try(Planner *p, const Expression *expression);
+
+// plan_stops.c
+// Notes which handlers' parts share the variable.
+Variable *mention_variable(Planner *p, const Local *local, NodeId node);
+void summarise_events(Planner *p, const Enclosure *enclosure, uint32_t first, Events *summary);
+void finish_middle_resumes(Planner *p, Enclosure *enclosure, uint32_t start);
+// For something that has the row: while its operands are still lent, and once they have been given up.
+void replay_arms(Planner *p, const Expression *cause, TypeId row);
+void add_stop_edges(Planner *p, const Expression *cause, TypeId row);
 
 // moves.c
 void check_moves(Planner *p);
@@ -171,5 +240,8 @@ void report_unspent(Planner *p, const Event *drop);
 void report_ignored(Planner *p, NodeId pattern, TypeId type);
 // `misuse` continues a sentence that starts "... is linear, so it cannot be".
 void report_linear_misuse(Planner *p, PathId path, NodeId node, const char *misuse);
+void report_repointed(Planner *p, NodeId node);
+// `what` is live at the call.
+void report_repeated(Planner *p, PathId path, NodeId call, const char *what);
 void report_too_complex(Planner *p);
 const char *type_name(const Planner *p, TypeId type);

@@ -1,4 +1,6 @@
 // Types as the user would write them.
+#include <stdlib.h>
+
 #include "check/checker.h"
 
 typedef struct {
@@ -12,27 +14,49 @@ static void print(const Printer *printer, TypeId id);
 static void print_list(const Printer *printer, const char *open, const Type *type, uint32_t count, const char *close) {
   buffer_string(printer->out, open);
   for (uint32_t i = 0; i < count; i++) {
-    if (i > 0) buffer_string(printer->out, type->kind == TYPE_ROW ? " + " : ", ");
+    if (i > 0) buffer_string(printer->out, ", ");
     print(printer, type->arguments[i]);
   }
   buffer_string(printer->out, close);
 }
 
-// Only a row that is known and names an effect is worth showing.
-static bool is_row_shown(const Types *types, TypeId row) {
-  const Type *type = type_at(types, row);
-  return type->kind == TYPE_ROW && type->count > 0 && type->arguments[0] == IO_EFFECT;
+static bool is_worth_showing(const Printer *printer, TypeId effect) {
+  const Type *type = type_at(&printer->program->types, effect);
+  if (type->kind != TYPE_PARAMETER) return is_known_effect(&printer->program->types, effect);
+  return type->value < printer->context->generics.count && printer->context->generics.items[type->value].name;
+}
+
+static int compare_names(const void *a, const void *b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+// The effects that have names, in alphabetical order. NULL if there are none.
+static const char *name_row(const Printer *printer, TypeId row) {
+  const Type *type = type_at(&printer->program->types, row);
+  Vector(const char *) names = {0};
+  for (uint32_t i = 0; i < (type->kind == TYPE_ROW ? type->count : 1); i++) {
+    TypeId effect = type->kind == TYPE_ROW ? type->arguments[i] : row;
+    Buffer name = {.arena = printer->out->arena};
+    if (!is_worth_showing(printer, effect)) continue;
+    print(&(Printer){&name, printer->program, printer->context}, effect);
+    vector_push(name.arena, &names, buffer_terminated(&name));
+  }
+  if (names.count == 0) return NULL;
+  qsort(names.items, names.count, sizeof(const char *), compare_names);
+  Buffer joined = {.arena = printer->out->arena};
+  vector_for (name, &names) buffer_format(&joined, "%s%s", name > names.items ? " + " : "", *name);
+  return buffer_terminated(&joined);
 }
 
 static void print_function(const Printer *printer, TypeId function) {
   const Types *types = &printer->program->types;
-  bool has_row = is_row_shown(types, function_row(types, function));
-  bool needs_parentheses = has_row && type_kind(types, function_result(types, function)) == TYPE_FUNCTION;
+  const char *row = name_row(printer, function_row(types, function));
+  bool needs_parentheses = row && type_kind(types, function_result(types, function)) == TYPE_FUNCTION;
   print_list(printer, "(", type_at(types, function), function_arity(types, function),
              needs_parentheses ? ") -> (" : ") -> ");
   print(printer, function_result(types, function));
   if (needs_parentheses) buffer_byte(printer->out, ')');
-  if (has_row) buffer_string(printer->out, " / IO");
+  if (row) buffer_format(printer->out, " / %s", row);
 }
 
 static const char *name_at(const Program *program, uint32_t id) {
@@ -79,12 +103,15 @@ static void print(const Printer *printer, TypeId id) {
   case TYPE_TUPLE: print_list(printer, "(", type, type->count, type->count == 1 ? ",)" : ")"); break;
   case TYPE_ARRAY: print_list(printer, "[", type, 1, "]"); break;
   case TYPE_RECORD: print_list(printer, "{", type, type->count, "}"); break;
-  case TYPE_ROW: print_list(printer, type->count == 0 ? "Pure" : "", type, type->count, ""); break;
+  case TYPE_ROW: buffer_string(out, name_row(printer, id) ? name_row(printer, id) : "Pure"); break;
+  case TYPE_RIGID: buffer_string(out, name_of(program, program->analysis->rigids.items[type->value].name)); break;
+  case TYPE_RESUMPTION: buffer_string(out, "resume"); break;
   case TYPE_REFERENCE:
   case TYPE_MODE: print_list(printer, MODES[type->value], type, 1, ""); break;
   case TYPE_FUNCTION: print_function(printer, id); break;
   case TYPE_SIZE: print_source(printer, type->value); break;
   case TYPE_OPEN_RECORD: print_open_record(printer, type); break;
+  case TYPE_ROW_EXCEPT:
   case TYPE_ORIGIN:
   case TYPE_NEED: print(printer, type->arguments[0]); break;
   case TYPE_CONSTRUCTOR: buffer_string(out, type->value > 0 ? name_at(program, type->value) : "Array"); break;
@@ -98,6 +125,7 @@ static void print(const Printer *printer, TypeId id) {
     buffer_string(out, name_of(program, type->value));
     print_list(printer, ": ", type, 1, "");
     break;
+  case TYPE_EFFECT:
   case TYPE_NAMED:
     buffer_string(out, name_at(program, type->value));
     if (type->count > 0) print_list(printer, "[", type, type->count, "]");

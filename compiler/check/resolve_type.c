@@ -55,6 +55,7 @@ static TypeId resolve_constructor(Checker *c, NodeId node, uint32_t arity) {
 
 TypeId resolve_argument(Checker *c, NodeId node, Generic generic) {
   if (generic.arity > 0) return resolve_constructor(c, node, generic.arity);
+  if (generic.is_row) return resolve_effect_name(c, node);
   TypeId type = resolve_type(c, node);
   TypeKind kind = type_kind(c->types, type);
   if (!generic.is_fields || kind == TYPE_RECORD || kind == TYPE_OPEN_RECORD || kind == TYPE_ERROR ||
@@ -68,6 +69,7 @@ static TypeId apply_own_type(Checker *c, NodeId node, TypeId type) {
   uint32_t arity = arity_of(c, type);
   uint32_t height = c->types->stack.count;
   if (type == ERROR_TYPE) return type;
+  if (generic_of(c, type) && generic_of(c, type)->is_row) return report_kind(c, node, 0);
   if (arity != child_count(c, node) - 1) {
     error_at(c, ERROR_KIND, span_of(c, node), "`%s` takes %u type argument%s, but has %u here", spelling_of(c, node),
              arity, plural(arity), child_count(c, node) - 1);
@@ -90,9 +92,18 @@ static TypeId resolve_named_type(Checker *c, NodeId node) {
              "take a type parameter, as in `fn f[T: %s](x: T)`", spelling_of(c, node));
     return ERROR_TYPE;
   }
+  if (definition->kind == DEFINITION_EFFECT) {
+    add_help(error_at(c, ERROR_KIND, span_of(c, node), "`%s` is an effect, not a type", spelling_of(c, node)),
+             "an effect goes in a row, as in `fn f() -> Int / %s`", spelling_of(c, node));
+    return ERROR_TYPE;
+  }
   if (type_kind(c->types, definition->type) == TYPE_REFINED && !c->module->is_library) {
     return reject_type(c, node, "refinement types, `Nat` among them,");
   }
+  return apply_definition(c, node, definition);
+}
+
+TypeId apply_definition(Checker *c, NodeId node, const Definition *definition) {
   uint32_t count = definition->generics.count;
   if (!has_argument_count(c, node, count)) return ERROR_TYPE;
   if (count == 0) return definition->type;
@@ -231,26 +242,6 @@ TypeId resolve_type(Checker *c, NodeId node) {
   Diagnostic *error = error_at(c, ERROR_MISPLACED, span_of(c, node), "only a parameter or a field has a name");
   add_help(error, "a type with named fields is written in braces");
   return ERROR_TYPE;
-}
-
-TypeId resolve_row(Checker *c, NodeId node) {
-  TypeId row = PURE_ROW;
-  for (uint32_t i = 0; i < child_count(c, node); i++) {
-    NodeId effect = child(c, node, i);
-    bool is_plain = child_count(c, effect) == 1 && child(c, effect, 0) == NO_NODE;
-    if (is_plain && is_spelled(c, effect, "Pure")) continue;
-    row = IO_ROW;
-    if ((is_plain && is_spelled(c, effect, "IO")) || map_get(&c->module->doubtful_names, symbol_of(c, effect)))
-      continue;
-    if (node_token(c->syntax, effect)->is_capitalised) {
-      Diagnostic *error =
-          error_at(c, ERROR_UNKNOWN_TYPE, span_of(c, effect), "unknown effect `%s`", spelling_of(c, effect));
-      add_help(error, "the built-in rows are `IO` and `Pure`");
-    } else {
-      reject_construct(c, span_of(c, effect), "effect variables");
-    }
-  }
-  return row;
 }
 
 typedef struct {

@@ -40,7 +40,8 @@ TypeId resolve_parameter(Checker *c, NodeId parameter) {
   if (annotation != NO_NODE) return with_mode(c, parameter, resolve_parameter_type(c, annotation));
   NodeId pattern = child(c, parameter, PARAMETER_PATTERN);
   bool is_self = kind_of(c, pattern) == NODE_PATTERN_BINDING && symbol_of(c, pattern) == WORD_SELF;
-  if (is_self && !c->body && c->definition->parent) return with_mode(c, parameter, plain_self(c, parameter));
+  if (is_self && !c->body && c->definition->parent && c->definition->parent->self_type)
+    return with_mode(c, parameter, plain_self(c, parameter));
   if (c->body) return node_at(c->syntax, parameter)->flags ? with_mode(c, parameter, fresh_variable(c)) : NO_TYPE;
   Diagnostic *error = error_at(c, ERROR_ANNOTATION_NEEDED, span_of(c, parameter), "this parameter needs a type");
   add_help(error, "a named function's parameters are written `name: Type`");
@@ -54,20 +55,35 @@ static TypeId written_row(Checker *c) {
   TypeId row = written != NO_NODE ? resolve_row(c, written) : NO_TYPE;
   const Definition *trait = function->parent ? function->parent->parent : NULL;
   Definition *declared = trait ? find_member(c->program, trait, function->name) : NULL;
-  if (!declared || declared->kind != DEFINITION_FUNCTION || row == PURE_ROW) return row;
-  Checker other = checker_for(c->program, declared);
-  TypeId limit = written_row(&other);
-  if (limit == PURE_ROW && row != NO_TYPE)
-    error_at(c, ERROR_ROW_EXCEEDED, span_of(c, written), "`%s` declares this method `Pure`",
-             name_of(c->program, trait->name));
+  if (declared) resolve_definition(c->program, declared);
+  if (!declared || declared->kind != DEFINITION_FUNCTION || row == PURE_ROW || !declared->written_row ||
+      type_has(c->types, function->parent->type, HAS_ERROR))
+    return row;
+  if (declared->generics.count - trait->generics.count != function->generics.count - function->parent->generics.count)
+    return row;
+  const Body nothing = {0};
+  TypeId limit =
+      evaluate_row(c->program, &nothing,
+                   type_substitute(c->types, declared->written_row, generics_in_impl(c, function->parent, declared)));
+  if (row != NO_TYPE && row_union(c->types, row, limit) != limit)
+    error_at(c, ERROR_ROW_EXCEEDED, span_of(c, written), "`%s` declares this method `%s`",
+             name_of(c->program, trait->name), show_type(c, limit));
   return row != NO_TYPE ? row : limit;
+}
+
+static TypeId row_of_operation(Checker *c) {
+  NodeId written = child(c, c->definition->node, FUNCTION_ROW);
+  TypeId row = row_with(c->types, PURE_ROW, c->definition->parent->type);
+  if (written != NO_NODE && resolve_row(c, written) != row)
+    error_at(c, ERROR_MISPLACED, span_of(c, written), "an operation's row is its effect, and is not written");
+  return c->definition->own_row = row;
 }
 
 // Calling a function parameter or a bound's method adds its effects to the caller's, so even a written row may have
 // more to it.
 static TypeId resolve_function_row(Checker *c) {
   Definition *function = c->definition;
-  TypeId written = written_row(c);
+  TypeId written = function->written_row;
   bool is_open = function->bounds.count > 0;
   vector_for (generic, &function->generics) is_open |= generic->is_row;
   if (written == NO_TYPE && has_flag(c, function->node, FLAG_EXTERN)) written = PURE_ROW;
@@ -75,23 +91,31 @@ static TypeId resolve_function_row(Checker *c) {
   return is_trait_member(function) && !function->parent->own_needs ? new_dispatched_row(c) : function->own_row;
 }
 
+static TypeId vetted(Checker *c, NodeId node, TypeId type) {
+  return is_operation(c->definition) ? without_references_in_operation(c, node, type)
+                                     : without_misplaced_references(c, node, type, NULL);
+}
+
 static TypeId resolve_function(Checker *c, NodeId node) {
+  const Definition *owner = c->definition->parent;
+  bool is_of_effect = owner && owner->kind == DEFINITION_EFFECT;
   resolve_generics(c, child(c, node, FUNCTION_WHERE));
   uint32_t height = c->types->stack.count;
   NodeId parameters = child(c, node, FUNCTION_PARAMETERS);
   for (uint32_t i = 0; i < child_count(c, parameters); i++) {
     NodeId parameter = child(c, parameters, i);
     if (child(c, node, FUNCTION_BODY) == NO_NODE) read_quantity(c, child(c, parameter, PARAMETER_ATTRIBUTES), NO_NODE);
-    TypeId type = without_misplaced_references(c, parameter, resolve_parameter(c, parameter), NULL);
-    type_push(c->types, fill_rows(c, type, ROWS_ARE_GENERIC));
+    type_push(c->types, fill_rows(c, vetted(c, parameter, resolve_parameter(c, parameter)),
+                                  is_of_effect ? ROWS_ARE_IO : ROWS_ARE_GENERIC));
   }
   NodeId result = child(c, node, FUNCTION_RESULT);
+  TypeId returned = result != NO_NODE ? vetted(c, result, resolve_type(c, result)) : UNIT_TYPE;
+  // A row may declare a variable, and a slot has to know them all.
+  if (!is_of_effect) c->definition->written_row = written_row(c);
   // No one body decides what a trait's method returns.
-  const Definition *owner = c->definition->parent;
-  MissingRows meaning = owner && (owner->kind == DEFINITION_TRAIT || owner->parent) ? ROWS_ARE_IO : ROWS_ARE_SLOTS;
-  TypeId returned = result != NO_NODE ? resolve_type(c, result) : UNIT_TYPE;
-  type_push(c->types, fill_rows(c, without_misplaced_references(c, result, returned, NULL), meaning));
-  type_push(c->types, resolve_function_row(c));
+  MissingRows meaning = owner && (owner->kind != DEFINITION_IMPL || owner->parent) ? ROWS_ARE_IO : ROWS_ARE_SLOTS;
+  type_push(c->types, fill_rows(c, returned, meaning));
+  type_push(c->types, is_of_effect ? row_of_operation(c) : resolve_function_row(c));
   return type_finish(c->types, height, TYPE_FUNCTION, 0);
 }
 
@@ -153,6 +177,7 @@ void resolve_definition(Program *program, Definition *definition) {
   case DEFINITION_ENUM: resolve_nominal(c); break;
   case DEFINITION_TRAIT: resolve_trait(c); break;
   case DEFINITION_IMPL: resolve_impl(c); break;
+  case DEFINITION_EFFECT: resolve_effect(c); break;
   case DEFINITION_VARIANT:
   case DEFINITION_BROKEN: break;
   }

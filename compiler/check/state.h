@@ -3,10 +3,12 @@
 
 #include "check/check.h"
 
-// Every effect of the row `source` must be in the row `target`.
+// Every effect of the row `source` must be in the row `target`, unless it is among those `handled`.
 typedef struct {
-  TypeId source, target;
+  TypeId source, target, handled;
   NodeId node;
+  const Definition *callee;
+  bool is_resumed;
   bool is_performed; // by a call or a use of a global, rather than by passing a function somewhere
 } Flow;
 
@@ -22,6 +24,8 @@ typedef struct {
   NodeId node;
 } Conversion;
 
+typedef enum { BODY_WAITING, BODY_BEING_CHECKED, BODY_CHECKED } Progress;
+
 // What a body leaves to be settled once all bodies have their types: it depends on the bodies of its callees.
 typedef struct Body {
   Definition *definition;
@@ -34,6 +38,13 @@ typedef struct Body {
   Vector(const Expression *) discards; // calls and operators whose result is not used
   Map unmet_at;                        // by offset: where a bound has been reported
   Vector(Conversion) conversions;
+  Vector(Flow) row_limits; // what its function parameters and its bounds' methods must keep to
+  Map adopted_limits;      // by reference: how many of the callee's are among the flows
+  Vector(const Expression *) handles;
+  Indices assumptions;   // the bounds of the operations that it has arms for
+  Indices early_callees; // if it was checked out of turn
+  uint8_t progress;      // a Progress
+  bool is_learned, is_early, has_try, lends;
   bool is_flawed;                    // its tree may have gaps
   uint8_t contents;                  // of all its types
   bool is_tracked;                   // it may break the rules of ownership even without resources
@@ -66,6 +77,19 @@ typedef struct {
   NodeId node;
 } Goal;
 
+// What is known of a row variable before its body is finished.
+typedef struct {
+  uint32_t first_flow, round;
+  TypeId effects;
+} RowVariable;
+
+// What one `resume` takes and gives.
+typedef struct {
+  Handler *handler;
+  uint32_t arm;
+  TypeId value, result;
+} Resumption;
+
 enum { MOST_LIBRARY_MODULES = 16 };
 
 // State that lasts across bodies, much of it only to reuse its memory.
@@ -79,16 +103,27 @@ typedef struct Analysis {
   Vector(uint8_t) natures; // by type
   uint32_t search_depth;
   Module *library[MOST_LIBRARY_MODULES];
-  Vector(Goal) goals;
   Vector(RowSlot) row_slots;
+  Vector(Generic) rigids;
+  Vector(Resumption) resumptions;
+  bool has_generic_effects, has_row_limits;
+  // While effect_arguments.c works out rows early:
+  struct Checker *inferrer;
+  bool learner;
+  Vector(Body *) to_learn;
+  uint32_t inference_round, early_depth;
   Definition *option, *result;
   uint32_t alias_depth, suggestions_made;
   Vector(Local *) local_named; // by symbol
+  Indices variable_types;      // by inference variable
+  // The rest is for the body being checked.
   Vector(ScopeEntry) scope;
-  Indices variable_types, bindings; // by inference variable
-  Indices trail;                    // the variables bound so far, to undo a failed unification
-  Vector(TypeId *) unsettled;       // places that hold a type with variables in it
-  Vector(Expression *) operands;    // of expressions under construction
+  Vector(Goal) goals;
+  Vector(RowVariable) row_variables;
+  Indices bindings;              // by inference variable
+  Indices trail;                 // the variables bound so far, to undo a failed unification
+  Vector(TypeId *) unsettled;    // places that hold a type with variables in it
+  Vector(Expression *) operands; // of expressions under construction
   Vector(Expression *) postponed, matches;
   Vector(Guess) guesses;
 } Analysis;
@@ -99,8 +134,15 @@ typedef struct {
   bool can_end;
 } Join;
 
+// A handler or a `finally` that the current point is inside.
+typedef struct Boundary {
+  Handler *handler;
+  struct Boundary *outer;
+} Boundary;
+
 typedef struct {
   Join exits;
+  const Boundary *boundary;
   bool takes_value;
 } Loop;
 
@@ -113,9 +155,15 @@ typedef struct Frame {
   uint32_t depth;
   TypeId result, row;
   Loop *loop;
+  Boundary *boundary;
+  TypeId likely_effects;  // a row that tells the type arguments of what is performed here
+  TypeId handled_effects; // by the handlers around this point
+  bool is_handler;        // whose `resume` is kept, and not a lambda
+  bool is_suspended;      // this point is in its handled expression
+  bool has_return;
 } Frame;
 
-typedef struct {
+typedef struct Checker {
   Program *program;
   Analysis *analysis;
   Arena *arena;

@@ -12,7 +12,9 @@ static void check_required_bodies(Program *program) {
   Analysis *analysis = program->analysis;
   while (analysis->bodies_checked < analysis->bodies.count) {
     graph_add_node(&analysis->references);
-    check_body(program, analysis->bodies.items[analysis->bodies_checked++]);
+    Body *body = analysis->bodies.items[analysis->bodies_checked++];
+    if (!body->is_early) check_body(program, body);
+    vector_for (callee, &body->early_callees) graph_add_edge(&analysis->references, *callee);
   }
 }
 

@@ -146,6 +146,10 @@ TypeId find_assumption(Program *program, const Definition *definition, BoundTest
     TypeId found = search_supertraits(program, definition->bounds.items[i], test, context, 0);
     if (found != NO_TYPE) return found;
   }
+  for (uint32_t i = 0; definition->body && i < definition->body->assumptions.count; i++) {
+    TypeId found = search_supertraits(program, definition->body->assumptions.items[i], test, context, 0);
+    if (found != NO_TYPE) return found;
+  }
   return NO_TYPE;
 }
 

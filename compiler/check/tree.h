@@ -19,7 +19,7 @@ typedef struct {
   uint32_t last_mention; // the token after it
   uint8_t mode;     // a Mode. What a pattern or a loop finds behind a reference is lent too, like a `ref` parameter.
   uint8_t quantity; // a Quantity
-  bool is_mutable, is_used;
+  bool is_mutable, is_used, is_parameter;
   bool is_copy; // made for a lambda, of another of the same name
 } Local;
 
@@ -81,6 +81,7 @@ typedef struct {
   Locals locals;
   Expression *guard, *body;
   uint32_t choices; // how many decisions choose it
+  bool is_implied;  // and so no loss if none does
 } Arm;
 
 typedef struct {
@@ -88,6 +89,43 @@ typedef struct {
   Vector(Subject) subjects;
   Decision *decision;
 } Match;
+
+typedef enum {
+  ARM_ABORTS,       // it never resumes, so the computation is unwound and the arm runs where the handler stands
+  ARM_RESUMES_LAST, // if at all, so it is a plain call from the operation
+  ARM_GENERAL,      // the computation is suspended
+} ArmKind;
+
+typedef struct {
+  Definition *operation;
+  TypeId effect, row;
+  NodeId node;
+  uint32_t first_rigid;            // the operation's own type parameters follow from here
+  uint32_t first_local, end_local; // those that it declares
+  Locals parameters;
+  Local *resumption;
+  Expression *body;
+  uint32_t resumes; // how often it says so
+  ArmKind kind;
+  bool may_not_resume, may_resume_twice, has_return;
+} HandlerArm;
+
+// A `return`, `break` or `continue` that was written inside a handler or before a `finally`, and stands after it.
+typedef struct {
+  Local *value;
+  Expression *body;
+} Exit;
+
+// A `finally` has only the exits.
+typedef struct {
+  Vector(HandlerArm) arms;
+  Local *result; // with `returned`, the `return` arm
+  Expression *returned;
+  TypeId effects;        // those that it handles
+  TypeId inner_row, row; // of the handled expression, and of the whole
+  Callable *kept;        // if `resume` is kept in a lambda: the captures of all its parts
+  Vector(Exit) exits;
+} Handler;
 
 // Each comment gives the member of the union in angle brackets, then the operands.
 typedef enum {
@@ -126,7 +164,13 @@ typedef enum {
   EXPRESSION_FOR_EACH,    // <local> body sequence
   EXPRESSION_BREAK,       // value
   EXPRESSION_CONTINUE,
-  EXPRESSION_RETURN,     // value
+  EXPRESSION_RETURN, // value
+  EXPRESSION_HANDLE, // <handler> body
+  EXPRESSION_RESUME, // <handler, and the arm as its part> resumption value
+  EXPRESSION_LEAVE,  // <handler, and the exit as its part> value
+  EXPRESSION_CATCH,  // <local, for the fault> body match
+  EXPRESSION_RETHROW,
+  EXPRESSION_FINALLY,    // <handler> body final
   EXPRESSION_FROM_NEVER, // operand: gives it the type that its place expects
 } ExpressionKind;
 
@@ -148,6 +192,10 @@ struct Expression {
     Instance instance;
     Callable *lambda;
     Match *match;
+    struct {
+      Handler *handler;
+      uint32_t part;
+    };
   };
   uint32_t count;
   Expression *operands[];

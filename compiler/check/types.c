@@ -23,6 +23,7 @@ static TypeId add_type(Types *types, Type type) {
                   : type.kind == TYPE_FUNCTION   ? HAS_FUNCTION
                   : type.kind == TYPE_PROJECTION ? HAS_PROJECTION
                   : type.kind == TYPE_REFERENCE  ? HAS_REFERENCE
+                  : type.kind == TYPE_RIGID      ? HAS_RIGID
                                                  : 0;
   type.size = 1;
   for (uint32_t i = 0; i < type.count; i++) {

@@ -25,6 +25,8 @@ typedef enum {
   TYPE_SIZE,        // <the expression's node>
   TYPE_REFINED,     // <the predicate's node> type
   TYPE_PARAMETER,   // <index among the generics of the enclosing definition>
+  TYPE_RIGID,       // <index among all such>: an operation's type parameter, as its arm sees it
+  TYPE_RESUMPTION,  // <index among all such>: of the variable behind `resume`
   TYPE_CONSTRUCTOR, // <definition, or 0 for arrays>: a generic type without its arguments
   TYPE_PROJECTION,  // <the trait's associated type> the trait's generics...
   TYPE_ORIGIN,      // struct: the tail of a record that was made from it, and is it again once its fields are the same
@@ -36,6 +38,8 @@ typedef enum {
   TYPE_APPLY,       // constructor argument...
   // Effects and rows of them. A parameter can be a row too.
   TYPE_IO,
+  TYPE_EFFECT,        // <definition> argument...
+  TYPE_ROW_EXCEPT,    // row handled: what is left of a row that is not known yet
   TYPE_ROW,           // (effect or parameter)..., in order of id
   TYPE_ROW_VARIABLE,  // <index within its body>: the least row that holds all that flows into it
   TYPE_ROW_SLOT,      // <slot> generic...: a row in a signature that the definition's body decides
@@ -69,6 +73,7 @@ typedef enum {
   HAS_FUNCTION = 8,
   HAS_PROJECTION = 16,
   HAS_REFERENCE = 32,
+  HAS_RIGID = 64,
 } TypeContents;
 
 typedef struct {
@@ -157,3 +162,8 @@ static inline TypeId without_mode(const Types *types, TypeId parameter) {
 static inline Mode reference_mode(const Types *types, TypeId type) {
   return type_kind(types, type) == TYPE_REFERENCE ? (Mode)type_at(types, type)->value : MODE_VALUE;
 }
+
+static inline bool is_known_effect(const Types *types, TypeId effect) {
+  return effect == IO_EFFECT || type_kind(types, effect) == TYPE_EFFECT;
+}
+static inline bool is_row(const Types *types, TypeId type) { return type_kind(types, type) >= TYPE_ROW_EXCEPT; }

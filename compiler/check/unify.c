@@ -11,7 +11,10 @@ TypeId fresh_variable(Checker *c) {
   return analysis->variable_types.items[index];
 }
 
-TypeId fresh_row(Checker *c) { return type_leaf(c->types, TYPE_ROW_VARIABLE, c->body->row_variable_count++); }
+TypeId fresh_row(Checker *c) {
+  vector_push(c->arena, &c->analysis->row_variables, (RowVariable){.first_flow = c->body->flows.count});
+  return type_leaf(c->types, TYPE_ROW_VARIABLE, c->body->row_variable_count++);
+}
 
 TypeId *fresh_generics(Checker *c, const Definition *definition) {
   if (definition->generics.count == 0) return NULL;
@@ -71,7 +74,7 @@ TypeId with_room_for_effects(Checker *c, NodeId node, TypeId type) {
   type = shallow(c, type);
   if (type_kind(c->types, type) != TYPE_FUNCTION) return type;
   TypeId row = fresh_row(c);
-  add_flow(c, node, function_row(c->types, type), row, false);
+  let_flow(c, node, function_row(c->types, type), row);
   return function_with_row(c->types, type, row);
 }
 
@@ -118,13 +121,17 @@ static bool unify_parameters(Checker *c, NodeId node, TypeId a, TypeId b, Direct
                   is_lent || direction == BOTH_WAYS ? BOTH_WAYS : direction ^ BOTH_WAYS);
 }
 
+static void join_rows(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction) {
+  if (direction & FORWARD) let_flow(c, node, a, b);
+  if (direction & BACKWARD) let_flow(c, node, b, a);
+}
+
 static bool unify_functions(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction) {
   const Types *types = c->types;
   for (uint32_t i = 0; i < function_arity(types, a); i++) {
     if (!unify_parameters(c, node, type_argument(types, a, i), type_argument(types, b, i), direction)) return false;
   }
-  if (direction & FORWARD) add_flow(c, node, function_row(types, a), function_row(types, b), false);
-  if (direction & BACKWARD) add_flow(c, node, function_row(types, b), function_row(types, a), false);
+  join_rows(c, node, function_row(types, a), function_row(types, b), direction);
   return unify_in(c, node, function_result(types, a), function_result(types, b), direction);
 }
 
@@ -147,13 +154,17 @@ bool unify_in(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction) 
     type_map(c->types, settled(c, left.kind == TYPE_ERROR ? b : a), HAS_VARIABLE, poison_variable, c);
     return true;
   }
+  if (is_row(c->types, a) || is_row(c->types, b)) {
+    join_rows(c, node, a, b, BOTH_WAYS);
+    return true;
+  }
   if (left.kind == TYPE_OPEN_RECORD || right.kind == TYPE_OPEN_RECORD) return unify_records(c, node, a, b, direction);
   if (left.kind == TYPE_APPLY || right.kind == TYPE_APPLY) return unify_applications(c, node, a, b);
   if (left.kind != right.kind || left.value != right.value || left.count != right.count) return false;
   if (left.kind == TYPE_FUNCTION) return unify_functions(c, node, a, b, direction);
   // A declared type may take its arguments in as well as give them out, but only through a function.
   if (left.kind == TYPE_NAMED && c->program->definitions.items[left.value]->holds_function) direction = BOTH_WAYS;
-  if (left.kind == TYPE_REFERENCE && left.value == MODE_MUT) direction = BOTH_WAYS;
+  if (left.kind == TYPE_EFFECT || (left.kind == TYPE_REFERENCE && left.value == MODE_MUT)) direction = BOTH_WAYS;
   for (uint32_t i = 0; i < left.count; i++) {
     if (!unify_in(c, node, left.arguments[i], right.arguments[i], direction)) return false;
   }

@@ -49,7 +49,10 @@ void report_unmet(Checker *c, Span span, const Expression *cause, TypeId unmet, 
     const char *verb = need == NEED_SHOW ? "shown" : need == NEED_HASH ? "hashed" : "compared";
     Diagnostic *error = error_at(c, ERROR_NO_IMPL, span, "`%s` does not implement `%s`",
                                  show_type(c, requirement.arguments[0]), trait_of_need(need));
-    add_note(error, "a function cannot be %s, and nor can a value with one inside", verb);
+    if (type_has(c->types, requirement.arguments[0], HAS_RIGID))
+      add_help(error, "write the bound on the operation, as in `fn name[T: %s](...)`", trait_of_need(need));
+    else
+      add_note(error, "a function cannot be %s, and nor can a value with one inside", verb);
     if (demander) add_note(error, "`%s` needs this of its type parameter", name_of(c->program, demander->name));
   }
 }

@@ -1,8 +1,8 @@
 // The parts of the language that are parsed but not compiled. Each is refused by name, never ignored.
 #include "check/checker.h"
 
-static const char LIBRARY_VALUES[] = " unreachable DivisionByZero Overflow IndexOutOfBounds RuntimeError ";
-static const char LIBRARY_TYPES[] = " Fault linalg Linalg canvas Canvas ";
+static const char LIBRARY_VALUES[] = " unreachable ";
+static const char LIBRARY_TYPES[] = " linalg Linalg canvas Canvas ";
 
 void reject_construct(Checker *c, Span span, const char *construct) {
   error_at(c, ERROR_UNSUPPORTED, span, "%s are not supported yet", construct);
@@ -14,20 +14,6 @@ void doubt_names(Checker *c, NodeId node) {
     const Token *token = &c->syntax->tokens.items[i];
     if (token->kind == TOKEN_IDENTIFIER) *map_slot(c->arena, &c->module->doubtful_names, token->value) = true;
   }
-}
-
-static const char *unsupported_item(const Checker *c, NodeId item) {
-  NodeKind kind = kind_of(c, item);
-  if (kind == NODE_EFFECT) return "`effect` declarations";
-  return NULL;
-}
-
-bool reject_item(Checker *c, NodeId item) {
-  const char *construct = unsupported_item(c, item);
-  if (!construct) return false;
-  reject_construct(c, name_span(c, item), construct);
-  doubt_names(c, item);
-  return true;
 }
 
 bool reject_library_name(Checker *c, NodeId name, Namespace namespace) {

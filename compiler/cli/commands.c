@@ -4,13 +4,14 @@
 #include "cli/cli.h"
 
 static const char USAGE[] = "usage: affinescript check FILE [--json]\n"
-                            "       affinescript build FILE -o OUT.wasm [--debug]\n"
-                            "       affinescript run FILE [--debug] [-- ARGUMENTS]\n"
+                            "       affinescript build FILE -o OUT.wasm [--debug] [--trace]\n"
+                            "       affinescript run FILE [--debug] [--trace] [-- ARGUMENTS]\n"
                             "       affinescript test FILE [--debug]\n"
                             "       affinescript emit tokens|ast|types|ownership|ir|wat FILE [--debug]\n"
                             "\n"
                             "--json   prints the diagnostics as JSON, on standard output\n"
-                            "--debug  verifies the compiler's passes, and makes the program check itself for leaks\n";
+                            "--debug  verifies the compiler's passes, and makes the program check itself for leaks\n"
+                            "--trace  makes the program report each effect operation, on standard error\n";
 
 typedef enum { COMMAND_CHECK, COMMAND_BUILD, COMMAND_RUN, COMMAND_TEST, COMMAND_EMIT, COMMAND_COUNT } Command;
 
@@ -58,6 +59,8 @@ static bool read_options(Invocation *invocation, char *const *next) {
       invocation->wants_json = true;
     } else if (strcmp(*next, "--debug") == 0 && command != COMMAND_CHECK) {
       invocation->options |= AFFINE_DEBUG;
+    } else if (strcmp(*next, "--trace") == 0 && command != COMMAND_CHECK) {
+      invocation->options |= AFFINE_TRACE;
     } else if (strcmp(*next, "-o") == 0 && command == COMMAND_BUILD) {
       if (!next[1]) break;
       invocation->output = *++next;

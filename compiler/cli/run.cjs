@@ -5,6 +5,8 @@ const { WASI } = require("node:wasi");
 
 const BROKEN_PIPE = 64;
 const STATUS = { failedTests: 1, trouble: 2, panic: 101, brokenPipe: 141 };
+const STDERR = 2;
+const TRACE = 3;
 const TEST_PREFIX = "test.";
 
 const [command, descriptor, ...args] = process.argv.slice(1);
@@ -43,7 +45,9 @@ function relayed(call) {
 function instantiate(replacements) {
   const wasi = new WASI({ version: "preview1", args, returnOnExit: true });
   const calls = Object.entries(wasi.wasiImport).map(([name, call]) => [name, relayed(call)]);
-  const imports = { wasi_snapshot_preview1: { ...Object.fromEntries(calls), ...replacements } };
+  const write = relayed(wasi.wasiImport.fd_write);
+  const fd_write = (/** @type {number[]} */ ...[stream, ...rest]) => write(stream === TRACE ? STDERR : stream, ...rest);
+  const imports = { wasi_snapshot_preview1: { ...Object.fromEntries(calls), fd_write, ...replacements } };
   return { wasi, exports: new WebAssembly.Instance(compiled, imports).exports };
 }
 

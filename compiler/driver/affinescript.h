@@ -28,6 +28,8 @@ typedef enum {
   AFFINE_DEBUG = 1,
   // Builds a module that exports each `@test` function of the root file as `test.NAME`, in place of the program.
   AFFINE_TESTS = 2,
+  // Makes the program report each operation, its handler and its resumptions, as lines of JSON on descriptor 3.
+  AFFINE_TRACE = 4,
 } AffineOption;
 
 typedef enum { AFFINE_JSON, AFFINE_TEXT, AFFINE_COLOURED_TEXT } AffineFormat;

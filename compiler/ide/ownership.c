@@ -28,6 +28,7 @@ static Presence presence_of_parts(const Plan *plan, uint32_t drop, PathId path, 
 // NULL for an event that is not shown.
 static const char *kind_of_event(const Reader *reader, uint32_t at) {
   const Event *event = event_at(reader->plan, at);
+  if (event->is_replayed) return NULL;
   if (event->kind == EVENT_DROP)
     return event->is_reached && (presence_of_parts(reader->plan, at, event->path, MAY_BE_THERE) & MAY_BE_THERE) ? "drop"
                                                                                                                 : NULL;

@@ -6,6 +6,7 @@ void ir_start(Builder *b, const IrFunction *function) {
   code->instructions.count = code->operands.count = code->values.count = code->label_count = 0;
   b->regions.count = b->region_of_label.count = 0;
   b->is_reachable = true;
+  b->is_soft = false;
   vector_reserve(b->arena, &code->operands, 1);
   ir_constant(b, IR_WORD, 0);
   vector_for (parameter, &function->parameters) ir_value(b, parameter->type, VALUE_TEMPORARY, 0);
@@ -21,8 +22,9 @@ void ir_append(Builder *b, IrOperation operation, uint32_t immediate, const Valu
                Value result, uint32_t result_count) {
   if (!b->is_reachable) return;
   IrCode *code = &b->code;
-  vector_push(b->arena, &code->instructions,
-              (Instruction){(uint8_t)operation, result_count, result, code->operands.count, count, immediate});
+  vector_push(
+      b->arena, &code->instructions,
+      (Instruction){(uint8_t)operation, result_count, b->is_soft, result, code->operands.count, count, immediate});
   vector_reserve(b->arena, &code->operands, count);
   for (uint32_t i = 0; i < count; i++) code->operands.items[code->operands.count + i] = operands[i];
   code->operands.count += count;
@@ -100,6 +102,16 @@ void ir_end(Builder *b) {
   Region region = vector_pop(&b->regions);
   close_arm(b, &region, IR_END);
   if (!region.is_end_reached) ir_unreachable(b);
+}
+
+void ir_end_outermost(Builder *b) {
+  if (vector_last(&b->regions).is_end_reached || b->is_reachable) {
+    ir_end(b);
+    return;
+  }
+  b->regions.count--;
+  memmove(b->code.instructions.items, b->code.instructions.items + 1,
+          --b->code.instructions.count * sizeof(Instruction));
 }
 
 void ir_jump(Builder *b, IrLabel label) {

@@ -2,13 +2,6 @@
 // counts see to that, as for any value. The last field is dropped by a tail call, so a long list needs no stack.
 #include "ir/lower.h"
 
-bool has_field_to_drop(Lowerer *l, TypeId type, uint32_t tag) {
-  for (uint32_t i = 0; i < field_count(l->program, type, tag); i++) {
-    if (needs_drop(l, field_at(l->program, type, tag, i).type)) return true;
-  }
-  return false;
-}
-
 void drop_elements(Lowerer *l, TypeId array, uint32_t base, bool is_tail) {
   call_library(l, "traits", "drop_elements", type_argument(l->types, array, 0), base, is_tail);
 }

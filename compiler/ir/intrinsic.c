@@ -85,7 +85,7 @@ static void lower_abs(Lowerer *l, Use use) {
   }
   // With all bits of `sign` set for a negative number, this is its complement plus one.
   Value sign = ir_primitive(l->b, PRIMITIVE_I64_SHR_S, number, int_constant(l, 63));
-  push(l, ir_checked(l->b, IR_SUBTRACT, ir_primitive(l->b, PRIMITIVE_I64_XOR, number, sign), sign, use.site));
+  push(l, checked_arithmetic(l, IR_SUBTRACT, ir_primitive(l->b, PRIMITIVE_I64_XOR, number, sign), sign, use.site));
 }
 
 static const struct {

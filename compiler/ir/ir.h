@@ -38,8 +38,9 @@ typedef struct __attribute__((packed, aligned(4))) {
 
 typedef struct {
   uint8_t operation; // an IrOperation
-  uint32_t result_count : 24;
-  Value result; // the first; the others follow it
+  uint32_t result_count : 23;
+  bool is_soft : 1; // if it panics, it starts unwinding and carries on, and the code after it looks at the status
+  Value result;     // the first; the others follow it
   uint32_t first_operand, operand_count;
   uint32_t immediate;
 } Instruction;
@@ -67,6 +68,8 @@ typedef struct {
   const char *description; // of an import from the host or an export to it: its types, as JSON
   bool shares_memory;      // strings or arrays are among those types
   bool is_kernel;          // has no code: the linker knows it by name, or imports it if it has a description
+  bool catches;            // a panic in it comes back as an unwinding
+  bool is_eager;           // to be inlined, even if it is larger than most
   bool replaces_kernel;    // of the same name
   bool is_small, can_be_inlined, has_been_optimised, is_reached;
   Vector(IrParameter) parameters;
@@ -77,14 +80,15 @@ typedef struct {
 typedef struct {
   const char *bytes; // NULL if they are all zero
   uint32_t size;
-  bool is_string; // a cell
-  bool is_bare;   // text without a cell around it
+  bool is_string;  // a cell
+  bool is_control; // the block that std/control.h describes
+  bool is_bare;    // text without a cell around it
 } IrData;
 
 typedef struct {
   Arena *arena;
   Diagnostics *diagnostics;
-  bool is_debug;
+  bool is_debug, is_traced, has_finalised_cells;
   Vector(IrFunction *) functions;
   Indices written_functions; // those of the root file that are not generic, in the order that they are written
   Vector(IrData) data;
@@ -95,7 +99,10 @@ typedef struct {
 
 // The program must have no errors. Lowering reports those of the limits that only show here. The module lives
 // in the arena of the diagnostics.
-IrModule *lower_program(Program *program, Diagnostics *diagnostics, bool is_debug, bool is_for_tests);
+typedef struct {
+  bool is_debug, is_for_tests, is_traced;
+} BuildOptions;
+IrModule *lower_program(Program *program, Diagnostics *diagnostics, BuildOptions options);
 
 // Gives each function that may be needed, optimised and with its reference counting spelt out, and then NULL.
 // The code is valid until the next call, so that a large program's is never all in memory at once.

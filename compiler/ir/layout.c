@@ -146,6 +146,12 @@ static void lay_out_reference(Lowerer *l, Layout *layout) {
   for (uint32_t i = 0; i < layout->count; i++) layout->scalars[i] = is_shared ? referent->scalars[i] : IR_WORD;
 }
 
+static void lay_out_resumption(const Lowerer *l, Layout *layout) {
+  static const uint8_t FIELDS[] = {IR_MAYBE_CELL, IR_MAYBE_CELL, IR_CELL, IR_INT};
+  layout->count = COUNT_OF(FIELDS) - !l->module->is_traced;
+  memcpy(layout->scalars, FIELDS, layout->count);
+}
+
 static void lay_out(Lowerer *l, Layout *layout) {
   switch (type_kind(l->types, layout->type)) {
   case TYPE_BOOL: layout->scalars[layout->count++] = IR_BYTE; break;
@@ -163,6 +169,7 @@ static void lay_out(Lowerer *l, Layout *layout) {
   case TYPE_OPEN_RECORD:
   case TYPE_NAMED: lay_out_data(l, layout); break;
   case TYPE_REFERENCE: lay_out_reference(l, layout); break;
+  case TYPE_RESUMPTION: lay_out_resumption(l, layout); break;
   case TYPE_MODE:
   case TYPE_REFINED:
   case TYPE_FIELD: *layout = *layout_of(l, type_argument(l->types, layout->type, 0)); break;
@@ -179,6 +186,9 @@ static void lay_out(Lowerer *l, Layout *layout) {
   case TYPE_PARAMETER:
   case TYPE_VARIABLE:
   case TYPE_IO:
+  case TYPE_RIGID:
+  case TYPE_EFFECT:
+  case TYPE_ROW_EXCEPT:
   case TYPE_ROW:
   case TYPE_ROW_VARIABLE:
   case TYPE_ROW_SLOT:

@@ -4,6 +4,7 @@
 // of a tuple or the arguments of a call end up side by side with no further work.
 #pragma once
 
+#include "check/control.h"
 #include "check/host.h"
 #include "check/plan.h"
 #include "ir/passes.h"
@@ -45,6 +46,10 @@ typedef enum {
   JOB_INITIALISER,
   JOB_FINALISER,
   JOB_DROP,
+  JOB_ENTRY,
+  JOB_ARM,
+  JOB_HANDLED,
+  JOB_DRIVER,
   JOB_HASH,
   JOB_DIFFERENCE,
   JOB_KEY_DIFFERENCE,
@@ -52,6 +57,22 @@ typedef enum {
   JOB_ORDER,
   JOB_SHOW
 } JobKind;
+
+// What code may meet besides its arguments. A function is lowered once for each context that it is called in.
+typedef struct {
+  Power power;                         // with any, it is passed the chain of handlers
+  bool catches;                        // a `try` may be active, so a panic has to unwind
+  const struct HandlerInstance *known; // the innermost handler, if it is the same on every call
+} Context;
+
+static inline bool may_stop(Context context) { return context.catches || context.power >= POWER_UNWINDS; }
+
+// The types that the type parameters of the operations around some code stand for.
+typedef struct Rigids {
+  uint32_t first, count;
+  const TypeId *types;
+  const struct Rigids *outer;
+} Rigids;
 
 // A function that has been declared and is still to be lowered.
 typedef struct {
@@ -61,9 +82,13 @@ typedef struct {
   const Expression *source; // a lambda, or the mention that a wrapper is for
   TypeId type;              // what a derived function is for
   const Plan *plan;         // for a lambda, that of the function around it
+  Context context;
+  const struct HandlerInstance *handler; // the innermost that it is a part of, or a lambda inside
+  const HandlerArm *arm;
+  const Rigids *rigids;
 } Job;
 
-typedef enum { TO_NOWHERE, TO_VARIABLES, TO_CALLER } DestinationKind;
+typedef enum { TO_NOWHERE, TO_VARIABLES, TO_CALLER, TO_HANDLER } DestinationKind;
 
 // Where an expression's value goes. Passing it down lets each branch deliver its own, and shows which calls are last.
 typedef struct {
@@ -80,6 +105,19 @@ typedef struct LoopTarget {
   struct LoopTarget *outer;
 } LoopTarget;
 
+// Where unwinding goes next, inside this function.
+typedef struct Landing {
+  IrLabel label;
+  uint32_t owners; // that are still in scope there
+  struct Landing *outer;
+} Landing;
+
+typedef struct {
+  Value cell, offset; // without a cell, the storage's offsets are variables
+  Storage storage;
+  bool is_indirect; // or else they are addresses
+} Place;
+
 typedef struct {
   const Definition *constant;
   uint32_t data;
@@ -87,7 +125,7 @@ typedef struct {
 } Global;
 
 // The kernels that generated code calls by itself. X(NAME, name, parameters, results): a letter for
-// each type, as in bYte, Word, Int, Float, Cell and Borrowed cell.
+// each type, as in bYte, Word, Int, Float, Cell, Maybe a cell, and Borrowed cell.
 // clang-format off
 #define KERNELS(X) \
   X(CELL_NEW, "cell_new", "ww", "c") \
@@ -107,6 +145,13 @@ typedef struct {
   X(FLOAT_REMAINDER, "fmod", "ff", "f") \
   X(WRITE_OUTPUT, "write_output", "ww", "") \
   X(PANIC, "panic_text", "bi", "") \
+  X(FRAME_NEW, "frame_new", "ww", "w") \
+  X(FRAME_FREE, "frame_free", "ww", "") \
+  X(TAKE_FRAMES, "take_frames", "", "m") \
+  X(RUN_FRAMES, "run_frames", "mi", "") \
+  X(RESUME_FRAMES, "resume_frames", "wwmi", "") \
+  X(CLAIM_GUARD, "claim_guard", "b", "i") \
+  X(REPORT_FAULT, "report_fault", "", "") \
   X(CHECK_FOR_LEAKS, "check_for_leaks", "", "")
 #define KERNEL_ENUMERATOR(name, ...) KERNEL_##name,
 typedef enum { KERNELS(KERNEL_ENUMERATOR) KERNEL_COUNT } Kernel;
@@ -127,10 +172,13 @@ typedef struct {
   Vector(Layout *) layouts; // by type
   uint32_t layout_depth;
   Vector(Global) globals;
-  IrFunction *kernels[KERNEL_COUNT];
-  bool uses_finalisers; // in the code so far
-  bool has_finalisers;  // some lambda holds a resource, so freeing a cell may run code
-                        // For the function being lowered:
+  IrFunction *kernels[2][KERNEL_COUNT]; // without and with catching
+  Control control;
+  bool uses_finalisers, uses_frames; // in the code so far
+  uint32_t control_data, handler_count;
+  Vector(struct Exchange *) exchanges;
+  Map exchange_indices, specialisations;
+  // For the function being lowered:
   Job job;
   const Plan *plan;      // NULL if ownership asks nothing of it
   Vector(uint8_t) homes; // by local, if there is a plan
@@ -140,6 +188,21 @@ typedef struct {
   Indices local_starts, local_values; // by local: where its values are in the second
   Value site;                         // in the library: the place of the user's call
   LoopTarget *loop;
+  Context context;
+  Value evidence;                  // the chain of handlers
+  Value link, guard;               // in a part of a handler: its own, and that of `resume` if it has to last to the end
+  Indices records;                 // of the handlers around this point
+  Vector(const Variable *) owners; // in scope, or recently so
+  Vector(bool) is_gone;            // by path: an owner that has been dropped
+  IrLabel stopped;                 // the end of the function, when it is unwinding
+  Landing *landing;
+  struct Gate *gate;
+  uint32_t finally_depth;
+  uint32_t caught; // where the panic that is being caught is on the stack
+  bool has_suspension;
+  // For the call being made:
+  const Expression *call;
+  Vector(Place) loans; // that its further results go back to
 } Lowerer;
 
 static inline void push(Lowerer *l, Value value) { vector_push(l->arena, &l->stack, value); }
@@ -158,8 +221,9 @@ static inline void keep_top(Lowerer *l, uint32_t base, uint32_t count) {
   l->stack.count = base + count;
 }
 
+TypeId concrete_in(Lowerer *l, const Job *job, TypeId type);
 static inline TypeId concrete(Lowerer *l, TypeId type) {
-  return type_has(l->types, type, HAS_PARAMETER) ? instantiate_type(l->program, type, l->job.instance.generics) : type;
+  return type_has(l->types, type, HAS_PARAMETER | HAS_RIGID) ? concrete_in(l, &l->job, type) : type;
 }
 static inline const Note *note_of(const Lowerer *l, const Expression *expression) {
   return l->plan ? find_note(l->plan, expression) : NULL;
@@ -168,12 +232,16 @@ static inline Home home_of(const Lowerer *l, const Local *local) {
   return l->plan ? l->homes.items[local->index] : HOME_VALUES;
 }
 static inline bool needs_drop(const Lowerer *l, TypeId type) { return nature_of(l->program, type) & HAS_DROP; }
-// What a function returns can point into its `mut` arguments, so it is given their addresses.
-static inline bool takes_addresses(const Lowerer *l, TypeId result) {
-  return type_has(l->types, result, HAS_REFERENCE) && count_references_in(l->types, result) > 0;
+// A function is given the addresses of its `mut` arguments if what it returns can point into them, or if it may be
+// suspended, since they are shared by all its resumptions.
+static inline bool takes_addresses(const Lowerer *l, TypeId function, Power power) {
+  TypeId result = function_result(l->types, function);
+  return power == POWER_SUSPENDS ||
+         (type_has(l->types, result, HAS_REFERENCE) && count_references_in(l->types, result) > 0);
 }
 static inline Value int_constant(Lowerer *l, int64_t value) { return ir_constant(l->b, IR_INT, value); }
 static inline Value word_constant(Lowerer *l, int64_t value) { return ir_constant(l->b, IR_WORD, (int32_t)value); }
+static inline Value evidence_here(Lowerer *l) { return l->evidence != NO_VALUE ? l->evidence : word_constant(l, 0); }
 static inline Value no_cell(Lowerer *l) { return ir_constant(l->b, IR_MAYBE_CELL, CELL_IMMEDIATE_BIT); }
 
 // layout.c. Types are concrete.
@@ -230,29 +298,66 @@ void build_tests(Lowerer *l);
 IrFunction *declare_function(Lowerer *l, const char *name, Span span);
 void add_parameters(Lowerer *l, IrFunction *function, TypeId type, bool is_borrowed);
 void add_results(Lowerer *l, IrTypes *results, TypeId type);
-void add_signature(Lowerer *l, IrFunction *function, TypeId type, bool honours_ref);
+void add_signature(Lowerer *l, IrFunction *function, TypeId type, bool honours_ref, bool is_by_address);
 // The results of a function of this type: its value, and then what its `mut` parameters have become.
-void add_function_results(Lowerer *l, IrTypes *results, TypeId type);
+void add_function_results(Lowerer *l, IrTypes *results, TypeId type, bool is_by_address);
 Instance concrete_instance(Lowerer *l, Instance instance);
-// Following calls would jump all over a large program's memory, which costs more than lowering what is never called.
-static inline bool is_lowered_in_order(const Lowerer *l, const Definition *definition) {
-  return definition->kind == DEFINITION_FUNCTION && definition->module == l->program->root &&
-         definition->id < definition->module->end_definition && definition->generics.count == 0 &&
-         !is_host_function(definition) && !definition->is_test;
-}
-IrFunction *instance_function(Lowerer *l, Instance instance);
-// The function for this job kind and key if there is one. Otherwise NULL, after which the caller must queue one.
+bool is_lowered_in_order(const Lowerer *l, const Definition *definition);
+IrFunction *instance_function(Lowerer *l, Instance instance, Context context);
+// What tells one lowering of a definition from another. NO_TYPE if it has neither generics nor a context.
+TypeId instance_key(Lowerer *l, Instance instance, Context context);
+// The function for this job kind and key if there is one. Otherwise NULL, after which the caller must share one.
 IrFunction *known_function(Lowerer *l, JobKind kind, uint32_t definition, TypeId key);
+void share_function(Lowerer *l, JobKind kind, uint32_t definition, TypeId key, const IrFunction *function);
+// With a key, the function is shared too.
 void queue_job(Lowerer *l, Job job, uint32_t definition, TypeId key);
-// These take their arguments from `base` up, and leave their results there.
-void call_function(Lowerer *l, const IrFunction *function, uint32_t base, bool is_tail);
-void call_instance(Lowerer *l, Instance instance, uint32_t base, Value site, bool is_tail);
-void call_library(Lowerer *l, const char *module, const char *name, TypeId generic, uint32_t base, bool is_tail);
 // For the functions that are derived from a type's shape.
 IrFunction *known_derived(Lowerer *l, JobKind kind, TypeId type);
 IrFunction *declare_derived(Lowerer *l, JobKind kind, TypeId type, const char *name);
 bool has_own_impl(Lowerer *l, TypeId type, Need need);
+IrFunction *kernel_function(Lowerer *l, Kernel kernel, bool catches);
+bool takes_site(const Definition *definition);
+
+// calls.c. These take their arguments from `base` up, and leave their results there.
+void call_in_context(Lowerer *l, const IrFunction *function, Context context, uint32_t base, bool is_tail);
+void call_function(Lowerer *l, const IrFunction *function, uint32_t base, bool is_tail);
+void call_closure(Lowerer *l, TypeId type, Context context, uint32_t base, bool is_tail);
+void call_effectful(Lowerer *l, Instance instance, Power power, uint32_t base, Value site, bool is_tail);
+static inline void call_instance(Lowerer *l, Instance instance, uint32_t base, Value site, bool is_tail) {
+  call_effectful(l, instance, POWER_NONE, base, site, is_tail);
+}
+void call_library(Lowerer *l, const char *module, const char *name, TypeId generic, uint32_t base, bool is_tail);
+// For a helper that cannot panic.
+void call_library_plainly(Lowerer *l, const char *module, const char *name, uint32_t base);
 Value call_kernel(Lowerer *l, Kernel kernel, const Value *arguments);
+void return_loans(Lowerer *l);
+// Whether a tail call can leave it to the callee to stop.
+bool can_leave_to(const Lowerer *l, Context callee);
+Power power_of_mention(Lowerer *l, const Expression *mention);
+
+// lower_stop.c. After a call whose results are on the stack from `base`.
+void check_status(Lowerer *l, Context callee, uint32_t base);
+// Ends a function that may stop.
+void finish_stopping(Lowerer *l);
+
+// lower_handle.c, lower_arm.c, lower_general.c, lower_perform.c and lower_try.c. Those that give a bool are false if
+// they left no value.
+void lower_handle(Lowerer *l, const Expression *handle, Destination destination);
+void build_entry(Lowerer *l);
+void deliver_to_handler(Lowerer *l);
+bool lower_resume(Lowerer *l, const Expression *resume, bool is_last);
+void build_handled(Lowerer *l);
+void build_driver(Lowerer *l);
+void build_general_arm(Lowerer *l);
+bool lower_perform(Lowerer *l, Instance operation, uint32_t base, Span span, bool is_last);
+void build_dispatchers(Lowerer *l);
+void lower_leave(Lowerer *l, const Expression *leave);
+void lower_catch(Lowerer *l, const Expression *expression, Destination destination);
+void lower_rethrow(Lowerer *l);
+void lower_finally(Lowerer *l, const Expression *expression);
+
+// resumable.c
+void split_resumable(Lowerer *l, IrFunction *function);
 
 // lower_expression.c
 void lower(Lowerer *l, const Expression *expression);
@@ -266,10 +371,18 @@ static inline Value *values_of_local(const Lowerer *l, const Local *local) {
   return l->local_values.items + l->local_starts.items[local->index];
 }
 void push_local(Lowerer *l, const Local *local);
+// To values that are already in that home. Gives how many it took.
+uint32_t bind_at_home(Lowerer *l, const Local *local, Home home, uint32_t from);
+// The `mut` parameters that are among the function's results.
+bool has_changed_parameters(const Lowerer *l);
+void push_changed_parameters(Lowerer *l);
 Value site_of(Lowerer *l, const Expression *expression);
 Value site_at(Lowerer *l, Span span);
 
 // lower_operator.c
+Value checked_arithmetic(Lowerer *l, IrOperation operation, Value left, Value right, Value site);
+// The operands are a sequence, an index and a site. Gives the byte offset.
+Value checked_index(Lowerer *l, uint32_t element_size, const Value *operands);
 void lower_unary(Lowerer *l, const Expression *expression);
 void lower_binary(Lowerer *l, const Expression *expression);
 // For a binary operator or a compound assignment. Replaces the operands on the stack from `base`.
@@ -291,18 +404,15 @@ bool lower_call(Lowerer *l, const Expression *call, bool is_last);
 // lower_closure.c
 void lower_lambda(Lowerer *l, const Expression *lambda);
 void lower_function_value(Lowerer *l, const Expression *mention);
-void bind_captures(Lowerer *l, Value environment);
+// These two are for a lambda, or a handler whose `resume` is kept.
+void push_environment(Lowerer *l, const Expression *source);
+void bind_captures(Lowerer *l, const Expression *source, Value environment);
 void build_wrapper(Lowerer *l);
 void build_finaliser(Lowerer *l);
-// What the kernels call to reach a finaliser.
-void build_finalising(Lowerer *l);
+// What a kernel calls to reach the function in a table slot.
+void build_slot_call(Lowerer *l, const char *name);
 
 // lower_place.c
-typedef struct {
-  Value cell, offset; // without a cell, the storage's offsets are variables
-  Storage storage;
-  bool is_indirect; // or else they are addresses
-} Place;
 // Evaluating a place pushes its indices. Opening it, later, checks them and unshares each cell on the way.
 void push_indices(Lowerer *l, const Expression *place);
 Place open_place(Lowerer *l, const Expression *place, uint32_t *next_index);
@@ -311,6 +421,11 @@ void fill_place(Lowerer *l, const Place *place);
 void push_addresses(Lowerer *l, const Place *place);
 void lower_assignment(Lowerer *l, const Expression *assignment);
 void lower_borrow(Lowerer *l, const Expression *borrow);
+Value bare_address(Lowerer *l, Value cell);
+Place place_at_addresses(Lowerer *l, TypeId type, const Value *addresses);
+// The local's scalars, and then a flag for each of its paths that is moved.
+Place whole_box(Lowerer *l, const Local *local);
+void push_scalars(Lowerer *l, IrOperation operation, const Place *place);
 // Moves the local's value into a box.
 void box_local(Lowerer *l, const Local *local);
 bool is_in_memory(Lowerer *l, const Expression *place);
@@ -329,6 +444,16 @@ void keep_held(Lowerer *l, const Note *note);
 void run_drops(Lowerer *l, const Indices *drops);
 // The value of the event's path is on the stack from `value`.
 void drop_as_planned(Lowerer *l, uint32_t event, uint32_t value);
+// For unwinding, to where that many owners are still in scope.
+bool has_owner_to_drop(Lowerer *l, uint32_t kept);
+void drop_owners_by_flags(Lowerer *l, uint32_t kept);
+// For suspending: what the frame weighs, and the contents of its boxes.
+Value weight_of_owners(Lowerer *l);
+bool has_boxes(Lowerer *l);
+void push_boxes(Lowerer *l);
+void restore_boxes(Lowerer *l);
+void enter_owner(Lowerer *l, const Variable *variable);
+void close_scopes(Lowerer *l, const Expression *expression);
 // These two need a plan. The expression's value is on the stack from `base`.
 void finish_planned(Lowerer *l, const Expression *expression, uint32_t base);
 bool has_work_after(Lowerer *l, const Expression *expression, bool is_last);
@@ -336,7 +461,7 @@ bool has_work_after(Lowerer *l, const Expression *expression, bool is_last);
 // derive_drop.c. These take the value, or an array and the index to start at, from `base` up.
 void drop_top(Lowerer *l, TypeId type, uint32_t base, bool is_tail);
 void drop_elements(Lowerer *l, TypeId array, uint32_t base, bool is_tail);
-bool has_field_to_drop(Lowerer *l, TypeId type, uint32_t tag);
+
 void build_drop(Lowerer *l);
 
 // lower_sequence.c

@@ -1,11 +1,11 @@
-// Calls: their arguments, what their `mut` arguments become, and whether they can be tail calls.
+// Calls as they are written: their arguments, what their `mut` arguments become, and whether they can be tail calls.
 #include "ir/lower.h"
 
 // The function's own `mut` parameters are among its results, so the callee must give back exactly those.
 static bool passes_on_loans(const Lowerer *l, const Expression *call) {
   uint32_t next = 0;
   vector_for (parameter, &l->code->parameters) {
-    if ((*parameter)->mode != MODE_MUT) continue;
+    if ((*parameter)->mode != MODE_MUT || home_of(l, *parameter) == HOME_ADDRESSES) continue;
     while (next < call->count && call->operands[next]->kind != EXPRESSION_LEND) next++;
     const Expression *place = next < call->count ? call->operands[next++]->operands[0] : NULL;
     if (!place || place->kind != EXPRESSION_LOCAL || place->local != *parameter ||
@@ -17,31 +17,40 @@ static bool passes_on_loans(const Lowerer *l, const Expression *call) {
 }
 
 // A call that never returns may stand where any type is expected, but its results are not the function's.
-static bool can_be_tail_call(Lowerer *l, const Expression *call) {
-  if (call->type == NEVER_TYPE &&
-      (l->code->body->type != NEVER_TYPE || (note_of(l, call) && note_of(l, call)->held.count > 0)))
+static bool can_be_tail_call(Lowerer *l, const Expression *call, bool is_by_address) {
+  const Note *note = note_of(l, call);
+  if (l->guard != NO_VALUE ||
+      (call->type == NEVER_TYPE && (l->code->body->type != NEVER_TYPE || (note && note->held.count > 0))))
     return false;
-  return takes_addresses(l, concrete(l, call->type)) || passes_on_loans(l, call);
+  return is_by_address ? !has_changed_parameters(l) : passes_on_loans(l, call);
 }
-
-typedef Vector(Place) Places;
 
 static bool is_late_receiver(const Expression *call, uint32_t index) {
   return call->operation == TOKEN_DOT && index == (call->kind == EXPRESSION_CALL_VALUE) &&
          call->operands[index]->kind != EXPRESSION_LEND;
 }
 
+// Where a panic can be caught, no place may be emptied until all are known to be there.
+static void check_places(Lowerer *l, const Expression *call, uint32_t next) {
+  for (uint32_t i = 0; i < call->count; i++) {
+    const Expression *operand = call->operands[i];
+    if (operand->kind == EXPRESSION_LEND)
+      open_place(l, operand->operands[0], &next);
+    else if (!is_late_receiver(call, i))
+      next += layout_for(l, operand->type)->count;
+  }
+}
+
 // The operands are on the stack from `base`, with only indices for the lent ones. A place is opened after all the
 // arguments are evaluated, so `xs.push(len(xs))` sees the array whole.
-static Places open_loans(Lowerer *l, const Expression *call, uint32_t base) {
-  Places places = {0};
+static void open_loans(Lowerer *l, const Expression *call, uint32_t base, bool is_by_address) {
+  Vector(Place) places = {0};
   uint32_t end = height(l);
   uint32_t next = base;
   for (uint32_t i = 0; i < call->count; i++) {
     const Expression *operand = call->operands[i];
     if (operand->kind == EXPRESSION_LEND) {
       Place place = open_place(l, operand->operands[0], &next);
-      bool is_by_address = takes_addresses(l, concrete(l, call->type));
       (is_by_address ? push_addresses : take_place)(l, &place);
       if (!is_by_address) vector_push(l->arena, &places, place);
     } else if (is_late_receiver(call, i)) {
@@ -52,41 +61,56 @@ static Places open_loans(Lowerer *l, const Expression *call, uint32_t base) {
     }
   }
   keep_top(l, base, height(l) - end);
-  return places;
+  vector_assign(l->arena, &l->loans, &places);
 }
 
-// The function comes first on the stack, but its captures and its slot are passed last.
-static void call_closure(Lowerer *l, TypeId type, uint32_t base, bool is_tail) {
-  IrTypes results = {0};
-  add_function_results(l, &results, type);
-  push_copies(l, base, 2);
-  Value first = ir_call(l->b, is_tail ? IR_TAIL_CALL_SLOT : IR_CALL_SLOT, 0, stack_at(l, base + 2),
-                        height(l) - base - 2, results.items, results.count);
-  l->stack.count = base;
-  if (!is_tail) push_run(l, first, results.count);
+static void push_arguments(Lowerer *l, const Expression *call, bool is_by_address) {
+  uint32_t base = height(l);
+  uint32_t loans = 0;
+  for (uint32_t i = 0; i < call->count; i++) {
+    if (!is_late_receiver(call, i)) lower(l, call->operands[i]);
+    loans += call->operands[i]->kind == EXPRESSION_LEND || is_late_receiver(call, i);
+  }
+  if (loans > 1 && l->context.catches) check_places(l, call, base);
+  if (loans > 0) open_loans(l, call, base, is_by_address);
+}
+
+static bool passes_addresses(Lowerer *l, const Expression *call, Power power) {
+  if (!l->plan) return false;
+  return (call->kind == EXPRESSION_CALL_VALUE ? l->control.greatest : power) == POWER_SUSPENDS ||
+         count_references_in(l->types, concrete(l, call->type)) > 0;
+}
+
+// False if it was a tail call.
+static bool make_call(Lowerer *l, const Expression *call, uint32_t base, Power power, bool is_last) {
+  bool is_value = call->kind == EXPRESSION_CALL_VALUE;
+  if (!is_value && is_operation(call->instance.definition))
+    return lower_perform(l, concrete_instance(l, call->instance), base,
+                         node_span(l->job.instance.definition->module->syntax, call->node), is_last);
+  Context context = {.power = power, .catches = is_value ? l->control.has_try : l->context.catches};
+  bool is_tail = is_last && can_leave_to(l, context);
+  if (is_value) {
+    call_closure(l, concrete(l, call->operands[0]->type), context, base, is_tail);
+  } else {
+    Value site = call->instance.definition->module->is_library ? site_of(l, call) : NO_VALUE;
+    call_effectful(l, concrete_instance(l, call->instance), power, base, site, is_tail);
+  }
+  return !is_tail;
 }
 
 bool lower_call(Lowerer *l, const Expression *call, bool is_last) {
   uint32_t base = height(l);
-  bool has_loans = false;
-  for (uint32_t i = 0; i < call->count; i++) {
-    if (!is_late_receiver(call, i)) lower(l, call->operands[i]);
-    has_loans |= call->operands[i]->kind == EXPRESSION_LEND || is_late_receiver(call, i);
-  }
-  Places places = has_loans ? open_loans(l, call, base) : (Places){0};
-  bool is_tail = is_last && can_be_tail_call(l, call);
+  Power power = power_of_mention(l, call);
+  bool is_by_address = passes_addresses(l, call, power);
   const Note *note = note_of(l, call);
+  push_arguments(l, call, is_by_address);
   mark_moves(l, note);
   if (is_last && note) run_drops(l, &note->drops_after);
-  if (call->kind == EXPRESSION_CALL_VALUE) {
-    call_closure(l, concrete(l, call->operands[0]->type), base, is_tail);
-  } else {
-    Value site = call->instance.definition->module->is_library ? site_of(l, call) : NO_VALUE;
-    call_instance(l, concrete_instance(l, call->instance), base, site, is_tail);
-  }
-  if (is_tail) return false;
+  l->call = call;
+  bool comes_back = make_call(l, call, base, power, is_last && can_be_tail_call(l, call, is_by_address));
+  if (!comes_back) l->loans.count = 0;
+  return_loans(l);
   keep_held(l, note);
   if (call->type == NEVER_TYPE) ir_unreachable(l->b);
-  while (places.count > 0) fill_place(l, &vector_pop(&places));
-  return true;
+  return comes_back;
 }

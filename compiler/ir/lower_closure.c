@@ -5,85 +5,98 @@
 // In the library, a lambda also captures the place of the user's call.
 static bool carries_site(const Lowerer *l) { return l->job.instance.definition->module->is_library; }
 
+static const Locals *captures_of(const Expression *source) {
+  return &(source->kind == EXPRESSION_LAMBDA ? source->lambda : source->handler->kept)->captures;
+}
+
 // Copies of a lambda share what it captures, so a resource among that is dropped when the cell is freed.
-static bool needs_finaliser(Lowerer *l, const Callable *lambda) {
+static bool needs_finaliser(Lowerer *l, const Expression *source) {
   bool does = false;
-  vector_for (capture, &lambda->captures) does |= l->plan && needs_drop(l, concrete(l, (*capture)->type));
+  vector_for (capture, captures_of(source)) does |= l->plan && needs_drop(l, concrete(l, (*capture)->type));
   return does;
 }
 
-static Constructor environment_of(Lowerer *l, const Callable *lambda) {
+static Constructor environment_of(Lowerer *l, const Expression *source) {
   IrTypes types = {0};
-  if (needs_finaliser(l, lambda)) vector_push(l->arena, &types, IR_WORD);
-  vector_for (capture, &lambda->captures) add_results(l, &types, concrete(l, (*capture)->type));
+  if (needs_finaliser(l, source)) vector_push(l->arena, &types, IR_WORD);
+  vector_for (capture, captures_of(source)) add_results(l, &types, concrete(l, (*capture)->type));
   if (carries_site(l)) add_results(l, &types, INT_TYPE);
   Constructor environment = {.storage = {.count = types.count, .types = types.items}};
-  if (needs_finaliser(l, lambda))
+  if (needs_finaliser(l, source))
     arrange_finalised_cell(l, &environment);
   else if (types.count > 0)
     arrange_cell(l, &environment, 0);
   return environment;
 }
 
-static IrFunction *declare_closure(Lowerer *l, const char *name, const Expression *expression) {
-  const Module *module = l->job.instance.definition->module;
-  IrFunction *function =
-      declare_function(l, name,
-                       module->is_library ? l->job.function->span
-                                          : (Span){module->syntax->source, expression->site, expression->site + 1});
-  add_signature(l, function, concrete(l, expression->type), false);
-  vector_push(l->arena, &function->parameters, (IrParameter){.type = IR_MAYBE_CELL});
-  return function;
-}
-
-static Value queue_for_lambda(Lowerer *l, JobKind kind, IrFunction *function, const Expression *lambda) {
+static Value queue_for(Lowerer *l, JobKind kind, IrFunction *function, const Expression *source, Context context) {
   queue_job(l,
-            (Job){.kind = kind, .function = function, .instance = l->job.instance, .source = lambda, .plan = l->plan},
+            (Job){.kind = kind,
+                  .function = function,
+                  .instance = l->job.instance,
+                  .source = source,
+                  .plan = l->plan,
+                  .context = context,
+                  .handler = l->job.handler,
+                  .rigids = l->job.rigids},
             0, NO_TYPE);
   return ir_value(l->b, IR_WORD, VALUE_FUNCTION, function->index);
 }
 
-void lower_lambda(Lowerer *l, const Expression *lambda) {
-  Value slot = queue_for_lambda(l, JOB_LAMBDA, declare_closure(l, "lambda", lambda), lambda);
-  if (needs_finaliser(l, lambda->lambda)) {
+// It may be called from anywhere, so under any handlers, and under any `try` that the program has.
+static Value declare_closure(Lowerer *l, JobKind kind, const char *name, const Expression *source) {
+  const Module *module = l->job.instance.definition->module;
+  TypeId type = concrete(l, source->type);
+  IrFunction *function = declare_function(
+      l, name,
+      module->is_library ? l->job.function->span : (Span){module->syntax->source, source->site, source->site + 1});
+  add_signature(l, function, type, false, takes_addresses(l, type, l->control.greatest));
+  if (l->control.greatest > POWER_NONE) vector_push(l->arena, &function->parameters, (IrParameter){.type = IR_WORD});
+  vector_push(l->arena, &function->parameters, (IrParameter){.type = IR_MAYBE_CELL});
+  return queue_for(l, kind, function, source,
+                   (Context){.power = power_of_mention(l, source), .catches = l->control.has_try});
+}
+
+void push_environment(Lowerer *l, const Expression *source) {
+  if (needs_finaliser(l, source)) {
     IrFunction *finaliser = declare_function(l, "finalise", l->job.function->span);
     vector_push(l->arena, &finaliser->parameters, (IrParameter){.type = IR_WORD});
-    l->uses_finalisers = true;
-    push(l, queue_for_lambda(l, JOB_FINALISER, finaliser, lambda));
+    l->uses_finalisers = l->module->has_finalised_cells = true;
+    push(l, queue_for(l, JOB_FINALISER, finaliser, source, (Context){0}));
   }
-  Constructor environment = environment_of(l, lambda->lambda);
-  vector_for (capture, &lambda->lambda->captures) push_local(l, *capture);
-  if (carries_site(l)) push(l, site_of(l, lambda));
-  if (environment.storage.count > 0) {
+  Constructor environment = environment_of(l, source);
+  vector_for (capture, captures_of(source)) push_local(l, *capture);
+  if (carries_site(l)) push(l, site_of(l, source));
+  if (environment.storage.count > 0)
     make_cell(l, &environment);
-  } else {
+  else
     push(l, no_cell(l));
-  }
+}
+
+void lower_lambda(Lowerer *l, const Expression *lambda) {
+  Value slot = declare_closure(l, JOB_LAMBDA, "lambda", lambda);
+  push_environment(l, lambda);
   push(l, slot);
 }
 
-void bind_captures(Lowerer *l, Value cell) {
-  Constructor environment = environment_of(l, l->code);
-  uint32_t next = height(l) + needs_finaliser(l, l->code);
+void bind_captures(Lowerer *l, const Expression *source, Value cell) {
+  Constructor environment = environment_of(l, source);
+  uint32_t base = height(l);
+  uint32_t next = base + needs_finaliser(l, source);
   push_loads(l, IR_LOAD, cell, NO_VALUE, &environment.storage);
-  vector_for (capture, &l->code->captures) {
-    Local fixed = **capture;
-    fixed.is_mutable = false;
-    bind_local(l, &fixed, next);
-    next += layout_for(l, fixed.type)->count;
-  }
+  vector_for (capture, captures_of(source)) next += bind_at_home(l, *capture, HOME_VALUES, next);
   if (carries_site(l)) l->site = *stack_at(l, next);
-  l->stack.count -= environment.storage.count;
-  const Note *note = note_of(l, l->job.source);
-  if (!note || !note->inner) return;
-  push(l, cell);
-  push(l, word_constant(l, 0));
-  bind_local(l, note->inner->local, height(l) - 2);
-  l->stack.count -= 2;
+  const Note *note = note_of(l, source);
+  if (note && note->inner) {
+    push(l, cell);
+    bind_local(l, note->inner->local, height(l) - 1);
+    enter_owner(l, note->inner);
+  }
+  l->stack.count = base;
 }
 
-void build_finalising(Lowerer *l) {
-  IrFunction *function = declare_function(l, "finalise_cell", l->job.function->span);
+void build_slot_call(Lowerer *l, const char *name) {
+  IrFunction *function = declare_function(l, name, l->job.function->span);
   function->replaces_kernel = true;
   for (int i = 0; i < 2; i++) vector_push(l->arena, &function->parameters, (IrParameter){.type = IR_WORD});
   start_job(l, (Job){.function = function});
@@ -91,12 +104,11 @@ void build_finalising(Lowerer *l) {
   finish_function(l);
 }
 
-// The cell is already dead, so it comes as a bare address.
-// The captures are dropped in the order that the lambda first mentions them.
+// The cell is already dead, so it comes as a bare address. The captures are dropped in the order that the lambda first
+// mentions them.
 void build_finaliser(Lowerer *l) {
-  l->code = l->job.source->lambda;
-  bind_captures(l, 1);
-  vector_for (capture, &l->code->captures) {
+  bind_captures(l, l->job.source, 1);
+  vector_for (capture, captures_of(l->job.source)) {
     if (!needs_drop(l, concrete(l, (*capture)->type))) continue;
     push_local(l, *capture);
     drop_top(l, concrete(l, (*capture)->type), 0, false);
@@ -106,16 +118,35 @@ void build_finaliser(Lowerer *l) {
 
 // A named function is wrapped to take captures too. Each mention has its own wrapper, which knows where it stands.
 void lower_function_value(Lowerer *l, const Expression *mention) {
-  IrFunction *wrapper = declare_closure(l, name_of(l->program, mention->instance.definition->name), mention);
-  queue_job(l, (Job){.kind = JOB_WRAPPER, .function = wrapper, .instance = l->job.instance, .source = mention}, 0,
-            NO_TYPE);
   push(l, no_cell(l));
-  push(l, ir_value(l->b, IR_WORD, VALUE_FUNCTION, wrapper->index));
+  push(l, declare_closure(l, JOB_WRAPPER, name_of(l->program, mention->instance.definition->name), mention));
+}
+
+// The wrapper may be given addresses where the function wants values.
+static void push_wrapped_arguments(Lowerer *l, TypeId type, bool takes_values) {
+  Value next = 1;
+  for (uint32_t i = 0; i < function_arity(l->types, type); i++) {
+    TypeId parameter = type_argument(l->types, type, i);
+    uint32_t count = layout_of(l, parameter)->count;
+    push_run(l, next, count);
+    next += count;
+    if (!takes_values || parameter_mode(l->types, parameter) != MODE_MUT) continue;
+    vector_push(l->arena, &l->loans, place_at_addresses(l, parameter, stack_at(l, l->stack.count -= count)));
+    take_place(l, &vector_last(&l->loans));
+  }
 }
 
 void build_wrapper(Lowerer *l) {
   const Expression *mention = l->job.source;
-  push_run(l, 1, l->job.function->parameters.count - 1);
-  Value site = site_of(l, mention);
-  call_instance(l, concrete_instance(l, mention->instance), 0, site, true);
+  TypeId type = concrete(l, mention->type);
+  Instance instance = concrete_instance(l, mention->instance);
+  push_wrapped_arguments(l, type,
+                         takes_addresses(l, type, l->control.greatest) && !takes_addresses(l, type, l->context.power));
+  bool is_tail = l->loans.count == 0;
+  if (is_operation(instance.definition))
+    lower_perform(l, instance, 0, l->job.function->span, true);
+  else
+    call_effectful(l, instance, l->context.power, 0, site_of(l, mention), is_tail);
+  return_loans(l);
+  ir_append(l->b, IR_RETURN, 0, stack_at(l, 0), height(l), NO_VALUE, 0);
 }

@@ -133,6 +133,7 @@ static void bind_remainder(Lowerer *l, const Note *note, Value array, Value posi
   push(l, array);
   push(l, ir_primitive(l->b, PRIMITIVE_I64_ADD, position, int_constant(l, 1)));
   bind_local(l, note->inner->local, height(l) - 2);
+  enter_owner(l, note->inner);
   l->stack.count -= 2;
 }
 
@@ -151,6 +152,8 @@ void lower_for(Lowerer *l, const Expression *expression) {
   bind_remainder(l, note_of(l, expression), first, position);
   Value step = push_current(l, expression, first, position);
   lower_turn(l, expression, base);
+  if (note_of(l, expression) && note_of(l, expression)->inner)
+    l->is_gone.items[note_of(l, expression)->inner->path] = true;
   if (is_inclusive) ir_jump_if(l->b, ir_compare(l->b, IS_EQUAL, position, end), loop.exit);
   ir_move(l->b, counter, ir_primitive(l->b, PRIMITIVE_I64_ADD, position, step));
   leave_loop(l, &loop);

@@ -31,14 +31,21 @@ void bind_local_to_variables(Lowerer *l, const Local *local) {
 
 // A local that never changes is only another name for the values that it is given.
 void bind_local(Lowerer *l, const Local *local, uint32_t from) {
-  uint32_t count = layout_for(l, local->type)->count;
-  if (local->is_mutable) {
-    bind_local_to_variables(l, local);
-    for (uint32_t i = 0; i < count; i++) ir_move(l->b, values_of_local(l, local)[i], *stack_at(l, from + i));
+  if (!local->is_mutable) {
+    bind_at_home(l, local, HOME_VALUES, from);
     return;
   }
+  bind_local_to_variables(l, local);
+  for (uint32_t i = 0; i < layout_for(l, local->type)->count; i++)
+    ir_move(l->b, values_of_local(l, local)[i], *stack_at(l, from + i));
+}
+
+uint32_t bind_at_home(Lowerer *l, const Local *local, Home home, uint32_t from) {
+  uint32_t count = home == HOME_BOX ? 1 : layout_for(l, local->type)->count;
   l->local_starts.items[local->index] = l->local_values.count;
   for (uint32_t i = 0; i < count; i++) vector_push(l->arena, &l->local_values, *stack_at(l, from + i));
+  if (l->plan) l->homes.items[local->index] = home;
+  return count;
 }
 
 // What follows in the same expression may assign to the local, so a mutable one is copied.
@@ -54,16 +61,34 @@ void push_local(Lowerer *l, const Local *local) {
   }
 }
 
+static bool is_changed(const Lowerer *l, const Local *parameter) {
+  return parameter->mode == MODE_MUT && home_of(l, parameter) != HOME_ADDRESSES;
+}
+
+bool has_changed_parameters(const Lowerer *l) {
+  bool has = false;
+  vector_for (parameter, &l->code->parameters) has |= is_changed(l, *parameter);
+  return has;
+}
+
+void push_changed_parameters(Lowerer *l) {
+  for (uint32_t i = 0; l->code && i < l->code->parameters.count; i++) {
+    const Local *parameter = l->code->parameters.items[i];
+    if (!is_changed(l, parameter)) continue;
+    push_local(l, parameter);
+    if (home_of(l, parameter) == HOME_BOX) ir_keep(l->b, values_of_local(l, parameter)[0]);
+  }
+}
+
 void deliver(Lowerer *l, uint32_t base, Destination destination) {
   if (destination.kind == TO_VARIABLES) {
     for (uint32_t i = base; i < height(l); i++) ir_move(l->b, destination.first + i - base, *stack_at(l, i));
   } else if (destination.kind == TO_CALLER) {
-    vector_for (parameter, &l->code->parameters) {
-      if ((*parameter)->mode != MODE_MUT || home_of(l, *parameter) == HOME_ADDRESSES) continue;
-      push_local(l, *parameter);
-      if (home_of(l, *parameter) == HOME_BOX) ir_keep(l->b, values_of_local(l, *parameter)[0]);
-    }
+    push_changed_parameters(l);
+    if (l->guard != NO_VALUE) ir_keep(l->b, l->guard);
     ir_append(l->b, IR_RETURN, 0, stack_at(l, base), height(l) - base, NO_VALUE, 0);
+  } else if (destination.kind == TO_HANDLER) {
+    deliver_to_handler(l);
   }
   l->stack.count = base;
 }
@@ -222,7 +247,15 @@ void lower(Lowerer *l, const Expression *expression) {
   case EXPRESSION_LOGICAL:
   case EXPRESSION_IF:
   case EXPRESSION_MATCH:
+  case EXPRESSION_HANDLE:
+  case EXPRESSION_CATCH:
   case EXPRESSION_LOOP: lower_through_variables(l, expression); break;
+  case EXPRESSION_RESUME:
+    if (!lower_resume(l, expression, false)) push_placeholders(l, layout_for(l, expression->type));
+    break;
+  case EXPRESSION_LEAVE: lower_leave(l, expression); break;
+  case EXPRESSION_RETHROW: lower_rethrow(l); break;
+  case EXPRESSION_FINALLY: lower_finally(l, expression); break;
   case EXPRESSION_FOR_RANGE:
   case EXPRESSION_FOR_EACH: lower_for(l, expression); break;
   case EXPRESSION_BREAK: lower_break(l, expression); break;
@@ -251,6 +284,12 @@ static void lower_onwards(Lowerer *l, const Expression *expression, Destination 
     lower_match(l, expression, destination);
   } else if (kind == EXPRESSION_LOOP) {
     lower_loop(l, expression, destination);
+  } else if (kind == EXPRESSION_HANDLE) {
+    lower_handle(l, expression, destination);
+  } else if (kind == EXPRESSION_CATCH) {
+    lower_catch(l, expression, destination);
+  } else if (kind == EXPRESSION_RESUME) {
+    if (lower_resume(l, expression, destination.kind == TO_CALLER)) deliver(l, base, destination);
   } else if (kind == EXPRESSION_LOGICAL) {
     lower_logical(l, expression, destination);
   } else if ((kind == EXPRESSION_CALL || kind == EXPRESSION_CALL_VALUE) && destination.kind == TO_CALLER) {
@@ -266,6 +305,7 @@ void lower_to(Lowerer *l, const Expression *expression, Destination destination)
   uint32_t base = height(l);
   if (!l->plan || !has_work_after(l, expression, destination.kind == TO_CALLER)) {
     lower_onwards(l, expression, destination);
+    if (l->plan) close_scopes(l, expression);
     return;
   }
   lower(l, expression);

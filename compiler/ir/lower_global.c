@@ -13,8 +13,13 @@ static Global global_for(Lowerer *l, Definition *constant) {
   *index = l->globals.count;
   vector_push(l->arena, &l->module->data,
               (IrData){.size = CELL_ELEMENTS_OFFSET + stored_alone(l, layout_of(l, constant->type))->storage.size});
-  queue_job(l, (Job){.kind = JOB_INITIALISER, .function = global.initialiser, .instance = {.definition = constant}}, 0,
-            NO_TYPE);
+  global.initialiser->catches = l->control.has_try;
+  queue_job(l,
+            (Job){.kind = JOB_INITIALISER,
+                  .function = global.initialiser,
+                  .instance = {.definition = constant},
+                  .context = {.catches = l->control.has_try}},
+            0, NO_TYPE);
   return global;
 }
 
@@ -52,6 +57,7 @@ void lower_global(Lowerer *l, const Expression *mention) {
 
 void build_initialiser(Lowerer *l) {
   Definition *constant = l->job.instance.definition;
+  l->code = &constant->code;
   lower(l, constant->code.body);
   Place place = place_of(l, global_for(l, constant));
   fill_place(l, &place);

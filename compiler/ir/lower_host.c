@@ -59,7 +59,7 @@ static IrFunction *import_function(Lowerer *l, const Definition *definition, Typ
   function->is_kernel = true;
   for (uint32_t i = 0; i < function_arity(l->types, type); i++)
     add_parameters(l, function, type_argument(l->types, type, i), true);
-  add_function_results(l, &function->results, type);
+  add_function_results(l, &function->results, type, false);
   check_value_limit(l, function);
   TypeId stuck = type_that_cannot_cross(l->program, type);
   if (stuck == NO_TYPE) {
@@ -91,7 +91,7 @@ void build_export(Lowerer *l, Definition *definition) {
              "rename this function, or remove its `pub`");
   }
   IrFunction *function = declare_export(l, definition, name);
-  add_signature(l, function, definition->type, false);
+  add_signature(l, function, definition->type, false, false);
   describe_function(l, function, definition->type);
   start_job(l, (Job){.function = function});
   for (Value parameter = 1; parameter <= function->parameters.count; parameter++) {

@@ -11,7 +11,7 @@ typedef struct {
   Lowerer *l;
   const Match *match;
   Destination destination;
-  PathId place; // of the subject, if there is something in it to drop
+  PathId place; // of the subject, if it is a resource
   bool is_let;  // the first arm is whatever follows the statement
   IrLabel done;
   IrLabel *arm_labels;
@@ -94,7 +94,8 @@ static PathId path_of_subject(const Matcher *matcher, uint32_t id) {
 static void mark_bound_parts(const Matcher *matcher, const Decision *choice) {
   Lowerer *l = matcher->l;
   for (const Binding *binding = choice->bindings; binding && matcher->place != NO_PATH; binding = binding->next) {
-    if (binding->local && binding->local->mode != MODE_REF && needs_drop(l, concrete(l, binding->local->type)))
+    if (binding->local && binding->local->mode != MODE_REF &&
+        (nature_of(l->program, concrete(l, binding->local->type)) & IS_RESOURCE))
       mark_moved(l, path_of_subject(matcher, binding->subject));
   }
 }

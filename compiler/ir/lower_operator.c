@@ -1,6 +1,23 @@
 // Arithmetic and comparison operators.
 #include "ir/lower.h"
 
+Value checked_arithmetic(Lowerer *l, IrOperation operation, Value left, Value right, Value site) {
+  uint32_t before = l->b->code.instructions.count;
+  l->b->is_soft = l->context.catches;
+  Value result = ir_checked(l->b, operation, left, right, site);
+  if (l->context.catches && l->b->code.instructions.count > before &&
+      vector_last(&l->b->code.instructions).operation == operation)
+    check_status(l, (Context){.catches = true}, height(l));
+  return result;
+}
+
+Value checked_index(Lowerer *l, uint32_t element_size, const Value *operands) {
+  l->b->is_soft = l->context.catches;
+  Value offset = ir_compute(l->b, IR_INDEX, element_size, IR_WORD, operands, 3);
+  if (l->context.catches) check_status(l, (Context){.catches = true}, height(l));
+  return offset;
+}
+
 // On anything but a number, an operator is its trait's method.
 static bool call_operator(Lowerer *l, const Expression *expression, uint32_t base) {
   TypeId type = concrete(l, expression->operands[0]->type);
@@ -15,7 +32,7 @@ static Value apply_prefix(Lowerer *l, const Expression *expression, Value operan
   if (expression->operation == TOKEN_BANG) return ir_primitive(l->b, PRIMITIVE_I32_EQZ, operand, NO_VALUE);
   if (expression->operation == TOKEN_TILDE) return ir_primitive(l->b, PRIMITIVE_I64_XOR, operand, int_constant(l, -1));
   if (ir_type(l->b, operand) == IR_FLOAT) return ir_primitive(l->b, PRIMITIVE_F64_NEG, operand, NO_VALUE);
-  return ir_checked(l->b, IR_SUBTRACT, int_constant(l, 0), operand, site_of(l, expression));
+  return checked_arithmetic(l, IR_SUBTRACT, int_constant(l, 0), operand, site_of(l, expression));
 }
 
 void lower_unary(Lowerer *l, const Expression *expression) {
@@ -42,7 +59,7 @@ static Value arithmetic(Lowerer *l, const Expression *expression, Value left, Va
                                                  : PRIMITIVE_I64_XOR,
                         left, right);
   }
-  if (ir_type(l->b, left) == IR_INT) return ir_checked(l->b, CHECKED[token], left, right, site_of(l, expression));
+  if (ir_type(l->b, left) == IR_INT) return checked_arithmetic(l, CHECKED[token], left, right, site_of(l, expression));
   if (token == TOKEN_PERCENT) return call_kernel(l, KERNEL_FLOAT_REMAINDER, (Value[]){left, right});
   return ir_primitive(l->b, PRIMITIVE_F64_ADD + (CHECKED[token] - IR_ADD), left, right);
 }

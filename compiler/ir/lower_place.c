@@ -5,30 +5,40 @@
 // address for each scalar, and a variable that one points into lives in a cell of its own: its box.
 #include "ir/lower.h"
 
+// Flags go with the value, since a part of a handler may move it.
 static Constructor box_for(Lowerer *l, const Local *local) {
-  Layout *layout = layout_for(l, local->type);
-  Constructor box = {.storage = {.count = layout->count, .types = layout->scalars}};
+  const Variable *variable = l->plan->variables[local->index];
+  const Path *root = path_at(l->plan, variable->path);
+  IrTypes types = {0};
+  add_results(l, &types, concrete(l, local->type));
+  for (uint32_t bit = root->first_bit; bit < root->end_bit; bit++) vector_push(l->arena, &types, IR_BYTE);
+  Constructor box = {.storage = {.count = types.count, .types = types.items}};
   arrange_cell(l, &box, 0);
   return box;
 }
 
 void box_local(Lowerer *l, const Local *local) {
-  if (layout_for(l, local->type)->count == 0) return;
   Constructor box = box_for(l, local);
+  uint32_t base = height(l);
   push_local(l, local);
+  while (height(l) - base < box.storage.count) push(l, ir_constant(l->b, IR_BYTE, true));
   make_cell(l, &box);
   Value variable = ir_value(l->b, IR_CELL, VALUE_VARIABLE, 0);
   ir_move(l->b, variable, pop(l));
-  l->local_starts.items[local->index] = l->local_values.count;
-  vector_push(l->arena, &l->local_values, variable);
-  l->homes.items[local->index] = HOME_BOX;
+  push(l, variable);
+  bind_at_home(l, local, HOME_BOX, base);
+  l->stack.count = base;
 }
 
 static Value address_plus(Lowerer *l, Value address, Value offset) {
   return ir_primitive(l->b, PRIMITIVE_I32_ADD, address, offset);
 }
 
-static Place place_at_addresses(Lowerer *l, TypeId type, const Value *addresses) {
+Value bare_address(Lowerer *l, Value cell) {
+  return is_counted(ir_type(l->b, cell)) ? address_plus(l, cell, word_constant(l, 0)) : cell;
+}
+
+Place place_at_addresses(Lowerer *l, TypeId type, const Value *addresses) {
   Layout *layout = layout_for(l, type);
   return (Place){.storage = {.count = layout->count,
                              .types = layout->scalars,
@@ -36,15 +46,20 @@ static Place place_at_addresses(Lowerer *l, TypeId type, const Value *addresses)
                  .is_indirect = true};
 }
 
-// A box is read through its bare address, since a `mut` reference may change it where no pass can see.
-static Place place_of_local(Lowerer *l, const Local *local, bool is_written) {
+// A box is reached through its bare address, since a `mut` reference or a handler may change it where no pass can see.
+Place whole_box(Lowerer *l, const Local *local) {
+  return (Place){.cell = bare_address(l, values_of_local(l, local)[0]), .storage = box_for(l, local).storage};
+}
+
+static Place place_of_local(Lowerer *l, const Local *local) {
   Layout *layout = layout_for(l, local->type);
   Value *values = values_of_local(l, local);
   if (home_of(l, local) == HOME_ADDRESSES) return place_at_addresses(l, local->type, values);
   if (home_of(l, local) == HOME_VALUES)
     return (Place){.storage = {.count = layout->count, .types = layout->scalars, .offsets = values}};
-  if (is_written) ir_move(l->b, values[0], ir_compute(l->b, IR_UNSHARE, 0, IR_CELL, values, 1));
-  return (Place){.cell = address_plus(l, values[0], word_constant(l, 0)), .storage = box_for(l, local).storage};
+  Place place = whole_box(l, local);
+  place.storage.count = layout->count;
+  return place;
 }
 
 // A reference in a variable is only read when its place is opened, but any other is computed beforehand.
@@ -92,7 +107,7 @@ static Value unshare(Lowerer *l, const Place *place) {
 // shared would be copied from under a `mut` reference to another field.
 Place open_place(Lowerer *l, const Expression *place, uint32_t *next_index) {
   if (place->kind == EXPRESSION_GLOBAL) return open_global(l, place->instance.definition);
-  if (place->kind == EXPRESSION_LOCAL) return place_of_local(l, place->local, next_index != NULL);
+  if (place->kind == EXPRESSION_LOCAL) return place_of_local(l, place->local);
   if (place->kind == EXPRESSION_FOLLOW) return place_of_referent(l, place, next_index);
   Place outer = open_place(l, place->operands[0], next_index);
   Layout *layout = layout_for(l, place->operands[0]->type);
@@ -100,8 +115,7 @@ Place open_place(Lowerer *l, const Expression *place, uint32_t *next_index) {
     const Storage *element = &element_of(l, layout->type)->storage;
     Value array = unshare(l, &outer);
     Value operands[] = {array, *stack_at(l, (*next_index)++), site_of(l, place)};
-    return (Place){
-        .cell = array, .offset = ir_compute(l->b, IR_INDEX, element->size, IR_WORD, operands, 3), .storage = *element};
+    return (Place){.cell = array, .offset = checked_index(l, element->size, operands), .storage = *element};
   }
   const Constructor *constructor = constructor_of(l, layout, 0);
   if (layout->is_boxed)
@@ -111,7 +125,7 @@ Place open_place(Lowerer *l, const Expression *place, uint32_t *next_index) {
   return outer;
 }
 
-static void push_scalars(Lowerer *l, IrOperation operation, const Place *place) {
+void push_scalars(Lowerer *l, IrOperation operation, const Place *place) {
   for (uint32_t i = 0; i < place->storage.count; i++) {
     IrType type = place->storage.types[i];
     push(l, is_in_variables(place) ? ir_snapshot(l->b, place->storage.offsets[i])
@@ -131,7 +145,7 @@ void read_place(Lowerer *l, const Expression *expression) {
 }
 
 void read_local_from_memory(Lowerer *l, const Local *local) {
-  Place place = place_of_local(l, local, false);
+  Place place = place_of_local(l, local);
   push_scalars(l, IR_LOAD, &place);
 }
 
@@ -210,7 +224,7 @@ static void join_into(Lowerer *l, const Expression *assignment, uint32_t next_in
 
 // The old value may be the last copy of a lambda that holds a resource, so it has to last until it is replaced.
 static bool may_finalise(Lowerer *l, const Expression *place) {
-  return l->has_finalisers &&
+  return l->control.has_finalisers &&
          (place->kind == EXPRESSION_GLOBAL || type_kind(l->types, concrete(l, place->type)) == TYPE_FUNCTION);
 }
 
@@ -220,10 +234,13 @@ static void assign(Lowerer *l, const Expression *assignment, const Note *note, u
   Place place = open_place(l, assignment->operands[0], &next_index);
   uint32_t end = height(l);
   if (assignment->operation != TOKEN_END) {
-    take_place(l, &place);
+    // Where a panic can be caught, the place keeps its old value until there is a new one.
+    push_scalars(l, l->context.catches ? IR_LOAD : IR_TAKE, &place);
     push_copies(l, value, end - value);
     mark_moves(l, note);
     push_arithmetic(l, assignment, end);
+    if (l->context.catches) take_place(l, &place);
+    l->stack.count = end + place.storage.count;
     fill_place(l, &place);
   } else if (note || may_finalise(l, assignment->operands[0])) {
     replace_value(l, note, &place, value);
@@ -235,13 +252,23 @@ static void assign(Lowerer *l, const Expression *assignment, const Note *note, u
   if (note) mark_assigned(l, note->place);
 }
 
+static bool may_panic_while_joining(Lowerer *l, const Expression *concatenation) {
+  bool may = false;
+  for (uint32_t i = 0; i < concatenation->count && l->context.catches; i++) {
+    const Expression *part = concatenation->operands[i];
+    may |= part->kind == EXPRESSION_SHOW && concrete(l, part->operands[0]->type) > UNIT_TYPE;
+  }
+  return may;
+}
+
 void lower_assignment(Lowerer *l, const Expression *assignment) {
   const Expression *value = assignment->operands[1];
   const Note *note = note_of(l, assignment);
   if (note && note->place == NO_PATH) note = NULL;
   uint32_t base = height(l);
   push_indices(l, assignment->operands[0]);
-  if (value->kind == EXPRESSION_CONCAT && !note && !may_finalise(l, assignment->operands[0]))
+  if (value->kind == EXPRESSION_CONCAT && !may_panic_while_joining(l, value) && !note &&
+      !may_finalise(l, assignment->operands[0]))
     join_into(l, assignment, base);
   else
     assign(l, assignment, note, base);

@@ -5,6 +5,11 @@ void start_job(Lowerer *l, Job job) {
   l->job = job;
   l->code = NULL;
   l->loop = NULL;
+  l->context = job.context;
+  l->evidence = l->link = l->guard = NO_VALUE;
+  l->owners.count = 0;
+  l->call = NULL;
+  l->has_suspension = false;
   l->site = NO_VALUE;
   l->stack.count = l->local_values.count = 0;
   l->plan = job.plan;
@@ -16,35 +21,46 @@ void start_job(Lowerer *l, Job job) {
   if (job.plan) {
     vector_reset(l->arena, &l->homes, locals);
     vector_reset(l->arena, &l->flags, job.plan->paths.count);
+    vector_reset(l->arena, &l->is_gone, job.plan->paths.count);
   }
   ir_start(l->b, job.function);
+  if (may_stop(job.context)) l->stopped = ir_block(l->b);
 }
 
-static void bind_parameter(Lowerer *l, const Local *parameter, uint32_t from, TypeId result) {
-  bool is_by_address = parameter->mode == MODE_MUT && l->plan && takes_addresses(l, concrete(l, result));
-  Local fixed = *parameter;
-  fixed.is_mutable &= !is_by_address;
-  bind_local(l, &fixed, from);
-  if (is_by_address) l->homes.items[parameter->index] = HOME_ADDRESSES;
-  settle_local(l, parameter);
-}
-
-static void build_callable(Lowerer *l, const Callable *code, TypeId type) {
-  uint32_t parameter_count = l->job.function->parameters.count;
+static void build_callable(Lowerer *l, const Callable *code, TypeId type, Power power) {
+  bool is_by_address =
+      l->plan && type_kind(l->types, type) == TYPE_FUNCTION && takes_addresses(l, concrete(l, type), power);
   uint32_t next = 0;
   l->code = code;
-  push_run(l, 1, parameter_count);
+  push_run(l, 1, l->job.function->parameters.count);
+  if (l->job.kind == JOB_LAMBDA) bind_captures(l, l->job.source, l->job.function->parameters.count);
   vector_for (parameter, &code->parameters) {
-    bind_parameter(l, *parameter, next, function_result(l->types, type));
+    if (is_by_address && (*parameter)->mode == MODE_MUT)
+      bind_at_home(l, *parameter, HOME_ADDRESSES, next);
+    else
+      bind_local(l, *parameter, next);
+    settle_local(l, *parameter);
     next += layout_for(l, (*parameter)->type)->count;
   }
   l->stack.count = 0;
-  if (l->job.kind == JOB_LAMBDA) {
-    bind_captures(l, parameter_count);
-  } else if (next < parameter_count) {
-    l->site = parameter_count;
-  }
+  if (l->job.kind == JOB_FUNCTION && takes_site(l->job.instance.definition)) l->site = next + 1;
   lower_to(l, code->body, (Destination){.kind = TO_CALLER});
+}
+
+// The chain of handlers is the last parameter, but for a closure's captures.
+static void find_evidence(Lowerer *l) {
+  uint32_t count = l->job.function->parameters.count;
+  if (l->job.kind == JOB_FUNCTION && l->context.power > POWER_NONE) l->evidence = count;
+  if ((l->job.kind == JOB_LAMBDA || l->job.kind == JOB_WRAPPER) && l->control.greatest > POWER_NONE)
+    l->evidence = count - 1;
+}
+
+// A part of a handler has no parameters of its own, and never ends in a call that does not return.
+static void build_part(Lowerer *l, void (*build)(Lowerer *)) {
+  const Callable part = {.body = &(Expression){.type = UNIT_TYPE}};
+  l->code = &part;
+  build(l);
+  l->code = NULL;
 }
 
 void check_value_limit(Lowerer *l, const IrFunction *function) {
@@ -56,20 +72,29 @@ void check_value_limit(Lowerer *l, const IrFunction *function) {
 }
 
 void finish_function(Lowerer *l) {
+  if (may_stop(l->job.context)) finish_stopping(l);
   check_value_limit(l, l->job.function);
   keep_code(l->module->pipeline, l->job.function);
+  if (l->has_suspension) split_resumable(l, l->job.function);
 }
 
 static void run_job(Lowerer *l, Job job) {
   if (job.kind == JOB_FUNCTION || job.kind == JOB_INITIALISER)
-    job.plan = plan_for_lowering(l->program, l->module->diagnostics, job.instance, l->has_finalisers);
+    job.plan = plan_for_lowering(l->program, l->module->diagnostics, job.instance, &l->control);
   if (l->module->diagnostics->error_count > 0) return;
   start_job(l, job);
+  find_evidence(l);
   switch (job.kind) {
-  case JOB_FUNCTION: build_callable(l, &job.instance.definition->code, job.instance.definition->type); break;
-  case JOB_LAMBDA: build_callable(l, job.source->lambda, job.source->type); break;
+  case JOB_FUNCTION:
+    build_callable(l, &job.instance.definition->code, job.instance.definition->type, job.context.power);
+    break;
+  case JOB_LAMBDA: build_callable(l, job.source->lambda, job.source->type, l->control.greatest); break;
   case JOB_FINALISER: build_finaliser(l); break;
   case JOB_DROP: build_drop(l); break;
+  case JOB_ENTRY: build_part(l, build_entry); break;
+  case JOB_ARM: build_part(l, build_general_arm); break;
+  case JOB_HANDLED: build_part(l, build_handled); break;
+  case JOB_DRIVER: build_part(l, build_driver); break;
   case JOB_WRAPPER: build_wrapper(l); break;
   case JOB_INITIALISER: build_initialiser(l); break;
   case JOB_DIFFERENCE:
@@ -126,39 +151,43 @@ void build_start(Lowerer *l, Definition *entry, const char *name) {
 
 static void lower_written_function(Lowerer *l, Definition *definition, bool may_export) {
   Instance instance = {.definition = definition};
-  IrFunction *function = instance_function(l, instance);
+  IrFunction *function = instance_function(l, instance, (Context){0});
   vector_push(l->arena, &l->module->written_functions, function->index);
   run_job(l, (Job){.kind = JOB_FUNCTION, .function = function, .instance = instance});
   run_jobs(l);
   if (may_export && is_exported(l, definition)) build_export(l, definition);
 }
 
-IrModule *lower_program(Program *program, Diagnostics *diagnostics, bool is_debug, bool is_for_tests) {
+IrModule *lower_program(Program *program, Diagnostics *diagnostics, BuildOptions options) {
   Arena *arena = diagnostics->arena;
   const Module *root = program->root;
   IrModule *module = arena_new(arena, IrModule);
   *module = (IrModule){.arena = arena,
                        .diagnostics = diagnostics,
-                       .is_debug = is_debug,
+                       .is_debug = options.is_debug,
+                       .is_traced = options.is_traced,
                        .cell_layouts = {.arena = arena},
                        .file_names = {.arena = arena}};
   module->pipeline = new_pipeline(module);
   Lowerer lowerer = {
       .arena = arena, .program = program, .types = &program->types, .module = module, .b = &module->pipeline->builder};
   program->types.allows_any_size = true;
-  vector_for (imported, &program->modules) lowerer.has_finalisers |= (*imported)->has_finalisers;
+  lowerer.control = survey_control(program, arena);
   vector_reserve(arena, &lowerer.stack, MOST_SCALARS);
   vector_reserve(arena, &lowerer.local_values, MOST_SCALARS);
   vector_reset(arena, &lowerer.plain_functions, program->definitions.count);
   for (uint32_t id = root->first_definition; id < root->end_definition && diagnostics->error_count == 0; id++) {
     if (is_lowered_in_order(&lowerer, program->definitions.items[id]))
-      lower_written_function(&lowerer, program->definitions.items[id], !is_for_tests);
+      lower_written_function(&lowerer, program->definitions.items[id], !options.is_for_tests);
   }
-  if (is_for_tests) {
+  if (options.is_for_tests) {
     build_tests(&lowerer);
   } else if (root->main) {
     build_start(&lowerer, root->main, "_start");
   }
-  if (lowerer.uses_finalisers) build_finalising(&lowerer);
+  if (diagnostics->error_count > 0) return module;
+  build_dispatchers(&lowerer);
+  if (lowerer.uses_finalisers) build_slot_call(&lowerer, "finalise_cell");
+  if (lowerer.uses_frames) build_slot_call(&lowerer, "resume_frame");
   return module;
 }

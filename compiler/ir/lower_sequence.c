@@ -49,7 +49,7 @@ void push_element(Lowerer *l, TypeId sequence_type, Value sequence, Value index,
     return;
   }
   const Storage *element = &element_of(l, sequence_type)->storage;
-  push_loads(l, IR_LOAD, sequence, ir_compute(l->b, IR_INDEX, element->size, IR_WORD, operands, 3), element);
+  push_loads(l, IR_LOAD, sequence, checked_index(l, element->size, operands), element);
 }
 
 static Value byte_offset(Lowerer *l, Value index, const Storage *element) {

@@ -13,7 +13,7 @@ void build_tests(Lowerer *l) {
   }
   // Every global has to be known before the first entry point is built.
   vector_for (test, &tests) {
-    instance_function(l, (Instance){.definition = *test});
+    instance_function(l, (Instance){.definition = *test}, (Context){0});
     run_jobs(l);
   }
   vector_for (test, &tests)

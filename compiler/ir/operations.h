@@ -20,6 +20,7 @@
   X(TAIL_CALL, "tail_call", false) \
   X(CALL_SLOT, "call_slot", false)     /* own argument... slot */ \
   X(TAIL_CALL_SLOT, "tail_call_slot", false) \
+  X(SUSPEND, "suspend", false)         /* returns, to carry on from here when resumed; resumable.c removes it */ \
   X(MOVE, "move", true)                /* own value */ \
   X(PRIMITIVE, "primitive", true)      /* <primitive> operand... */ \
   X(ADD, "add", false)                 /* these seven: left right site; they panic where Int says so */ \

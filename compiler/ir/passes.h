@@ -23,6 +23,7 @@ typedef struct {
   Vector(Region) regions;
   Indices region_of_label;
   bool is_reachable;
+  bool is_soft; // for the operations that follow
 } Builder;
 
 // builder.c
@@ -54,6 +55,8 @@ static inline IrLabel ir_block(Builder *b) { return ir_open(b, IR_BLOCK, NULL, 0
 static inline void ir_if(Builder *b, Value condition) { ir_open(b, IR_IF, &condition, 1); }
 void ir_else(Builder *b);
 void ir_end(Builder *b);
+// Ends the outermost region, a block. If nothing jumps to it, it is taken out again.
+void ir_end_outermost(Builder *b);
 void ir_jump(Builder *b, IrLabel label);
 void ir_jump_if(Builder *b, Value condition, IrLabel label);
 static inline void ir_unreachable(Builder *b) { ir_append(b, IR_UNREACHABLE, 0, NULL, 0, NO_VALUE, 0); }
@@ -65,6 +68,50 @@ Value ir_compare(Builder *b, Comparison comparison, Value left, Value right);
 
 // fold_print.c: false if the call has to be made as it stands.
 bool fold_print(Builder *b, const IrFunction *callee, const Value *operands);
+
+// replay.c. One function's code being replayed: what each of its values and labels has become.
+typedef struct {
+  Builder *builder;
+  const IrFunction *function;
+  Indices values, labels;
+  // For an inlined callee whose call was not a tail call:
+  bool returns_here;
+  IrLabel exit;
+  Value results;
+  // Only to reuse their memory:
+  Indices operands;
+  IrTypes types;
+} Replay;
+
+void start_replay(Replay *replay, Builder *builder, const IrFunction *function);
+// For code that becomes a function with the same parameters.
+void replay_parameters(Replay *replay);
+Value replayed_value(Replay *replay, Value value);
+const Value *replayed_operands(Replay *replay, const Instruction *instruction);
+void define_results(Replay *replay, const Instruction *instruction, Value first);
+void replay_instruction(Replay *replay, const Instruction *instruction);
+// Makes a tail call an ordinary one, and gives its first result.
+Value replay_without_tail(Replay *replay, const Instruction *call, const Value *operands);
+
+// suspensions.c
+typedef struct {
+  uint32_t at; // the index of the instruction
+  Indices live;
+} Suspension;
+
+typedef struct {
+  Vector(Suspension) points;
+  bool *is_crossed;      // by label: the region has a suspension inside
+  bool *is_spanning;     // by value: it is in use on both sides of a cut
+  Indices live_in_loops; // at the head of any that is crossed
+} Suspensions;
+
+// A cut is a suspension, or a boundary of a region around one.
+static inline bool is_cut(const Suspensions *found, const Instruction *instruction) {
+  return instruction->operation == IR_SUSPEND ||
+         (instruction->operation <= IR_END && found->is_crossed[instruction->immediate]);
+}
+Suspensions find_suspensions(Arena *arena, Ranges *ranges, const IrCode *code);
 
 // What the passes reuse from one function to the next.
 typedef struct Pipeline {
@@ -89,7 +136,7 @@ void simplify(Pipeline *pipeline, IrCode *code);
 
 // inline.c: false if there is nothing to inline. Otherwise the result is in the builder.
 bool inline_calls(Pipeline *pipeline, const IrFunction *function);
-bool is_small_enough_to_inline(const IrCode *code);
+bool is_small_enough_to_inline(const IrFunction *function);
 
 // hoist.c
 void hoist_loads(Pipeline *pipeline, IrCode *code);

@@ -24,7 +24,7 @@ void keep_code(Pipeline *pipeline, IrFunction *function) {
   vector_assign(arena, &function->code.operands, &code->operands);
   vector_assign(arena, &function->code.values, &code->values);
   function->code.label_count = code->label_count;
-  function->is_small = is_small_enough_to_inline(code);
+  function->is_small = is_small_enough_to_inline(function);
 }
 
 // A cycle through a function that is not inlined ends there, so only calls among the small ones matter.

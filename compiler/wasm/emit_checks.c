@@ -7,17 +7,19 @@ typedef struct {
   int64_t known; // the right operand
 } Operation;
 
-static void finish_panic(Emitter *e, Support kernel, Value site) {
+static void finish_panic(Emitter *e, Support kernel, Value site, bool is_division) {
   emit_get(e, site);
   call_support(e, kernel);
-  emit(e, WASM_UNREACHABLE);
+  // A soft operation carries on with a result that nothing will use, except that it must not divide.
+  if (!e->is_soft) emit(e, WASM_UNREACHABLE);
+  if (e->is_soft && is_division) emit_with(e, WASM_BR, 1);
   emit(e, WASM_END);
 }
 
 // The condition is on the operand stack.
 static void panic_if(Emitter *e, Support kernel, Value site) {
   emit_region(e, WASM_IF);
-  finish_panic(e, kernel, site);
+  finish_panic(e, kernel, site, false);
 }
 
 static void emit_on_both(Emitter *e, const Operation *operation, WasmOpcode opcode) {
@@ -73,19 +75,21 @@ static void check_product(Emitter *e, const Operation *operation) {
 static void check_divisor(Emitter *e, const Operation *operation, bool is_quotient) {
   emit_get(e, operation->right);
   emit(e, WASM_I64_EQZ);
-  panic_if(e, SUPPORT_DIVISION, operation->site);
+  emit_region(e, WASM_IF);
+  finish_panic(e, SUPPORT_DIVISION, operation->site, true);
   if (!is_quotient) return;
   emit_with_constant(e, operation->left, INT64_MIN, WASM_I64_EQ);
   emit_with_constant(e, operation->right, -1, WASM_I64_EQ);
   emit(e, WASM_I32_AND);
-  panic_if(e, SUPPORT_OVERFLOW, operation->site);
+  emit_region(e, WASM_IF);
+  finish_panic(e, SUPPORT_OVERFLOW, operation->site, true);
 }
 
 static void check_shift(Emitter *e, const Operation *operation) {
   emit_with_constant(e, operation->right, 63, WASM_I64_GT_U);
   emit_region(e, WASM_IF);
   emit_get(e, operation->right);
-  finish_panic(e, SUPPORT_SHIFT, operation->site);
+  finish_panic(e, SUPPORT_SHIFT, operation->site, false);
 }
 
 void emit_arithmetic(Emitter *e, const Instruction *instruction) {
@@ -100,10 +104,13 @@ void emit_arithmetic(Emitter *e, const Instruction *instruction) {
     return;
   }
   if (kind == IR_MULTIPLY) check_product(e, &operation);
-  if (kind == IR_DIVIDE || kind == IR_REMAINDER) check_divisor(e, &operation, kind == IR_DIVIDE);
+  bool is_division = kind == IR_DIVIDE || kind == IR_REMAINDER;
+  if (is_division && e->is_soft) emit_region(e, WASM_BLOCK);
+  if (is_division) check_divisor(e, &operation, kind == IR_DIVIDE);
   if (kind == IR_SHIFT_LEFT || kind == IR_SHIFT_RIGHT) check_shift(e, &operation);
   emit_on_both(e, &operation, OPCODES[kind - IR_MULTIPLY]);
   emit_set(e, operation.result);
+  if (is_division && e->is_soft) emit(e, WASM_END);
 }
 
 static void emit_index_and_length(Emitter *e, const Value *operands) {
@@ -119,7 +126,7 @@ void emit_index(Emitter *e, const Instruction *instruction) {
   emit(e, WASM_I64_GE_U);
   emit_region(e, WASM_IF);
   emit_index_and_length(e, operands);
-  finish_panic(e, SUPPORT_INDEX, operands[2]);
+  finish_panic(e, SUPPORT_INDEX, operands[2], false);
   emit_get(e, operands[1]);
   emit(e, WASM_I32_WRAP_I64);
   if (instruction->immediate == 1) return;

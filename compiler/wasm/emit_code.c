@@ -116,6 +116,7 @@ static void emit_return(Emitter *e, const Instruction *instruction) {
 // instructions it covered.
 static uint32_t emit_instruction(Emitter *e, const Instruction *instruction) {
   const Value *operands = operands_of(e->code, instruction);
+  e->is_soft = instruction->is_soft;
   switch ((IrOperation)instruction->operation) {
   case IR_BLOCK: open_region(e, WASM_BLOCK, instruction->immediate); return 1;
   case IR_LOOP:
@@ -147,6 +148,7 @@ static uint32_t emit_instruction(Emitter *e, const Instruction *instruction) {
   case IR_UNSHARE:
   case IR_RESERVE: emit_unshare(e, instruction); return 1;
   case IR_UNSHARE_FIELD: emit_unshare_field(e, instruction); return 1;
+  case IR_SUSPEND:
   case IR_KEEP: return 1;
   case IR_DUP: emit_dup(e, operands[0]); return 1;
   case IR_DROP: emit_drop(e, operands[0]); return 1;

@@ -1,5 +1,6 @@
 // Hands each finished function to the linker, with the data and the kernels that it mentions.
 #include "std/cell.h"
+#include "std/control.h"
 #include "wasm/emitter.h"
 
 static LinkSymbol signature_of(Emitter *e, const IrFunction *function) {
@@ -25,6 +26,7 @@ LinkSymbol data_symbol(Emitter *e, uint32_t index) {
   while (e->data.count <= index) vector_push(e->arena, &e->data, 0);
   if (e->data.items[index]) return e->data.items[index];
   const IrData *data = &e->module->data.items[index];
+  if (data->is_control) return e->control;
   Fragment fragment = {.bytes = (const uint8_t *)data->bytes, .size = data->size};
   return e->data.items[index] = link_data(e->linker, fragment, data->is_bare ? 1 : CELL_ALIGNMENT);
 }
@@ -32,9 +34,12 @@ LinkSymbol data_symbol(Emitter *e, uint32_t index) {
 void call_support(Emitter *e, Support kernel) {
 #define SUPPORT_NAME(name, text) text,
   static const char *const NAMES[] = {SUPPORT_KERNELS(SUPPORT_NAME)};
-  if (!e->support[kernel]) e->support[kernel] = link_kernel(e->linker, NAMES[kernel]);
+  bool catches = e->is_soft && kernel <= SUPPORT_MULTIPLY;
+  LinkSymbol *symbol = &e->support[catches][kernel];
+  if (!*symbol)
+    *symbol = link_kernel(e->linker, catches ? format_string(e->arena, "catching_%s", NAMES[kernel]) : NAMES[kernel]);
   emit(e, WASM_CALL);
-  relocate(e, RELOCATION_INDEX, e->support[kernel]);
+  relocate(e, RELOCATION_INDEX, *symbol);
 }
 
 // Locals are declared in runs of one type.
@@ -93,6 +98,9 @@ LinkedModule emit_module(IrModule *module) {
   Emitter e = {.arena = arena, .module = module, .linker = linker_new(arena), .ranges = {.arena = arena}};
   e.out.arena = e.local_types.arena = e.parameter_types.arena = e.result_types.arena = arena;
   e.functions = arena_array(arena, LinkSymbol, module->functions.count);
+  e.control = link_provide(e.linker, "control", (Fragment){.size = CONTROL_SIZE}, sizeof(int64_t));
+  if (module->has_finalised_cells)
+    link_replace(e.linker, "cell_release", link_kernel(e.linker, "cell_release_finalising"));
   while ((e.function = next_finished_function(module, &e.code)) && module->diagnostics->error_count == 0)
     emit_function(&e);
   if (module->diagnostics->error_count > 0) return (LinkedModule){0};

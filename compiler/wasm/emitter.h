@@ -27,7 +27,8 @@ typedef struct {
   Linker *linker;
   LinkSymbol *functions;
   Vector(LinkSymbol) data;
-  LinkSymbol support[SUPPORT_COUNT];
+  LinkSymbol support[2][SUPPORT_COUNT]; // those that end the program, and those that start unwinding
+  LinkSymbol control;
   Buffer parameter_types, result_types;
   // For the function being encoded:
   const IrFunction *function;
@@ -41,6 +42,7 @@ typedef struct {
   Buffer local_types;
   Indices label_depths;
   uint32_t depth, loop_depth;
+  bool is_soft; // the instruction being encoded is
   // The `local.set` that was written last, which the next instruction may make needless.
   Value last_set;
   uint32_t last_set_start, last_set_end;

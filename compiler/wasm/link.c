@@ -84,9 +84,10 @@ void link_replace(Linker *linker, const char *kernel, LinkSymbol function) {
   *map_slot(linker->arena, &linker->replacements, link_kernel(linker, kernel)) = function;
 }
 
-void link_provide(Linker *linker, const char *name, Fragment data, uint32_t alignment) {
+LinkSymbol link_provide(Linker *linker, const char *name, Fragment data, uint32_t alignment) {
   LinkSymbol symbol = search_kernels(0, KERNEL_EXTERNS, name);
   if (symbol != 0) linker->provided.items[symbol - 1] = data_definition(data, alignment);
+  return symbol;
 }
 
 void link_export(Linker *linker, const char *name, LinkSymbol function) {

@@ -48,10 +48,10 @@ LinkSymbol link_data(Linker *linker, Fragment data, uint32_t alignment);
 
 // The kernel function of that name, or 0.
 LinkSymbol link_kernel(Linker *linker, const char *name);
-// Sends the calls that kernels make of one of their own to a generated function instead.
+// Sends every call of a kernel to another function.
 void link_replace(Linker *linker, const char *kernel, LinkSymbol function);
-// Supplies data that the kernels declare `extern`: `cell_layouts` and `file_names`.
-void link_provide(Linker *linker, const char *name, Fragment data, uint32_t alignment);
+// Supplies data that the kernels declare `extern`: `cell_layouts`, `control` and `file_names`.
+LinkSymbol link_provide(Linker *linker, const char *name, Fragment data, uint32_t alignment);
 
 void link_export(Linker *linker, const char *name, LinkSymbol function);
 

@@ -16,7 +16,7 @@ static inline Cell *drop_references(Cell *const *references, uint32_t count, Cel
   return dead;
 }
 
-static Cell *free_sequence(Sequence *sequence, CellLayout layout, Cell *dead) {
+ALWAYS_INLINE Cell *free_sequence(Sequence *sequence, CellLayout layout, Cell *dead) {
   if (layout.references > 0) {
     const uint8_t *end = sequence->elements + sequence->length * layout.size;
     for (const uint8_t *element = sequence->elements; element != end; element += layout.size) {
@@ -27,18 +27,15 @@ static Cell *free_sequence(Sequence *sequence, CellLayout layout, Cell *dead) {
   return dead;
 }
 
-// Being weak keeps the optimiser from seeing that it does nothing.
-__attribute__((weak)) void finalise_cell(Cell *cell, uint32_t slot) { (void)cell, (void)slot; }
-
 // The cells still to be freed are linked through their own counts, so no shape of data needs any other memory.
-OUT_OF_LINE void cell_release(Cell *cell) {
+ALWAYS_INLINE void release(Cell *cell, bool finalises) {
   Cell *dead = NULL;
   for (;;) {
     CellLayout layout = *layout_of(cell->header);
-    if (layout.kind == CELL_SEQUENCE) {
+    if (finalises ? layout.kind == CELL_SEQUENCE : layout.kind != CELL_PLAIN) {
       dead = free_sequence((Sequence *)cell, layout, dead);
     } else {
-      if (layout.kind == CELL_FINALISED) finalise_cell(cell, ((uint32_t *)(cell + 1))[layout.references]);
+      if (finalises && layout.kind == CELL_FINALISED) finalise(cell);
       dead = drop_references((Cell *const *)(cell + 1), layout.references, dead);
       free_cell(cell, layout.size);
     }
@@ -47,6 +44,9 @@ OUT_OF_LINE void cell_release(Cell *cell) {
     dead = cell->next;
   }
 }
+
+OUT_OF_LINE void cell_release(Cell *cell) { release(cell, false); }
+void cell_release_finalising(Cell *cell) { release(cell, true); }
 
 void cell_drop(Cell *cell) {
   if (is_immediate(cell)) return;
@@ -70,7 +70,7 @@ void retain_references(const void *first, uint32_t count, const CellLayout *layo
 
 Cell *cell_copy(Cell *cell) {
   const CellLayout *layout = layout_of(cell->header);
-  if (layout->kind == CELL_SEQUENCE) return &sequence_unshare((Sequence *)cell, ((Sequence *)cell)->length)->cell;
+  if (layout->kind != CELL_PLAIN) return &sequence_unshare((Sequence *)cell, ((Sequence *)cell)->length)->cell;
   Cell *copy = cell_new(layout->size, cell->header);
   copy_bytes(copy + 1, cell + 1, layout->size - sizeof(Cell));
   retain_references(copy + 1, 1, layout, 1);

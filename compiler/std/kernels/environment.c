@@ -26,9 +26,13 @@ Sequence *read_argument(int64_t index, Site site) {
   return string_append_bytes(sequence_new(cell_header(STRING_LAYOUT, 0), length), arguments[index], length);
 }
 
-int64_t read_clock(int32_t is_monotonic, Site site) {
+ALWAYS_INLINE int64_t ask_clock(int32_t is_monotonic, Site site, bool catches) {
   __wasi_timestamp_t nanoseconds = 0;
   __wasi_clockid_t clock = is_monotonic ? __WASI_CLOCKID_MONOTONIC : __WASI_CLOCKID_REALTIME;
-  if (__wasi_clock_time_get(clock, 1, &nanoseconds) != __WASI_ERRNO_SUCCESS) panic_message("there is no clock", site);
+  if (__wasi_clock_time_get(clock, 1, &nanoseconds) != __WASI_ERRNO_SUCCESS)
+    return FAIL(panic_message, "there is no clock", site);
   return (int64_t)nanoseconds;
 }
+
+int64_t read_clock(int32_t is_monotonic, Site site) { return ask_clock(is_monotonic, site, false); }
+int64_t catching_read_clock(int32_t is_monotonic, Site site) { return ask_clock(is_monotonic, site, true); }

@@ -10,7 +10,26 @@
 
 enum { STANDARD_INPUT = 0, STANDARD_OUTPUT = 1, STANDARD_ERROR = 2 };
 
-// The compiler writes these two into each program.
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
+#define NO_CELL ((Cell *)CELL_IMMEDIATE_BIT)
+
+typedef struct {
+  uint32_t status;
+  uintptr_t target;
+  uint32_t reason;
+  Cell *payload;
+  int64_t fault, index, length;
+  Site site;
+  int64_t weight, remaining;
+  Cell *first, *last; // the frames collected so far
+  int64_t transfer[TRANSFER_SCALARS];
+} Control;
+
+_Static_assert(offsetof(Control, weight) == CONTROL_WEIGHT && offsetof(Control, transfer) == CONTROL_TRANSFER,
+               "see control.h");
+
+// The compiler writes these three into each program.
+extern Control control;
 extern const CellLayout cell_layouts[];
 extern const char file_names[];
 
@@ -44,6 +63,24 @@ _Noreturn void panic_message(const char *message, Site site);
 _Noreturn void panic_slice(int64_t from, int64_t to, int64_t length, Site site);
 _Noreturn void panic_count(int64_t count, Site site);
 _Noreturn void out_of_memory(void);
+void catching_panic_message(const char *message, Site site);
+void finalise(Cell *cell);
+
+// For a kernel that is written once for both kinds of caller, and has a parameter `catches` to tell which it has.
+#define FAIL(panic, ...) (catches ? catching_##panic(__VA_ARGS__) : panic(__VA_ARGS__), 0)
+
+#define OVERFLOW_TEXT "integer overflow"
+#define DIVISION_TEXT "division by zero"
+#define INDEX_TEXT "index out of bounds: "
+#define SLICE_TEXT "slice out of bounds: "
+#define LENGTH_TEXT " of "
+#define SHIFT_TEXT "shift count out of range: "
+#define COUNT_TEXT "negative count: "
+#define ENCODING_TEXT "invalid UTF-8"
+
+static inline bool is_bad_slice(const Sequence *sequence, int64_t from, int64_t to) {
+  return from < 0 || from > to || to > sequence->length;
+}
 
 enum { LONGEST_INT = 20 };
 

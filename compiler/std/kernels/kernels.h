@@ -8,6 +8,7 @@
 #include <stddef.h>
 
 #include "std/cell.h"
+#include "std/control.h"
 
 #define OWN
 
@@ -35,8 +36,8 @@ Cell *cell_new(uint32_t size, uint32_t header);
 void cell_drop(OWN Cell *cell);
 // For a cell whose count is 1.
 void cell_release(OWN Cell *cell);
-// A program that has finalised cells replaces this with a call through the slot.
-void finalise_cell(Cell *cell, uint32_t slot);
+// A program that has finalised cells is given this in its place.
+void cell_release_finalising(OWN Cell *cell);
 // For a cell whose count is more than 1.
 Cell *cell_copy(OWN Cell *cell);
 // Ends the program with status 102 if any cell is still allocated, or one was freed twice.
@@ -93,3 +94,39 @@ _Noreturn void panic_text(const Sequence *text, Site site);
 
 int64_t multiply_checked(int64_t a, int64_t b, Site site);
 int64_t float_to_int(double value, Site site);
+
+typedef struct Link {
+  struct Link *next;
+  uint32_t kind;
+} Link;
+
+// A program that needs one of these two replaces it with a call through the slot.
+void finalise_cell(Cell *cell, uint32_t slot);
+void resume_frame(OWN Cell *frame, uint32_t slot);
+// The frame joins the end of those collected so far, and the caller fills its other fields.
+Cell *frame_new(uint32_t size, uint32_t header);
+// For a frame whose references have been taken.
+void frame_free(OWN Cell *frame, uint32_t size);
+Cell *take_frames(void);
+void run_frames(OWN Cell *frames, int64_t weight);
+// The same, under the handler that they belong to, with that under the outer ones.
+void resume_frames(Link *link, Link *outer, OWN Cell *frames, int64_t weight);
+// Gives the weight of the guard's frames, or -1 if they may not be run again.
+int64_t claim_guard(Cell *guard);
+
+// Each of these starts unwinding where the kernel without the prefix ends the program.
+void catching_panic_overflow(Site site);
+void catching_panic_division(Site site);
+void catching_panic_index(int64_t index, int64_t length, Site site);
+void catching_panic_shift(int64_t count, Site site);
+void catching_panic_text(Sequence *text, Site site);
+int64_t catching_multiply_checked(int64_t a, int64_t b, Site site);
+int64_t catching_float_to_int(double value, Site site);
+Sequence *catching_sequence_slice(const Sequence *sequence, int64_t from, int64_t to, Site site);
+Sequence *catching_sequence_repeat(const Sequence *one, int64_t count, Site site);
+uint32_t catching_string_decode(const Sequence *string, int64_t offset, Site site);
+Sequence *catching_string_append_fixed(OWN Sequence *string, double value, int64_t digits, Site site);
+Sequence *catching_read_argument(int64_t index, Site site);
+int64_t catching_read_clock(int32_t is_monotonic, Site site);
+// Ends the program with the panic that it is unwinding for.
+_Noreturn void report_fault(void);

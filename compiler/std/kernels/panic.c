@@ -42,32 +42,32 @@ COMPACT void panic_message(const char *message, Site site) {
   finish_panic();
 }
 
-void panic_overflow(Site site) { panic_message("integer overflow", site); }
-void panic_division(Site site) { panic_message("division by zero", site); }
+void panic_overflow(Site site) { panic_message(OVERFLOW_TEXT, site); }
+void panic_division(Site site) { panic_message(DIVISION_TEXT, site); }
 
 void panic_index(int64_t index, int64_t length, Site site) {
-  start_panic("index out of bounds: ", site);
-  report_int_then(index, " of ");
+  start_panic(INDEX_TEXT, site);
+  report_int_then(index, LENGTH_TEXT);
   report_int(length);
   finish_panic();
 }
 
 void panic_slice(int64_t from, int64_t to, int64_t length, Site site) {
-  start_panic("slice out of bounds: ", site);
+  start_panic(SLICE_TEXT, site);
   report_int_then(from, ":");
-  report_int_then(to, " of ");
+  report_int_then(to, LENGTH_TEXT);
   report_int(length);
   finish_panic();
 }
 
 void panic_shift(int64_t count, Site site) {
-  start_panic("shift count out of range: ", site);
+  start_panic(SHIFT_TEXT, site);
   report_int(count);
   finish_panic();
 }
 
 void panic_count(int64_t count, Site site) {
-  start_panic("negative count: ", site);
+  start_panic(COUNT_TEXT, site);
   report_int(count);
   finish_panic();
 }

@@ -82,7 +82,7 @@ Sequence *sequence_concat(Sequence *first, Sequence *second) {
 }
 
 Sequence *sequence_slice(const Sequence *sequence, int64_t from, int64_t to, Site site) {
-  if (from < 0 || from > to || to > sequence->length) panic_slice(from, to, sequence->length, site);
+  if (is_bad_slice(sequence, from, to)) panic_slice(from, to, sequence->length, site);
   uint32_t count = (uint32_t)(to - from);
   return append_elements(sequence_new(sequence->cell.header, count), sequence, (uint32_t)from, count);
 }

@@ -29,23 +29,32 @@ static uint32_t encoded_width(uint32_t character) {
   return 1 + (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
 }
 
-static _Noreturn void panic_encoding(Site site) { panic_message("invalid UTF-8", site); }
+static _Noreturn void panic_encoding(Site site) { panic_message(ENCODING_TEXT, site); }
+static void catching_panic_encoding(Site site) { catching_panic_message(ENCODING_TEXT, site); }
 
-uint32_t string_decode(const Sequence *string, int64_t offset, Site site) {
-  if ((uint64_t)offset >= string->length) panic_index(offset, string->length, site);
+ALWAYS_INLINE uint32_t decode(const Sequence *string, int64_t offset, Site site, bool catches) {
+  if ((uint64_t)offset >= string->length) return FAIL(panic_index, offset, string->length, site);
   const uint8_t *bytes = string->elements + offset;
   if (bytes[0] < CONTINUATION) return bytes[0];
   // A character has as many bytes as its first has leading ones.
   uint32_t width = __builtin_clz(~((uint32_t)bytes[0] << 24));
-  if (width == 1 || width > LONGEST_CHARACTER || width > string->length - (uint32_t)offset) panic_encoding(site);
+  if (width == 1 || width > LONGEST_CHARACTER || width > string->length - (uint32_t)offset)
+    return FAIL(panic_encoding, site);
   uint32_t character = bytes[0] & (0x7FU >> width);
   for (uint32_t i = 1; i < width; i++) {
-    if ((bytes[i] & ~CONTINUATION_MASK) != CONTINUATION) panic_encoding(site);
+    if ((bytes[i] & ~CONTINUATION_MASK) != CONTINUATION) return FAIL(panic_encoding, site);
     character = character << CONTINUATION_BITS | (bytes[i] & CONTINUATION_MASK);
   }
   bool is_scalar = character < 0xD800 || (character > 0xDFFF && character <= 0x10FFFF);
-  if (!is_scalar || encoded_width(character) != width) panic_encoding(site);
+  if (!is_scalar || encoded_width(character) != width) return FAIL(panic_encoding, site);
   return character;
+}
+
+uint32_t string_decode(const Sequence *string, int64_t offset, Site site) {
+  return decode(string, offset, site, false);
+}
+uint32_t catching_string_decode(const Sequence *string, int64_t offset, Site site) {
+  return decode(string, offset, site, true);
 }
 
 Sequence *string_append_bytes(Sequence *string, const void *bytes, uint32_t length) {

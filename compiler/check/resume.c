@@ -1,0 +1,157 @@
+// `resume`, and what the way that an arm uses it says about the arm.
+#include "check/checker.h"
+
+static bool is_resume(const Checker *c, NodeId node) {
+  return kind_of(c, node) == NODE_NAME && child(c, node, 0) == NO_NODE && symbol_of(c, node) == WORD_RESUME;
+}
+
+// An inner handler's arms have a `resume` of their own.
+static bool has_kept_resume(const Checker *c, NodeId node, bool is_in_lambda) {
+  NodeKind kind = kind_of(c, node);
+  if (is_resume(c, node)) return true;
+  if (kind == NODE_HANDLER_ARM && child(c, node, 0) != NO_NODE) return false;
+  is_in_lambda = is_in_lambda || kind == NODE_LAMBDA || (kind == NODE_HANDLE && keeps_resume(c, node));
+  bool is_called = kind == NODE_CALL && !is_in_lambda && is_resume(c, child(c, node, 0));
+  for (uint32_t i = is_called; i < child_count(c, node); i++) {
+    if (child(c, node, i) != NO_NODE && has_kept_resume(c, child(c, node, i), is_in_lambda)) return true;
+  }
+  return false;
+}
+
+// This decides how names are looked up in the whole handler, so it has to be read off the syntax.
+bool keeps_resume(const Checker *c, NodeId handle) {
+  for (uint32_t i = 1; i < child_count(c, handle); i++) {
+    NodeId arm = child(c, handle, i);
+    if (child(c, arm, 0) != NO_NODE && has_kept_resume(c, child(c, arm, 2), false)) return true;
+  }
+  return false;
+}
+
+Local *declare_resumption(Checker *c, Resumption resumption) {
+  vector_push(c->arena, &c->analysis->resumptions, resumption);
+  TypeId type = type_leaf(c->types, TYPE_RESUMPTION, c->analysis->resumptions.count - 1);
+  Local *local = new_local(c, resumption.handler->arms.items[resumption.arm].node, WORD_RESUME, type);
+  local->is_used = true;
+  bring_into_scope(c, local);
+  return local;
+}
+
+Resumption resumption_of(const Checker *c, const Local *local) {
+  return c->analysis->resumptions.items[type_at(c->types, local->type)->value];
+}
+
+Expression *new_resume(Checker *c, NodeId node, Local *local, Expression *value) {
+  Resumption resumption = resumption_of(c, local);
+  Expression *resume = new_binary(c, EXPRESSION_RESUME, node, resumption.result, use_local(c, node, local), value);
+  resume->handler = resumption.handler;
+  resume->part = resumption.arm;
+  resumption.handler->arms.items[resumption.arm].resumes++;
+  add_flow(c, (Flow){.source = resumption.handler->row,
+                     .target = c->frame->row,
+                     .node = node,
+                     .is_performed = true,
+                     .is_resumed = true});
+  return resume;
+}
+
+Expression *infer_resume(Checker *c, NodeId node, Local *local) {
+  uint32_t count = child_count(c, node) - 1;
+  TypeId type = resumption_of(c, local).value;
+  if (count > 1) {
+    error_at(c, ERROR_HANDLER, span_of(c, node), "`resume` takes one value: the operation's result");
+    return error_expression(c, node);
+  }
+  return new_resume(c, node, local,
+                    count > 0 ? check_expression(c, child(c, node, 1), type) : coerce(c, new_unit(c, node), type));
+}
+
+void report_stray_resume(Checker *c, NodeId name) {
+  add_help(error_at(c, ERROR_HANDLER, name_span(c, name), "`resume` is outside any arm for an operation"),
+           "it continues the computation that performed the arm's operation, so it only has a meaning there");
+}
+
+void report_suspended_borrow(Checker *c, Span span, const Local *local) {
+  Diagnostic *error =
+      error_at(c, ERROR_OUTLIVES, span, "a computation whose `resume` is kept cannot borrow `%s` from outside itself",
+               name_of(c->program, local->name));
+  add_label(error, name_span(c, local->node), "declared here");
+  add_help(error, "it may run after this function has returned; give it a copy in a variable of its own");
+}
+
+void reject_suspended_references(Checker *c, const Callable *kept) {
+  vector_for (capture, &kept->captures) {
+    const Local *local = *capture;
+    if (!(local->is_parameter && local->mode >= MODE_REF) &&
+        count_references_in(c->types, settled(c, local->type)) == 0)
+      continue;
+    report_suspended_borrow(c, token_span(c->syntax, &c->syntax->tokens.items[local->last_mention - 1]), local);
+  }
+}
+
+static bool resumes(const Expression *expression, const HandlerArm *arm) {
+  return expression->kind == EXPRESSION_RESUME && &expression->handler->arms.items[expression->part] == arm;
+}
+
+// Counts the ways through the arm that end in `resume`, and notes whether any ends otherwise.
+static uint32_t count_last_resumes(const Expression *expression, HandlerArm *arm) {
+  uint32_t count = 0;
+  if (expression->kind == EXPRESSION_BLOCK && expression->count > 0)
+    return count_last_resumes(expression->operands[last_of_block(expression)], arm);
+  if (expression->kind == EXPRESSION_MATCH) {
+    vector_for (choice, &expression->match->arms) count += count_last_resumes(choice->body, arm);
+  } else if (expression->kind == EXPRESSION_IF) {
+    for (uint32_t i = 1; i < expression->count; i += 2) count += count_last_resumes(expression->operands[i], arm);
+    count += count_last_resumes(expression->operands[expression->count - 1], arm);
+  } else {
+    count = resumes(expression, arm);
+    arm->may_not_resume |= count == 0 && expression->type != NEVER_TYPE && expression->kind != EXPRESSION_FROM_NEVER;
+  }
+  return count;
+}
+
+static bool has_resumed_after(const Expression *expression, HandlerArm *arm, bool has_resumed);
+
+static bool has_resumed_after_branches(const Expression *expression, HandlerArm *arm, bool has_resumed) {
+  bool after = false;
+  if (expression->kind == EXPRESSION_IF) {
+    for (uint32_t i = 0; i + 1 < expression->count; i += 2) {
+      has_resumed = has_resumed_after(expression->operands[i], arm, has_resumed);
+      after |= has_resumed_after(expression->operands[i + 1], arm, has_resumed);
+    }
+    return has_resumed_after(expression->operands[expression->count - 1], arm, has_resumed) || after;
+  }
+  has_resumed = has_resumed_after(expression->operands[0], arm, has_resumed);
+  vector_for (choice, &expression->match->arms) {
+    if (choice->guard) has_resumed = has_resumed_after(choice->guard, arm, has_resumed);
+    after |= choice->body ? has_resumed_after(choice->body, arm, has_resumed) : has_resumed;
+  }
+  return after;
+}
+
+// Follows the arm in the order that it runs, to find a second `resume` on one path.
+static bool has_resumed_after(const Expression *expression, HandlerArm *arm, bool has_resumed) {
+  ExpressionKind kind = expression->kind;
+  if (kind == EXPRESSION_IF || kind == EXPRESSION_MATCH || kind == EXPRESSION_DESTRUCTURE)
+    return has_resumed_after_branches(expression, arm, has_resumed);
+  bool is_loop = kind == EXPRESSION_LOOP || kind == EXPRESSION_FOR_RANGE || kind == EXPRESSION_FOR_EACH;
+  for (uint32_t i = is_loop; i < expression->count; i++)
+    has_resumed = has_resumed_after(expression->operands[i], arm, has_resumed);
+  bool repeats = is_loop && has_resumed_after(expression->operands[0], arm, has_resumed) && !has_resumed;
+  arm->may_resume_twice |= repeats || (has_resumed && resumes(expression, arm));
+  bool leaves_arm = kind == EXPRESSION_RETURN || kind == EXPRESSION_LEAVE;
+  return !leaves_arm && (has_resumed || repeats || resumes(expression, arm));
+}
+
+// An arm that runs where its handler stands has to be one piece of code, so it cannot vary with its arguments' types.
+static ArmKind classify_arm(const Checker *c, const Handler *handler, HandlerArm *arm) {
+  const Definition *operation = arm->operation;
+  bool varies = takes_generics(c->types, operation, operation->parent->generics.count, operation->generics.count);
+  if (arm->resumes == 0) return varies ? ARM_GENERAL : ARM_ABORTS;
+  bool is_last = count_last_resumes(arm->body, arm) == arm->resumes;
+  has_resumed_after(arm->body, arm, false);
+  return is_last && !(handler->kept && arm->has_return) ? ARM_RESUMES_LAST : ARM_GENERAL;
+}
+
+void classify_arms(Checker *c, const Expression *handle) {
+  vector_for (arm, &handle->handler->arms) arm->kind = classify_arm(c, handle->handler, arm);
+}

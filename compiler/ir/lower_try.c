@@ -1,0 +1,134 @@
+// `try`, and the exits of a `finally` or a handler. A panic is an unwinding that is for no handler.
+#include "ir/lower_effects.h"
+
+// Only one exit is taken, but all their variables are seen to reach the gate.
+void open_gate(Lowerer *l, Gate *gate, const Handler *handler) {
+  *gate = (Gate){.handler = handler, .selector = ir_value(l->b, IR_WORD, VALUE_VARIABLE, 0), .outer = l->gate};
+  ir_move(l->b, gate->selector, word_constant(l, 0));
+  vector_for (exit, &handler->exits) {
+    IrTypes types = scalars_of(l, exit->value->type);
+    bind_local_to_variables(l, exit->value);
+    push_dummies(l, types.items, types.count);
+    for (uint32_t i = types.count; i-- > 0;) ir_move(l->b, values_of_local(l, exit->value)[i], pop(l));
+  }
+  gate->label = ir_block(l->b);
+  l->gate = gate;
+}
+
+void close_gate(Lowerer *l, const Gate *gate) {
+  ir_end(l->b);
+  l->gate = gate->outer;
+}
+
+void pass_gate(Lowerer *l, const Gate *gate, uint32_t exit, uint32_t base) {
+  const Local *local = gate->handler->exits.items[exit].value;
+  for (uint32_t i = base; i < height(l); i++) ir_move(l->b, values_of_local(l, local)[i - base], *stack_at(l, i));
+  l->stack.count = base;
+  ir_move(l->b, gate->selector, word_constant(l, exit + 1));
+  ir_jump(l->b, gate->label);
+}
+
+void lower_exits(Lowerer *l, const Gate *gate) {
+  for (uint32_t i = 0; i < gate->handler->exits.count; i++) {
+    Exit exit = gate->handler->exits.items[i];
+    ir_if(l->b, ir_compare(l->b, IS_EQUAL, gate->selector, word_constant(l, i + 1)));
+    settle_local(l, exit.value);
+    lower_to(l, exit.body, (Destination){.kind = TO_NOWHERE});
+    ir_end(l->b);
+  }
+}
+
+// From a part of a handler that is a function of its own, the way to the gate is by unwinding.
+void lower_leave(Lowerer *l, const Expression *leave) {
+  const Handler *handler = leave->handler;
+  uint32_t base = height(l);
+  lower(l, leave->operands[0]);
+  if (l->gate && l->gate->handler == handler) {
+    pass_gate(l, l->gate, leave->part, base);
+    return;
+  }
+  IrTypes types = scalars_of(l, leave->operands[0]->type);
+  send_payload(l, &types);
+  start_unwinding(l, l->link, REASON_FIRST_ARM + handler->arms.count + leave->part);
+  ir_jump(l->b, l->stopped);
+}
+
+static void lower_watched(Lowerer *l, const Expression *body, Destination destination, IrLabel done) {
+  Landing landing;
+  bool caught = l->context.catches;
+  open_landing(l, &landing);
+  l->context.catches = true;
+  lower_to(l, body, destination);
+  l->context.catches = caught;
+  ir_jump(l->b, done);
+  close_landing(l, &landing);
+}
+
+// The panic stays on the stack, in case that no arm wants it.
+void lower_catch(Lowerer *l, const Expression *expression, Destination destination) {
+  enum { MESSAGE = 2, FAULT_PARTS = 4 };
+  IrLabel done = ir_block(l->b);
+  lower_watched(l, expression->operands[0], destination, done);
+  if (l->control.greatest > POWER_NONE) {
+    ir_if(l->b, read_control(l, CONTROL_TARGET, IR_WORD));
+    unwind(l);
+    ir_end(l->b);
+  }
+  uint32_t outer = l->caught;
+  uint32_t base = l->caught = height(l);
+  push_unwinding(l);
+  uint32_t fault = height(l);
+  push_copies(l, base + MESSAGE, FAULT_PARTS);
+  call_library_plainly(l, "system", "fault_of", fault);
+  bind_local(l, expression->local, fault);
+  l->stack.count = fault;
+  lower_to(l, expression->operands[1], destination);
+  l->stack.count = base;
+  l->caught = outer;
+  ir_end(l->b);
+}
+
+void lower_rethrow(Lowerer *l) {
+  enum { UNWINDING_SCALARS = 7 };
+  push_copies(l, l->caught, UNWINDING_SCALARS);
+  pop_unwinding(l);
+  unwind(l);
+}
+
+static uint32_t push_variables(Lowerer *l, const uint8_t *types, uint32_t count) {
+  uint32_t base = height(l);
+  push_dummies(l, types, count);
+  for (uint32_t i = 0; i < count; i++) {
+    Value variable = ir_value(l->b, types[i], VALUE_VARIABLE, 0);
+    ir_move(l->b, variable, *stack_at(l, base + i));
+    *stack_at(l, base + i) = variable;
+  }
+  return base;
+}
+
+// All ways out meet in one copy of the final block, and the gate's selector says how each goes on.
+void lower_finally(Lowerer *l, const Expression *expression) {
+  const int64_t is_unwinding = -1;
+  Storage state = unwinding_state(l);
+  IrTypes types = scalars_of(l, expression->type);
+  Value result = ir_values(l->b, VALUE_VARIABLE, types.items, types.count);
+  push_dummies(l, types.items, types.count);
+  deliver(l, height(l) - types.count, (Destination){TO_VARIABLES, result});
+  uint32_t saved = push_variables(l, state.types, state.count);
+  Gate gate;
+  open_gate(l, &gate, expression->handler);
+  l->finally_depth++;
+  lower_watched(l, expression->operands[0], (Destination){TO_VARIABLES, result}, gate.label);
+  l->finally_depth--;
+  push_unwinding(l);
+  for (uint32_t i = state.count; i-- > 0;) ir_move(l->b, *stack_at(l, saved + i), pop(l));
+  ir_move(l->b, gate.selector, word_constant(l, is_unwinding));
+  close_gate(l, &gate);
+  lower_to(l, expression->operands[1], (Destination){.kind = TO_NOWHERE});
+  ir_if(l->b, ir_compare(l->b, IS_EQUAL, gate.selector, word_constant(l, is_unwinding)));
+  pop_unwinding(l);
+  unwind(l);
+  ir_end(l->b);
+  lower_exits(l, &gate);
+  push_run(l, result, types.count);
+}

@@ -1,0 +1,96 @@
+// Feeds finished code through the builder again, so that a pass can change it on the way and have the result folded.
+#include "ir/passes.h"
+
+void start_replay(Replay *replay, Builder *builder, const IrFunction *function) {
+  replay->builder = builder;
+  replay->function = function;
+  replay->returns_here = false;
+  vector_reset(builder->arena, &replay->values, function->code.values.count);
+  vector_reset(builder->arena, &replay->labels, function->code.label_count);
+}
+
+void replay_parameters(Replay *replay) {
+  for (Value parameter = 1; parameter <= replay->function->parameters.count; parameter++)
+    replay->values.items[parameter] = parameter;
+}
+
+// Constants and variables have no defining instruction, so they are made when they are first met.
+Value replayed_value(Replay *replay, Value value) {
+  Value *known = &replay->values.items[value];
+  const ValueInfo *info = value_info(&replay->function->code, value);
+  if (*known == NO_VALUE) *known = ir_value(replay->builder, info->type, info->kind, info->bits);
+  return *known;
+}
+
+const Value *replayed_operands(Replay *replay, const Instruction *instruction) {
+  replay->operands.count = 0;
+  vector_reserve(replay->builder->arena, &replay->operands, instruction->operand_count + 2);
+  replay->operands.items[1] = NO_VALUE;
+  for (uint32_t i = 0; i < instruction->operand_count; i++)
+    replay->operands.items[i] = replayed_value(replay, operands_of(&replay->function->code, instruction)[i]);
+  return replay->operands.items;
+}
+
+void define_results(Replay *replay, const Instruction *instruction, Value first) {
+  for (uint32_t i = 0; i < instruction->result_count; i++) replay->values.items[instruction->result + i] = first + i;
+}
+
+static void leave_callee(const Replay *callee, const Value *results, Value first_result) {
+  for (uint32_t i = 0; i < callee->function->results.count; i++)
+    ir_move(callee->builder, callee->results + i, results ? results[i] : first_result + i);
+  ir_jump(callee->builder, callee->exit);
+}
+
+Value replay_without_tail(Replay *replay, const Instruction *call, const Value *operands) {
+  const IrTypes *results = &replay->function->results;
+  return ir_call(replay->builder, without_tail(call->operation), call->immediate, operands, call->operand_count,
+                 results->items, results->count);
+}
+
+static void replay_call(Replay *replay, const Instruction *call, const Value *operands) {
+  Builder *b = replay->builder;
+  if (is_tail_call(call->operation) && replay->returns_here) {
+    leave_callee(replay, NULL, replay_without_tail(replay, call, operands));
+    return;
+  }
+  replay->types.count = 0;
+  for (uint32_t i = 0; i < call->result_count; i++)
+    vector_push(b->arena, &replay->types, value_info(&replay->function->code, call->result + i)->type);
+  define_results(replay, call,
+                 ir_call(b, call->operation, call->immediate, operands, call->operand_count, replay->types.items,
+                         call->result_count));
+}
+
+void replay_instruction(Replay *replay, const Instruction *instruction) {
+  Builder *b = replay->builder;
+  IrOperation operation = instruction->operation;
+  const Value *operands = replayed_operands(replay, instruction);
+  const ValueInfo *result =
+      value_info(&replay->function->code, instruction->result_count > 0 ? instruction->result : NO_VALUE);
+  b->is_soft = instruction->is_soft;
+  if (opens_region(operation)) {
+    replay->labels.items[instruction->immediate] = ir_open(b, operation, operands, instruction->operand_count);
+  } else if (operation == IR_ELSE || operation == IR_END) {
+    (operation == IR_ELSE ? ir_else : ir_end)(b);
+  } else if (operation == IR_JUMP) {
+    ir_jump(b, replay->labels.items[instruction->immediate]);
+  } else if (operation == IR_RETURN && replay->returns_here) {
+    leave_callee(replay, operands, NO_VALUE);
+  } else if (operation >= IR_CALL && operation <= IR_TAIL_CALL_SLOT) {
+    replay_call(replay, instruction, operands);
+  } else if (operation == IR_MOVE && result->kind == VALUE_VARIABLE) {
+    ir_move(b, replayed_value(replay, instruction->result), operands[0]);
+  } else if (operation == IR_MOVE) {
+    define_results(replay, instruction, ir_snapshot(b, operands[0]));
+  } else if (operation == IR_PRIMITIVE) {
+    define_results(replay, instruction, ir_primitive(b, instruction->immediate, operands[0], operands[1]));
+  } else if (operation >= IR_ADD && operation <= IR_SHIFT_RIGHT) {
+    define_results(replay, instruction, ir_checked(b, operation, operands[0], operands[1], operands[2]));
+  } else if (instruction->result_count > 0) {
+    define_results(
+        replay, instruction,
+        ir_compute(b, operation, instruction->immediate, result->type, operands, instruction->operand_count));
+  } else {
+    ir_append(b, operation, instruction->immediate, operands, instruction->operand_count, NO_VALUE, 0);
+  }
+}
