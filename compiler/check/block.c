@@ -14,12 +14,18 @@ static Local *declare_binding(Checker *c, NodeId binding, TypeId type) {
 
 static Expression *destructure(Checker *c, NodeId pattern, Expression *value, bool is_mutable, Expression *otherwise) {
   Match *match = arena_new(c->arena, Match);
+  bool is_exclusive = lends_parts_as_mut(c, value);
+  if (is_exclusive) value = hold_subject(c, value);
   vector_push(c->arena, &match->arms, check_pattern(c, pattern, value, is_mutable));
   if (otherwise) {
     vector_push(c->arena, &match->arms,
                 (Arm){.pattern = new_pattern(c, PATTERN_ANY, otherwise->node, value->type, 0), .body = otherwise});
   }
-  return new_match(c, EXPRESSION_DESTRUCTURE, pattern, UNIT_TYPE, value, match);
+  Expression *statement = new_match(c, EXPRESSION_DESTRUCTURE, pattern, UNIT_TYPE, value, match);
+  if (!is_exclusive) return statement;
+  push_operand(c, statement);
+  lend_parts_as_mut(c, match->arms.items[0].pattern, value);
+  return new_unit(c, pattern);
 }
 
 Local *bind_pattern(Checker *c, NodeId pattern, TypeId type, Mode mode) {
@@ -49,7 +55,9 @@ static Expression *check_let_else(Checker *c, NodeId block) {
 static void keep_borrowed_value(Checker *c, Expression *borrow) {
   Expression **root = &borrow->operands[0];
   while (is_step(*root) && (*root)->kind != EXPRESSION_FOLLOW) root = &(*root)->operands[0];
-  if (!is_place(*root) && (*root)->kind != EXPRESSION_FOLLOW && (*root)->count > 0)
+  ExpressionKind kind = (*root)->kind;
+  bool is_static = kind == EXPRESSION_SCALAR || kind == EXPRESSION_STRING || kind == EXPRESSION_GLOBAL;
+  if (!is_place(*root) && kind != EXPRESSION_FOLLOW && !is_static)
     *root = use_local(c, (*root)->node, push_temporary(c, *root));
 }
 
@@ -160,6 +168,13 @@ static Expression *value_after_statements(Checker *c, NodeId block, const Expres
   return error_expression(c, block);
 }
 
+// What is only lent becomes a reference while it is still a place, before a block is put around it.
+static Expression *infer_last(Checker *c, NodeId node, TypeId expected) {
+  Expression *value = infer_expression(c, node, expected);
+  bool wants_reference = expected != NO_TYPE && reference_mode(c->types, shallow(c, expected));
+  return wants_reference ? fit_references(c, value, expected) : value;
+}
+
 Expression *infer_block(Checker *c, NodeId node, TypeId expected) {
   uint32_t scope = open_scope(c);
   uint32_t height = operand_height(c);
@@ -176,7 +191,7 @@ Expression *infer_block(Checker *c, NodeId node, TypeId expected) {
     }
     if (kind == NODE_ERROR) declare_broken_let(c, part);
     if (is_statement(kind)) push_operand(c, last = check_statement(c, part));
-    if (is_expression(kind)) value = infer_expression(c, part, expected);
+    if (is_expression(kind)) value = infer_last(c, part, expected);
     is_broken |= kind == NODE_ERROR;
   }
   close_scope(c, scope);
@@ -190,7 +205,7 @@ Expression *infer_let_in(Checker *c, NodeId node, TypeId expected) {
   uint32_t scope = open_scope(c);
   uint32_t height = operand_height(c);
   push_operand(c, check_let(c, child(c, node, 0)));
-  Expression *value = infer_expression(c, child(c, node, 1), expected);
+  Expression *value = infer_last(c, child(c, node, 1), expected);
   close_scope(c, scope);
   return finish_block(c, height, value);
 }

@@ -182,7 +182,7 @@ Join start_join(const Checker *c, TypeId expected);
 Expression *check_branch(Checker *c, Join *join, NodeId node);
 TypeId finish_join(Checker *c, const Join *join, bool diverged_before);
 // The arms are the node's children from `first` on.
-Match *check_arms(Checker *c, NodeId node, uint32_t first, const Expression *value, Join *join);
+Match *check_arms(Checker *c, NodeId node, uint32_t first, const Expression *value, bool is_exclusive, Join *join);
 Expression *infer_if(Checker *c, NodeId node, TypeId expected);
 Expression *infer_match(Checker *c, NodeId node, TypeId expected);
 Expression *infer_loop(Checker *c, NodeId node, TypeId expected);
@@ -223,6 +223,10 @@ typedef struct Pattern {
 
 Pattern *new_pattern(Checker *c, PatternKind kind, NodeId node, TypeId type, uint32_t count);
 // Brings the pattern's variables into scope. After an error the arm has no pattern.
+bool lends_parts_as_mut(Checker *c, const Expression *subject);
+// These two push statements. The first gives the place that the subject points to.
+Expression *hold_subject(Checker *c, Expression *subject);
+void lend_parts_as_mut(Checker *c, const Pattern *pattern, Expression *place);
 Arm check_pattern(Checker *c, NodeId node, const Expression *value, bool is_mutable);
 Expression *new_match(Checker *c, ExpressionKind kind, NodeId node, TypeId type, Expression *value, Match *match);
 

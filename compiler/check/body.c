@@ -10,6 +10,7 @@ Expression *new_expression(Checker *c, ExpressionKind kind, NodeId node, TypeId 
   Expression *expression = arena_allocate(c->arena, offsetof(Expression, operands) + count * sizeof(Expression *));
   expression->kind = (uint8_t)kind;
   expression->operation = TOKEN_END;
+  expression->variant = 0;
   expression->type = shallow(c, type);
   expression->node = node;
   expression->site = node_token(c->syntax, node)->start;

@@ -53,7 +53,7 @@ Expression *infer_if(Checker *c, NodeId node, TypeId expected) {
   return c->flaw_count == flaws ? reject_missing_else(c, node, join.type) : error_expression(c, node);
 }
 
-Match *check_arms(Checker *c, NodeId node, uint32_t first, const Expression *value, Join *join) {
+Match *check_arms(Checker *c, NodeId node, uint32_t first, const Expression *value, bool is_exclusive, Join *join) {
   Match *match = arena_new(c->arena, Match);
   vector_reserve(c->arena, &match->arms, child_count(c, node) - first);
   for (uint32_t i = first; i < child_count(c, node); i++) {
@@ -63,7 +63,9 @@ Match *check_arms(Checker *c, NodeId node, uint32_t first, const Expression *val
     c->diverges = false;
     if (child(c, written, ARM_GUARD) != NO_NODE)
       arm.guard = check_expression(c, child(c, written, ARM_GUARD), BOOL_TYPE);
-    arm.body = check_branch(c, join, child(c, written, ARM_BODY));
+    uint32_t height = operand_height(c);
+    if (is_exclusive) lend_parts_as_mut(c, arm.pattern, value);
+    arm.body = finish_block(c, height, check_branch(c, join, child(c, written, ARM_BODY)));
     close_scope(c, scope);
     vector_push(c->arena, &match->arms, arm);
   }
@@ -72,10 +74,13 @@ Match *check_arms(Checker *c, NodeId node, uint32_t first, const Expression *val
 
 Expression *infer_match(Checker *c, NodeId node, TypeId expected) {
   Expression *value = infer_operand(c, child(c, node, 0), NO_TYPE);
+  uint32_t outside = operand_height(c);
+  bool is_exclusive = lends_parts_as_mut(c, value);
+  if (is_exclusive) value = hold_subject(c, value);
   bool diverged = c->diverges;
   Join join = start_join(c, expected);
-  Match *match = check_arms(c, node, 1, value, &join);
-  return new_match(c, EXPRESSION_MATCH, node, finish_join(c, &join, diverged), value, match);
+  Match *match = check_arms(c, node, 1, value, is_exclusive, &join);
+  return finish_block(c, outside, new_match(c, EXPRESSION_MATCH, node, finish_join(c, &join, diverged), value, match));
 }
 
 Loop *enter_loop(Checker *c, Loop *loop) {

@@ -61,6 +61,27 @@ static Expression *infer_range_loop(Checker *c, NodeId node, NodeId range) {
   return loop;
 }
 
+// `for x in &mut xs { b }` is `{ let r = &mut xs; for i in 0..len(r) { let x = &mut r[i]; b } }`.
+static Expression *infer_mut_loop(Checker *c, NodeId node, Expression *source, TypeId array) {
+  NodeId head = source->node;
+  uint32_t outside = operand_height(c);
+  Expression *items = hold_subject(c, source);
+  Expression *loop = new_expression(c, EXPRESSION_FOR_RANGE, node, UNIT_TYPE, 3);
+  loop->local = new_local(c, node, 0, INT_TYPE);
+  loop->operation = TOKEN_DOT_DOT;
+  loop->operands[1] = new_expression(c, EXPRESSION_SCALAR, head, INT_TYPE, 0);
+  loop->operands[2] = call_on(c, head, library_definition(c->program, "prelude", NAMESPACE_VALUE, "len"), items);
+  Expression *item =
+      new_binary(c, EXPRESSION_INDEX, head, type_argument(c->types, array, 0), items, use_local(c, head, loop->local));
+  Expression *borrow = new_borrow(c, head, MODE_MUT, item);
+  Local *element = new_local(c, node, 0, borrow->type);
+  Expression *body = check_turn(c, node, &element);
+  uint32_t height = operand_height(c);
+  push_operand(c, new_let(c, head, element, borrow));
+  loop->operands[0] = finish_block(c, height, body);
+  return finish_block(c, outside, loop);
+}
+
 Expression *infer_for(Checker *c, NodeId node) {
   NodeId head = child(c, node, 1);
   while (kind_of(c, head) == NODE_GROUP) head = child(c, head, 0);
@@ -71,6 +92,7 @@ Expression *infer_for(Checker *c, NodeId node) {
   TypeKind kind = type_kind(c->types, type);
   if (kind == TYPE_NAMED || kind == TYPE_PARAMETER || kind == TYPE_PROJECTION)
     return infer_iteration(c, node, source, settled(c, type));
+  if (kind == TYPE_ARRAY && lends_parts_as_mut(c, source)) return infer_mut_loop(c, node, source, type);
   Expression *loop = new_binary(c, EXPRESSION_FOR_EACH, node, UNIT_TYPE, NULL, source);
   loop->local = new_local(c, node, 0, ERROR_TYPE);
   resolve_access(c, loop);

@@ -18,10 +18,14 @@ static void report_immutable(Checker *c, const Expression *place, const Local *l
   } else if (reference_mode(c->types, shallow(c, local->type)) == MODE_MUT) {
     add_help(error, "write `*%s = ...` to assign through it, or declare it `mut` to point it elsewhere", name);
   } else if (c->syntax->tokens.items[node_at(c->syntax, local->node)->token + 1].kind == TOKEN_IN) {
-    add_help(error,
-             "a loop's variable is a copy; to change an element, loop over the indices and assign to `items[i]`");
+    add_help(
+        error,
+        "a loop's variable is a copy; to change the elements, write `for %s in &mut items`, or loop over the indices",
+        name);
   } else if (local->mode == MODE_REF) {
-    add_help(error, "it is lent for reading; assign to the whole value, or declare it `mut %s` to change a copy", name);
+    add_help(error,
+             "it is lent for reading; match on `&mut` to change it in place, or declare it `mut %s` to change a copy",
+             name);
   } else {
     add_help(error, "declare it as `mut %s`", name);
   }

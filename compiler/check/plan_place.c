@@ -29,7 +29,7 @@ PathId trace_place(Planner *p, const Expression *place, bool is_read) {
   if (!is_step(place)) return keep_temporary(p, place, plan_value(p, place));
   if (place->kind == EXPRESSION_INDEX) return trace_element(p, place, is_read);
   PathId base = trace_place(p, place->operands[0], is_read);
-  return child_path(p, base, 0,
+  return child_path(p, base, place->variant,
                     place->name ? find_field(p->program, path_of(p, base)->type, place->name) : place->position);
 }
 
@@ -64,7 +64,8 @@ static Holder copy_holders(Planner *p, PathId path) {
 
 Holder read_path(Planner *p, PathId path, NodeId node) {
   PathId root = path_of(p, path)->variable->path;
-  bool is_enough = is_linear_variable(p, root) && !nature_of(p->program, path_of(p, root)->type);
+  bool is_enough = is_linear_variable(p, root) && !nature_of(p->program, path_of(p, root)->type) &&
+                   path_of(p, root)->variable->loop_depth == p->open_loops.count;
   path_of(p, root)->is_moved |= is_enough;
   access_path(p, is_enough ? EVENT_LOOK : EVENT_READ, path, node);
   return copy_holders(p, path);

@@ -20,7 +20,7 @@ typedef struct {
   uint8_t mode;     // a Mode. What a pattern or a loop finds behind a reference is lent too, like a `ref` parameter.
   uint8_t quantity; // a Quantity
   bool is_mutable, is_used, is_parameter;
-  bool is_copy; // made for a lambda, of another of the same name
+  bool is_copy; // stands in for another of the same name, in a lambda or in a pattern on `&mut`
 } Local;
 
 typedef Vector(Local *) Locals;
@@ -177,6 +177,7 @@ typedef enum {
 struct Expression {
   uint8_t kind;      // an ExpressionKind
   uint8_t operation; // a TokenKind: the operator, where there is one; a dot, in a call that lends its receiver last
+  uint16_t variant;  // the constructor that a field belongs to, where a pattern has found an enum to have that one
   TypeId type;
   NodeId node;
   uint32_t site; // the offset of the token at which a panic is reported, or of the last one in a block

@@ -103,6 +103,14 @@ static Value unshare(Lowerer *l, const Place *place) {
   return where;
 }
 
+// The constructors of a flat enum share its scalars, and each uses some of them in an order of its own.
+static Storage slots_of(Lowerer *l, const Constructor *constructor, const uint32_t *offsets) {
+  Storage slots = constructor->storage;
+  slots.offsets = arena_array(l->arena, uint32_t, slots.count);
+  for (uint32_t i = 0; i < slots.count; i++) slots.offsets[i] = offsets[constructor->storage.offsets[i]];
+  return slots;
+}
+
 // Without indices the place is only read. The cells on the way to it are then not counted either, since one that seemed
 // shared would be copied from under a `mut` reference to another field.
 Place open_place(Lowerer *l, const Expression *place, uint32_t *next_index) {
@@ -117,10 +125,12 @@ Place open_place(Lowerer *l, const Expression *place, uint32_t *next_index) {
     Value operands[] = {array, *stack_at(l, (*next_index)++), site_of(l, place)};
     return (Place){.cell = array, .offset = checked_index(l, element->size, operands), .storage = *element};
   }
-  const Constructor *constructor = constructor_of(l, layout, 0);
+  const Constructor *constructor = constructor_of(l, layout, place->variant);
   if (layout->is_boxed)
     outer = (Place){.cell = next_index ? unshare(l, &outer) : access_scalar(l, IR_LOAD, IR_WORD, &outer, 0),
                     .storage = constructor->storage};
+  else if (layout->has_tag)
+    outer.storage = slots_of(l, constructor, outer.storage.offsets);
   outer.storage = field_storage(&outer.storage, constructor, field_index(l, layout->type, place));
   return outer;
 }
