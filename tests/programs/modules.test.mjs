@@ -49,6 +49,12 @@ function diagnose(main, others = LIBRARIES) {
   };
 }
 
+test("a function of another module that copies its `T` is refused at the call that gives it a resource", () => {
+  const { found, text } = diagnose("use geometry; type File = own { fd: Int }\ngeometry::twice(File { fd: 1 }).0.fd");
+  assert.deepEqual(found, ["E0501 main.affine:2"]);
+  assert.match(text, /`twice` cannot be used with `File`/);
+});
+
 for (const [name, main, stdout] of [
   ["a module by name", "use geometry; println((geometry::twice(1), geometry.SIDES));", "((1, 1), 4)"],
   ["a module under another name", "use geometry as g; println(g.twice(g::ORIGIN.x).1);", "0"],

@@ -137,3 +137,57 @@ test("after a trap inside the compiler, the next compile works", () => {
   assert.match(crashes.at(-1).message, /^The compiler crashed on this program \(RangeError/);
   assert.deepEqual(compiler.compile(nested).wasm, expected);
 });
+
+test("the facts of ownership follow each variable from its creation to its drop", () => {
+  const { variables, diagnostics } = compiler.ownership(`struct Lock { id: Int }
+impl Drop for Lock { fn drop(mut self) {} }
+fn work(@linear turns: Int) {
+  let mut lock = Lock { id: 1 };
+  let id = &mut lock.id;
+  *id = turns;
+  lock.id = 2;
+  let seen = &lock;
+  let count = seen.id;
+  if count > 0 { lock; }
+  println(count);
+}`);
+  assert.deepEqual(diagnostics, []);
+  const inWork = variables.filter((variable) => variable.function === "work");
+  assert.deepEqual(
+    inWork.map(({ name, kind, type, span, scopeEnd }) => [name, kind, type, span.line, scopeEnd.span.line]),
+    [
+      ["turns", "linear", "Int", 3, 12],
+      ["lock", "resource", "Lock", 4, 12],
+      ["id", "reference", "mut Int", 5, 12],
+      ["seen", "reference", "ref Lock", 8, 12],
+      ["count", "value", "Int", 9, 12],
+    ],
+  );
+  assert.deepEqual(
+    inWork[1].events.map((event) => [
+      event.kind,
+      event.place,
+      event.span.line,
+      event.lastUse?.span.line ?? event.conditional,
+    ]),
+    [
+      ["borrow_mut", "lock.id", 5, 6],
+      ["assign", "lock.id", 7, undefined],
+      ["borrow", "lock", 8, 9],
+      ["move", "lock", 10, undefined],
+      ["drop", "lock", 12, true],
+    ],
+  );
+});
+
+test("the facts outlast an error of ownership, and leave out a function with any other", () => {
+  const { variables, diagnostics } = compiler.ownership(`type File = own { fd: Int }
+fn twice(file: File) { file; file; }
+fn broken(n: Int) -> Int = n + missing;`);
+  assert.deepEqual(diagnostics.map(({ code }) => code).sort(), ["E0201", "E0501"]);
+  assert.deepEqual(
+    variables.map(({ name, events }) => [name, events.map(({ kind }) => kind)]),
+    [["file", ["move", "move"]]],
+  );
+  assert.deepEqual(compiler.ownership("fn (").variables, []);
+});
