@@ -11,6 +11,10 @@ async function loadAffineScript() {
       if (!wasm) throw new Error(compiler.renderDiagnostics());
       return wasm;
     },
+    check(source) {
+      const { diagnostics } = compiler.check(source);
+      if (diagnostics.some(({ severity }) => severity === "error")) throw new Error(compiler.renderDiagnostics());
+    },
     async resultOf(wasm, options = { stdin: `${SEED}\n` }) {
       const { stdout, stderr, exitCode } = await run(wasm, options);
       if (exitCode !== 0) throw new Error(stderr);

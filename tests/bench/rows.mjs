@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { brotliCompressSync } from "node:zlib";
+import { BORROWS } from "../programs/support/borrows.mjs";
 import { COMPILERS } from "./compilers.mjs";
 import { TASKS, taskTimes } from "./library.mjs";
 import { compileMemory, firstCompileTime, warmCompileTimes } from "./measure.mjs";
@@ -13,6 +14,7 @@ const SPEED_UPS = new Map([
   [10_000, 2],
 ]);
 const GROWTH = { from: 10_000, to: 100_000, limit: 12 };
+const BORROW_COUNTS = [5000, 500];
 const LIBRARY = { sizes: [1000, 1_000_000], limit: 2 };
 export const LINE_COUNTS = [...SPEED_UPS.keys(), GROWTH.to];
 
@@ -81,6 +83,24 @@ async function* scale(shapes) {
   }
 }
 
+function borrowingJob(form, borrows, compile) {
+  const { body } = BORROWS[form](borrows);
+  return {
+    compiler: { compile },
+    sourceOf: (edition) => `fn main() {\nlet one = arg_count() + ${edition};\n${body}\n}`,
+  };
+}
+
+async function* loans() {
+  const compiler = await COMPILERS.affine.load();
+  for (const form of Object.keys(BORROWS)) {
+    for (const stage of ["check", "compile"]) {
+      const jobs = BORROW_COUNTS.map((borrows) => borrowingJob(form, borrows, compiler[stage]));
+      yield growth(`${form}, ${stage}`, ...(await warmCompileTimes(jobs)), time);
+    }
+  }
+}
+
 async function* size() {
   const compressed = brotliCompressSync(readFileSync(new URL("../../build/affinescript.wasm", import.meta.url)));
   yield atMost("the compiler, brotli", compressed.length / 1024, 250, (kilobytes) => `${kilobytes.toFixed(0)} KB`);
@@ -103,6 +123,7 @@ export const ROWS = {
   cold: { heading: ["In a fresh process", "ours", "asc -O0"], measure: cold },
   warm: { heading: ["Warm and uncached", "ours", "asc -O0"], measure: warm },
   scale: { heading: ["Growth with lines", count(GROWTH.to), count(GROWTH.from)], measure: scale },
+  loans: { heading: ["Borrows in one function", ...BORROW_COUNTS.map(count)], measure: loans },
   size: { heading: ["Size", "ours", ""], measure: size },
   library: { heading: ["The standard library", "ours", "JavaScript"], measure: library },
 };

@@ -171,7 +171,57 @@ function unit${n}(x: i64): i64 {
   },
 };
 
-export const SHAPES = { arithmetic, generics, matches, data };
+// AssemblyScript has neither references nor drops. There an object is shared, and is closed by a call on each way out.
+const borrows = {
+  affine: {
+    shared: `
+const mut CLOSED: Int = 0;
+struct Account { id: Int, balance: Int }
+impl Drop for Account { fn drop(mut self) { CLOSED = (CLOSED * 3 + self.id) % ${MODULUS}; } }
+fn settle(account: Account) -> Int = account.balance;`,
+    unit: (n, k) => `
+fn richer${n}(a: mut Account, b: mut Account) -> mut Account {
+  if a.balance > b.balance { &mut a } else { &mut b }
+}
+fn unit${n}(x: Int) -> Int {
+  let mut first = Account #{ id: ${n}, balance: x % 1000 };
+  let mut second = Account #{ id: ${k}, balance: x % 777 };
+  let chosen = richer${n}(first, second);
+  chosen.balance += ${k};
+  let mut seen = &first;
+  if x % 3 == 0 { seen = &second; }
+  let sum = x + seen.balance + CLOSED;
+  if sum % 2 == 0 { return (sum + settle(first)) % ${MODULUS}; }
+  second = first;
+  (sum + second.balance) % ${MODULUS}
+}`,
+  },
+  assembly: {
+    shared: `
+let CLOSED: i64 = 0;
+class Account { constructor(public id: i64, public balance: i64) {} }
+function close(account: Account): void { CLOSED = (CLOSED * 3 + account.id) % ${MODULUS}; }
+function settle(account: Account): i64 { close(account); return account.balance; }`,
+    unit: (n, k) => `
+function richer${n}(a: Account, b: Account): Account {
+  return a.balance > b.balance ? a : b;
+}
+function unit${n}(x: i64): i64 {
+  const first = new Account(${n}, x % 1000);
+  let second = new Account(${k}, x % 777);
+  const chosen = richer${n}(first, second);
+  chosen.balance += ${k};
+  let seen = first;
+  if (x % 3 == 0) { seen = second; }
+  const sum = x + seen.balance + CLOSED;
+  if (sum % 2 == 0) { const rest = settle(first); close(second); return (sum + rest) % ${MODULUS}; }
+  close(second); second = first;
+  close(second); return (sum + second.balance) % ${MODULUS};
+}`,
+  },
+};
+
+export const SHAPES = { arithmetic, generics, matches, data, borrows };
 
 const steps = (callees) => callees.map((callee) => `  x = ${callee}(x);\n`).join("");
 

@@ -1,6 +1,7 @@
 // Very large programs compile and run, and those past a stated limit are refused without a crash.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { BORROWS } from "./support/borrows.mjs";
 import { buildWithBoth, compiler } from "./support/compilers.mjs";
 import { execute } from "./support/execute.mjs";
 import { buildNatively } from "./support/native.mjs";
@@ -61,6 +62,12 @@ const LARGE = {
     body: "println(F90 * one);",
     prints: "2880067194370816120",
   }),
+  "5,000 borrows in sequence": () => BORROWS["in sequence"](5000),
+  "5,000 borrows across branches": () => BORROWS["across branches"](5000),
+  "5,000 borrows in a chain": () => BORROWS["in a chain"](5000),
+  "5,000 borrows by one variable": () => BORROWS["by one variable"](5000),
+  // With 5,000, Node takes gigabytes to load the module.
+  "1,000 borrows all live at once": () => BORROWS["all live at once"](1000),
 };
 
 for (const [name, generate] of Object.entries(LARGE)) {
