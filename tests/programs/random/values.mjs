@@ -3,8 +3,8 @@
 // An Int is a BigInt, an array, tuple or struct is a JavaScript array, and an enum's value is `{ tag, fields }`.
 // Generated code is `{ text, run }`, where `run` takes a frame: `{ variables, output }`.
 
-/** The program would panic or grow too large, so another is generated in its place. */
-export class Unsuitable extends Error {}
+/** The program would panic or grow too large, so another takes its place. An Error would be far slower to make. */
+export class Unsuitable {}
 
 /** A `return`, `break` or `continue` on its way out. */
 export class Jump {

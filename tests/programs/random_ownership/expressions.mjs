@@ -3,7 +3,7 @@ import { insist, Jump } from "../random/values.mjs";
 import { conditional, match } from "./control.mjs";
 import { LIBRARY, look, MAKE, toss } from "./library.mjs";
 import { compound } from "./model.mjs";
-import { borrow, choice, constant, operation, scoped, sequence, take, temporary } from "./nodes.mjs";
+import { bind, borrow, choice, constant, operation, scoped, sequence, take, temporary } from "./nodes.mjs";
 import { FOLLOW, findPlace, placesIn, SHORTEST_ARRAY } from "./places.mjs";
 import { CLOSURE, DATA, fieldsText, INT, listed, OPTIONS, RESOURCE, SEALED, variantText } from "./types.mjs";
 import { attempt } from "./vetting.mjs";
@@ -75,8 +75,10 @@ export const fresh = (scope, type) => attempt(scope, scope.depth > 0 ? [literal,
 // Only a variable can be lent as `mut`.
 function lentTemporary(scope, { target, exclusive }) {
   if (exclusive) return null;
-  const { place, filled } = temporary(scope.chance, target, fresh(scope, target));
-  return sequence([filled, borrow(place, false, `&${place.base}`)]);
+  const value = fresh(scope, target);
+  const { place } = temporary(scope.chance, target, value);
+  // A plain value has no drop, and the compiler keeps it for as long as it is borrowed.
+  return sequence([bind({ ...place, lasts: !target.moves }, value), borrow(place, false, `&${place.base}`)]);
 }
 
 const givenUp = (scope, wanted) =>

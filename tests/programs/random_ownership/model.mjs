@@ -134,7 +134,7 @@ export class Model {
   declare(place, value) {
     const cell = { value };
     this.#variables.set(place.root, cell);
-    this.#declared.push(cell);
+    if (!place.lasts) this.#declared.push(cell);
   }
 
   #end(first) {
