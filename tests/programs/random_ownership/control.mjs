@@ -1,6 +1,6 @@
 // Random branches and loops. Given a type, a branch has a value of it; given none, it is a statement.
 import { catching } from "../random/values.mjs";
-import { condition, deeper, expression, TOSS } from "./expressions.mjs";
+import { condition, deeper, expression, givenAway, TOSS } from "./expressions.mjs";
 import { look, toss } from "./library.mjs";
 import { bind, borrow, choice, jump, NOTHING, scoped, sequence, take, temporary } from "./nodes.mjs";
 import { binding, lentSubject, pattern, subject } from "./patterns.mjs";
@@ -115,7 +115,7 @@ export function lendingLoop(scope) {
 
 export function consumingLoop(scope) {
   const type = scope.chance.pick(ARRAYS.filter(holdsResources));
-  const { place, filled } = temporary(scope.chance, type, expression(deeper(scope), type));
+  const { place, filled } = temporary(scope.chance, type, givenAway(deeper(scope), type));
   const item = variable(scope.chance.name("b"), type.element);
   const body = block(looping(declaring(after(scope, filled), [item])));
   const itemAt = (turn) => ({ ...NOTHING, run: (model) => model.move({ ...element(place, turn), pinned: false }) });

@@ -87,8 +87,11 @@ const givenUp = (scope, wanted) =>
     true,
   );
 
+/** A value that is surely taken: a place behind a reference might be copied or lent instead. */
+export const givenAway = (scope, type) => attempt(scope, [givenUp, fresh], type);
+
 function argument(scope, { type, owned }) {
-  if (owned) return attempt(scope, [givenUp, fresh], type);
+  if (owned) return givenAway(scope, type);
   if (type.kind !== "reference") return expression(scope, type);
   const lentPlace = () => lend(scope, type, true);
   return attempt(scope, [lentPlace, lentPlace, lentPlace, expression, lentTemporary], type);
