@@ -20,7 +20,7 @@ static Expression *check_catch(Checker *c, NodeId node, Expression *body, Join *
   NodeId arms = child(c, node, 1);
   Local *fault = new_local(c, arms, 0, library_definition(c->program, "system", NAMESPACE_TYPE, "Fault")->type);
   Expression *value = use_local(c, arms, fault);
-  Match *match = check_arms(c, arms, 0, value, join);
+  Match *match = check_arms(c, arms, 0, value, false, join);
   Arm rest = {.pattern = new_pattern(c, PATTERN_ANY, arms, fault->type, 0),
               .body = new_expression(c, EXPRESSION_RETHROW, arms, NEVER_TYPE, 0),
               .is_implied = true};
