@@ -47,7 +47,7 @@ test:
 	node tests/run.mjs $(UNIT_TESTS)
 
 bench: all
-	$(SETUP) $(NODE_FOR_PROGRAMS) tests/bench/node_modules
+	$(SETUP) $(NODE_FOR_PROGRAMS) java tests/bench/node_modules
 	node tests/bench/run.mjs
 
 lint:

@@ -24,6 +24,7 @@ has_tool() {
 package_of() {
   case $1 in
   emcc) echo emscripten ;;
+  java) echo default-jre-headless ;;
   *) echo "$1" ;;
   esac
 }
@@ -32,6 +33,7 @@ source_of() {
   case $1 in
   emcc) echo "install the Emscripten SDK (https://emscripten.org) and put emcc on PATH" ;;
   chromium) echo "install Chromium or Chrome, and put it on PATH or set CHROMIUM to its path" ;;
+  java) echo "install a Java runtime (https://openjdk.org) and put java on PATH" ;;
   npm) echo "it comes with Node.js (https://nodejs.org)" ;;
   *) echo "it comes with LLVM (https://llvm.org)" ;;
   esac

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { brotliCompressSync } from "node:zlib";
 import { BORROWS } from "../programs/support/borrows.mjs";
 import { COMPILERS } from "./compilers.mjs";
+import { EFFECT_ROWS } from "./effects/rows.mjs";
 import { TASKS, taskTimes } from "./library.mjs";
 import { compileMemory, firstCompileTime, warmCompileTimes } from "./measure.mjs";
 import { generate } from "./shapes.mjs";
@@ -126,4 +127,5 @@ export const ROWS = {
   loans: { heading: ["Borrows in one function", ...BORROW_COUNTS.map(count)], measure: loans },
   size: { heading: ["Size", "ours", ""], measure: size },
   library: { heading: ["The standard library", "ours", "JavaScript"], measure: library },
+  ...EFFECT_ROWS,
 };

@@ -3,12 +3,14 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { EFFECT_TASKS } from "./effects/tasks.mjs";
 import { LINE_COUNTS, ROWS } from "./rows.mjs";
 import { generate, SHAPES } from "./shapes.mjs";
 
-const USAGE = `usage: node tests/bench/run.mjs [ROW...] [SHAPE...] [--write FOLDER]
+const USAGE = `usage: node tests/bench/run.mjs [ROW...] [SHAPE...] [TASK...] [--write FOLDER]
   ROW       ${Object.keys(ROWS).join(", ")}; all of them if none is named
   SHAPE     ${Object.keys(SHAPES).join(", ")}; likewise
+  TASK      ${Object.keys(EFFECT_TASKS).join(", ")}; likewise
   --write   measure nothing, and write the generated programs to a folder for profiling`;
 
 function writePrograms(folder, shapes) {
@@ -31,9 +33,9 @@ async function printTable(rows, shapes) {
   for (const row of rows) {
     console.log();
     printLine([...ROWS[row].heading, "", "target"]);
-    for await (const { cells, met } of ROWS[row].measure(shapes)) {
-      printLine(cells, met ? "met" : "MISS");
-      verdicts.push(met);
+    for await (const { cells, met } of ROWS[row].measure(shapes, chosenFrom(EFFECT_TASKS))) {
+      printLine(cells, met === undefined ? "" : met ? "met" : "MISS");
+      if (met !== undefined) verdicts.push(met);
     }
   }
   console.log(`\n${verdicts.filter((met) => met).length} met, ${verdicts.filter((met) => !met).length} missed`);
@@ -46,7 +48,7 @@ function chosenFrom(table) {
   return named.length > 0 ? named : Object.keys(table);
 }
 
-if (positionals.some((name) => !Object.hasOwn(ROWS, name) && !Object.hasOwn(SHAPES, name))) {
+if (positionals.some((name) => ![ROWS, SHAPES, EFFECT_TASKS].some((table) => Object.hasOwn(table, name)))) {
   console.error(USAGE);
   process.exitCode = 2;
 } else if (values.write) {
