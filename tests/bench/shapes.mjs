@@ -3,6 +3,8 @@
 // A shape has `shared` declarations and a `unit` that is repeated. Unit `n` defines `unit<n>`, from a number below
 // MODULUS to another, and mentions the constant `k`. Every unit is reached from `main`, whose seed arrives at run time,
 // so neither compiler can drop or fold any of it.
+import { handlersShape } from "./effects/shape.mjs";
+
 const MODULUS = 1_000_003;
 const UNITS_PER_GROUP = 20;
 
@@ -221,7 +223,7 @@ function unit${n}(x: i64): i64 {
   },
 };
 
-export const SHAPES = { arithmetic, generics, matches, data, borrows };
+export const SHAPES = { arithmetic, generics, matches, data, borrows, handlers: handlersShape(MODULUS) };
 
 const steps = (callees) => callees.map((callee) => `  x = ${callee}(x);\n`).join("");
 
