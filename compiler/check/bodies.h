@@ -182,7 +182,7 @@ Join start_join(const Checker *c, TypeId expected);
 Expression *check_branch(Checker *c, Join *join, NodeId node);
 TypeId finish_join(Checker *c, const Join *join, bool diverged_before);
 // The arms are the node's children from `first` on.
-Match *check_arms(Checker *c, NodeId node, uint32_t first, const Expression *value, bool is_exclusive, Join *join);
+Match *check_arms(Checker *c, NodeId node, uint32_t first, Expression *value, bool is_exclusive, Join *join);
 Expression *infer_if(Checker *c, NodeId node, TypeId expected);
 Expression *infer_match(Checker *c, NodeId node, TypeId expected);
 Expression *infer_loop(Checker *c, NodeId node, TypeId expected);

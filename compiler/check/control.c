@@ -53,7 +53,7 @@ Expression *infer_if(Checker *c, NodeId node, TypeId expected) {
   return c->flaw_count == flaws ? reject_missing_else(c, node, join.type) : error_expression(c, node);
 }
 
-Match *check_arms(Checker *c, NodeId node, uint32_t first, const Expression *value, bool is_exclusive, Join *join) {
+Match *check_arms(Checker *c, NodeId node, uint32_t first, Expression *value, bool is_exclusive, Join *join) {
   Match *match = arena_new(c->arena, Match);
   vector_reserve(c->arena, &match->arms, child_count(c, node) - first);
   for (uint32_t i = first; i < child_count(c, node); i++) {

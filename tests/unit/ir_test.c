@@ -90,8 +90,8 @@ static IrCode assemble(const Step *steps, size_t count) {
   IrCode code = {.values = {values, VALUE_COUNT, VALUE_COUNT}, .label_count = 2};
   for (const Step *step = steps; step < steps + count; step++) {
     vector_push(&arena, &code.instructions,
-                (Instruction){(uint8_t)step->operation, step->result != NO_VALUE, step->result, code.operands.count,
-                              step->operand != NO_VALUE, step->immediate});
+                (Instruction){(uint8_t)step->operation, step->result != NO_VALUE, false, step->result,
+                              code.operands.count, step->operand != NO_VALUE, step->immediate});
     if (step->operand != NO_VALUE) vector_push(&arena, &code.operands, step->operand);
   }
   return code;
