@@ -14,6 +14,8 @@ export interface BuildOptions {
   debug?: boolean;
   /** Build the `@test` functions of `main.affine` in place of the program, for `runTests`. */
   tests?: boolean;
+  /** Make the program report each effect operation to the `onTrace` of its run. */
+  trace?: boolean;
 }
 
 export interface CheckResult {

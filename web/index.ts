@@ -20,4 +20,5 @@ export type { RunOptions } from "./program.js";
 export { ProgramEnded } from "./program.js";
 export type { Output, ProgramInstance, RunResult, TestResult } from "./run.js";
 export { instantiate, run, runTests } from "./run.js";
+export type { TraceEvent } from "./trace.js";
 export type { Stream } from "./wasi.js";

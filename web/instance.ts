@@ -19,7 +19,7 @@ interface Exports {
 // The values of AffineTarget, AffineFormat and AffineOption.
 const TARGETS = { diagnostics: 0, wasm: 1, tokens: 2, ast: 3, types: 4, ir: 5, wat: 6 };
 const FORMATS = { json: 0, text: 1, colouredText: 2 };
-const OPTIONS = { debug: 1, tests: 2 };
+const OPTIONS = { debug: 1, tests: 2, trace: 4 };
 
 export type Target = keyof typeof TARGETS;
 
@@ -61,8 +61,8 @@ export class Instance {
     for (const [name, content] of Object.entries(files)) this.#setFile(name, content);
   }
 
-  compile(target: Target, { debug, tests }: { debug?: boolean; tests?: boolean }): boolean {
-    const options = (debug ? OPTIONS.debug : 0) | (tests ? OPTIONS.tests : 0);
+  compile(target: Target, { debug, tests, trace }: { [option in keyof typeof OPTIONS]?: boolean }): boolean {
+    const options = (debug ? OPTIONS.debug : 0) | (tests ? OPTIONS.tests : 0) | (trace ? OPTIONS.trace : 0);
     return this.#exports.affine_compile(this.#compiler, this.#root, TARGETS[target], options) !== 0;
   }
 

@@ -1,6 +1,7 @@
 // One instance of a compiled program, with its streams and its host functions, and the ways in which it can end.
 import { Bridge, type Imports, type Supervisor } from "./bridge.js";
-import { Exit, type Stream, WasiHost } from "./wasi.js";
+import { type TraceEvent, traceReader } from "./trace.js";
+import { type Channel, Exit, type Stream, WasiHost } from "./wasi.js";
 
 export interface RunOptions {
   /** All of standard input. After it, the program meets the end of its input. */
@@ -9,6 +10,8 @@ export interface RunOptions {
   args?: string[];
   /** Takes the output as it is written. The result's `stdout` and `stderr` then stay empty, so nothing piles up. */
   onOutput?: (stream: Stream, text: string) => void;
+  /** Takes the events of a program that was built with `trace`, as they happen. */
+  onTrace?: (event: TraceEvent) => void;
   /** A function for each `extern fn` that the program calls. */
   imports?: Imports;
 }
@@ -52,11 +55,12 @@ export class Program implements Supervisor {
   #ending: { error: unknown } | null = null;
 
   constructor(module: WebAssembly.Module, options: RunOptions) {
-    const { stdin = "", args = [] } = options;
+    const { stdin = "", args = [], onTrace } = options;
+    const readTrace = onTrace && traceReader(onTrace);
     const environment = {
       stdin: typeof stdin === "string" ? new TextEncoder().encode(stdin) : stdin,
       args: [PROGRAM_NAME, ...args],
-      write: this.write.bind(this),
+      write: (channel: Channel, text: string) => (channel === "trace" ? readTrace?.(text) : this.write(channel, text)),
     };
     this.#module = module;
     this.#options = options;

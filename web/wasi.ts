@@ -1,12 +1,13 @@
 // The part of WASI preview 1 that compiled programs import: standard streams, arguments, clocks and exit.
 
 export type Stream = "stdout" | "stderr";
+export type Channel = Stream | "trace";
 
 export interface Environment {
   stdin: Uint8Array;
   /** The program's own name comes first. */
   args: string[];
-  write(stream: Stream, text: string): void;
+  write(channel: Channel, text: string): void;
 }
 
 /** Thrown through the program's frames by `proc_exit`, which must not return. */
@@ -23,7 +24,7 @@ const BAD_DESCRIPTOR = 8;
 const INVALID_ARGUMENT = 28;
 
 const STDIN = 0;
-const OUTPUTS: Record<number, Stream> = { 1: "stdout", 2: "stderr" };
+const OUTPUTS: Record<number, Channel> = { 1: "stdout", 2: "stderr", 3: "trace" };
 
 const REAL_TIME_CLOCK = 0;
 const MONOTONIC_CLOCK = 1;
@@ -45,7 +46,7 @@ export class WasiHost {
   readonly #memory: () => WebAssembly.Memory;
   readonly #args: Uint8Array[];
   // A character may be split between two writes, so each stream has a decoder that remembers the first part.
-  readonly #decoders = { stdout: newDecoder(), stderr: newDecoder() };
+  readonly #decoders = { stdout: newDecoder(), stderr: newDecoder(), trace: newDecoder() };
   #unread: Uint8Array;
 
   readonly imports = {
@@ -122,7 +123,7 @@ export class WasiHost {
     return SUCCESS;
   }
 
-  #emit(stream: Stream, text: string): void {
+  #emit(stream: Channel, text: string): void {
     if (text !== "") this.#environment.write(stream, text);
   }
 

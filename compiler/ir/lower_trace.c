@@ -1,5 +1,5 @@
 // A traced build reports each operation, the arm that takes it, and each value that it is resumed with. The library's
-// `trace` module writes the lines, and docs/effects.md gives their format.
+// `system` module writes the lines, and docs/effects.md gives their format.
 #include "ir/lower_effects.h"
 
 static bool has_function_inside(const Lowerer *l, TypeId id) {
@@ -36,22 +36,22 @@ void trace_perform(Lowerer *l, Instance operation, uint32_t arguments, Span span
   push(l, text_constant(l, ""));
   for (uint32_t i = 0; i < function_arity(l->types, type); i++) {
     arguments += push_shown(l, without_mode(l->types, type_argument(l->types, type, i)), arguments);
-    call_library_plainly(l, "trace", "with_argument", base);
+    call_library_plainly(l, "system", "with_argument", base);
   }
   push(l, text_constant(l, buffer_terminated(&effect)));
   push(l, text_constant(l, name_of(l->program, definition->name)));
   push_span(l, span);
-  call_library_plainly(l, "trace", "performed", base);
+  call_library_plainly(l, "system", "trace_perform", base);
 }
 
 void trace_handler(Lowerer *l, const HandlerInstance *instance, const HandlerArm *arm) {
   if (!l->module->is_traced) return;
   push_span(l, node_span(instance->job.instance.definition->module->syntax, arm->node));
-  call_library_plainly(l, "trace", "handled", height(l) - 1);
+  call_library_plainly(l, "system", "trace_handle", height(l) - 1);
 }
 
 void push_trace_number(Lowerer *l) {
-  if (l->module->is_traced) call_library_plainly(l, "trace", "latest", height(l));
+  if (l->module->is_traced) call_library_plainly(l, "system", "latest_operation", height(l));
 }
 
 // The value follows the resumption on the stack.
@@ -61,5 +61,5 @@ void trace_resume(Lowerer *l, const Expression *resume, uint32_t resumption) {
   push_copies(l, resumption + RESUMPTION_TRACE, 1);
   push_shown(l, concrete(l, resume->operands[1]->type), resumption + RESUMPTION_TRACE + 1);
   push_span(l, node_span(l->job.instance.definition->module->syntax, resume->node));
-  call_library_plainly(l, "trace", "resumed", base);
+  call_library_plainly(l, "system", "trace_resume", base);
 }
