@@ -38,7 +38,7 @@ function findEntryPoints(symbols) {
   const table = symbols.find(({ name }) => name === "entry_points");
   if (table === undefined) throw new Error("the object has no entry_points");
   const entries = table.piece.references.map(({ symbol }) => itemAt(symbols, symbol));
-  for (const { name, piece } of entries) piece.name = name;
+  for (const { name, piece } of entries) Object.assign(piece, { name, isEntry: true });
   return entries.map(({ piece }) => piece).sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
@@ -109,7 +109,7 @@ function define(symbols, pieces, pools) {
   const linkSymbolOf = (/** @type {number} */ symbol) => pieces.indexOf(itemAt(symbols, symbol).piece) + 1;
   const definitions = pieces.map((piece) => {
     const kind = piece.kind === "EXTERN" ? "DATA" : piece.kind;
-    const name = piece.kind === "DATA" ? "NULL" : JSON.stringify(piece.name);
+    const name = piece.kind === "DATA" && !piece.isEntry ? "NULL" : JSON.stringify(piece.name);
     const signature = piece.signature ? pieces.length + signatures.indexOf(piece.signature) + 1 : 0;
     const fragment = pools.add(stripPadding(piece, linkSymbolOf));
     return `{DEFINITION_${kind}, ${signature}, ${piece.alignment ?? 1}, ${name}, ${fragment}}`;

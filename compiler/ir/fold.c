@@ -41,6 +41,7 @@ static Scalar evaluate(Primitive primitive, Scalar a, Scalar b) {
   case PRIMITIVE_I64_LE_U: return integer(a.wrapping <= b.wrapping);
   case PRIMITIVE_I32_ADD: return integer((int32_t)(a.wrapping + b.wrapping));
   case PRIMITIVE_I32_MUL: return integer((int32_t)(a.wrapping * b.wrapping));
+  case PRIMITIVE_I32_SHR_U: return integer((uint32_t)a.bits >> b.bits);
   case PRIMITIVE_I64_ADD: return wrapped(a.wrapping + b.wrapping);
   case PRIMITIVE_I64_SUB: return wrapped(a.wrapping - b.wrapping);
   case PRIMITIVE_I64_MUL: return wrapped(a.wrapping * b.wrapping);

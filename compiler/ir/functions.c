@@ -41,7 +41,7 @@ void add_signature(Lowerer *l, IrFunction *function, TypeId type, bool honours_r
 }
 
 static uint64_t function_key(JobKind kind, uint32_t definition, TypeId key) {
-  return pair_key(definition << 4 | kind, key);
+  return pair_key(definition << 5 | kind, key);
 }
 
 IrFunction *known_function(Lowerer *l, JobKind kind, uint32_t definition, TypeId key) {

@@ -70,7 +70,7 @@ static const IrFunction *callee_to_inline(const IrModule *module, const Instruct
 
 bool inline_calls(Pipeline *pipeline, const IrFunction *function) {
   const IrModule *module = pipeline->module;
-  bool has_any = false;
+  bool has_any = function->is_provisional;
   vector_for (instruction, &function->code.instructions) has_any |= callee_to_inline(module, instruction) != NULL;
   if (!has_any) return false;
   if (!pipeline->inliner) pipeline->inliner = arena_new(module->arena, Inliner);

@@ -69,6 +69,8 @@ typedef struct {
   bool shares_memory;      // strings or arrays are among those types
   bool is_kernel;          // has no code: the linker knows it by name, or imports it if it has a description
   bool catches;            // a panic in it comes back as an unwinding
+  bool is_provisional;     // it asks something that is only known once the whole program is lowered
+  bool is_hot;             // as if all its code were in a loop
   bool is_eager;           // to be inlined, even if it is larger than most
   bool replaces_kernel;    // of the same name
   bool is_small, can_be_inlined, has_been_optimised, is_reached;
@@ -88,7 +90,7 @@ typedef struct {
 typedef struct {
   Arena *arena;
   Diagnostics *diagnostics;
-  bool is_debug, is_traced, has_finalised_cells;
+  bool is_debug, is_traced, has_finalised_cells, is_lowered;
   Vector(IrFunction *) functions;
   Indices written_functions; // those of the root file that are not generic, in the order that they are written
   Vector(IrData) data;

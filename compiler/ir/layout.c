@@ -51,6 +51,18 @@ void arrange_cell(Lowerer *l, Constructor *cell, uint32_t tag) {
   cell->header = header_for(l, &cell->storage, CELL_PLAIN, tag);
 }
 
+void arrange_alike(Lowerer *l, Constructor *cells, uint32_t count) {
+  uint32_t largest = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    arrange(l, &cells[i].storage, CELL_FIELDS_OFFSET);
+    if (cells[i].storage.size > largest) largest = cells[i].storage.size;
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    cells[i].storage.size = round_up(CELL_FIELDS_OFFSET + largest, CELL_ALIGNMENT);
+    cells[i].header = header_for(l, &cells[i].storage, CELL_PLAIN, i + 1);
+  }
+}
+
 void arrange_finalised_cell(Lowerer *l, Constructor *cell) {
   arrange_cell(l, cell, 0);
   cell->header = header_for(l, &cell->storage, CELL_FINALISED, 0);

@@ -50,6 +50,8 @@ typedef enum {
   JOB_ARM,
   JOB_HANDLED,
   JOB_DRIVER,
+  JOB_BASE,
+  JOB_RUNNER,
   JOB_HASH,
   JOB_DIFFERENCE,
   JOB_KEY_DIFFERENCE,
@@ -145,11 +147,7 @@ typedef struct {
   X(FLOAT_REMAINDER, "fmod", "ff", "f") \
   X(WRITE_OUTPUT, "write_output", "ww", "") \
   X(PANIC, "panic_text", "bi", "") \
-  X(FRAME_NEW, "frame_new", "ww", "w") \
-  X(FRAME_FREE, "frame_free", "ww", "") \
-  X(TAKE_FRAMES, "take_frames", "", "m") \
-  X(RUN_FRAMES, "run_frames", "mi", "") \
-  X(RESUME_FRAMES, "resume_frames", "wwmi", "") \
+  X(REJECT_NESTING, "reject_nesting", "ww", "") \
   X(CLAIM_GUARD, "claim_guard", "b", "i") \
   X(REPORT_FAULT, "report_fault", "", "") \
   X(CHECK_FOR_LEAKS, "check_for_leaks", "", "")
@@ -174,7 +172,8 @@ typedef struct {
   Vector(Global) globals;
   IrFunction *kernels[2][KERNEL_COUNT]; // without and with catching
   Control control;
-  bool uses_finalisers, uses_frames; // in the code so far
+  bool uses_finalisers; // in the code so far
+  IrFunction *frame_runner;
   uint32_t control_data, handler_count;
   Vector(struct Exchange *) exchanges;
   Map exchange_indices, specialisations;
@@ -255,6 +254,8 @@ const Constructor *element_of(Lowerer *l, TypeId array);
 const Constructor *stored_alone(Lowerer *l, Layout *layout);
 // Fills in the offsets and the header of a cell for scalars whose types are given.
 void arrange_cell(Lowerer *l, Constructor *cell, uint32_t tag);
+// For cells that can take each other's place: they have one size, and their tags count from 1.
+void arrange_alike(Lowerer *l, Constructor *cells, uint32_t count);
 // The first scalar is the table slot of a function that is given the cell just before it is freed.
 void arrange_finalised_cell(Lowerer *l, Constructor *cell);
 
@@ -263,6 +264,8 @@ Value string_constant(Lowerer *l, Symbol text);
 Value text_constant(Lowerer *l, const char *text);
 Value empty_array(Lowerer *l, TypeId array);
 void push_placeholders(Lowerer *l, const Layout *layout);
+// The caller fills in the fields.
+Value new_cell_quickly(Lowerer *l, const Constructor *cell);
 // These two replace the top of the stack.
 void make_cell(Lowerer *l, const Constructor *cell);
 void construct(Lowerer *l, Layout *layout, uint32_t tag);
@@ -348,6 +351,8 @@ void deliver_to_handler(Lowerer *l);
 bool lower_resume(Lowerer *l, const Expression *resume, bool is_last);
 void build_handled(Lowerer *l);
 void build_driver(Lowerer *l);
+void build_base(Lowerer *l);
+void build_frame_runner(Lowerer *l);
 void build_general_arm(Lowerer *l);
 bool lower_perform(Lowerer *l, Instance operation, uint32_t base, Span span, bool is_last);
 void build_dispatchers(Lowerer *l);
@@ -409,8 +414,8 @@ void push_environment(Lowerer *l, const Expression *source);
 void bind_captures(Lowerer *l, const Expression *source, Value environment);
 void build_wrapper(Lowerer *l);
 void build_finaliser(Lowerer *l);
-// What a kernel calls to reach the function in a table slot.
-void build_slot_call(Lowerer *l, const char *name);
+// What the kernels call to reach a finaliser by its table slot.
+void build_finaliser_call(Lowerer *l);
 
 // lower_place.c
 // Evaluating a place pushes its indices. Opening it, later, checks them and unshares each cell on the way.

@@ -87,8 +87,7 @@ void build_entry(Lowerer *l) {
     start_unwinding(l, l->link, REASON_FIRST_ARM + (uint32_t)(arm - instance->handler->arms.items));
   } else {
     send_scalars(l, &types);
-    write_control(l, CONTROL_STATUS, word_constant(l, SUSPENDING));
-    write_control(l, CONTROL_TARGET, l->link);
+    start_suspending(l, l->link);
     if (!instance->only_arm)
       write_control(l, CONTROL_REASON,
                     ir_value(l->b, IR_WORD, VALUE_FUNCTION, declare_general_arm(l, instance, arm)->index));

@@ -1,6 +1,6 @@
 // Closure conversion. A function value is a cell of captures, or an immediate if there are none, and a table slot.
 // Its code takes the captures as a last parameter, and owns all its parameters so that any call can be a tail call.
-#include "ir/lower.h"
+#include "ir/lower_effects.h"
 
 // In the library, a lambda also captures the place of the user's call.
 static bool carries_site(const Lowerer *l) { return l->job.instance.definition->module->is_library; }
@@ -79,11 +79,29 @@ void lower_lambda(Lowerer *l, const Expression *lambda) {
   push(l, slot);
 }
 
-void bind_captures(Lowerer *l, const Expression *source, Value cell) {
+// A lambda that keeps `resume` is seldom called twice, so it takes its captures and touches no count.
+static bool is_used_up(Lowerer *l, const Expression *source) {
+  if (l->job.kind != JOB_LAMBDA || !l->job.handler || !l->job.handler->handler->kept || needs_finaliser(l, source))
+    return false;
+  bool is = false;
+  vector_for (capture, captures_of(source))
+    is |= (*capture)->type == l->job.handler->handler->arms.items[0].resumption->type;
+  return is;
+}
+
+static void push_captured(Lowerer *l, const Expression *source, Value cell) {
   Constructor environment = environment_of(l, source);
+  bool takes = is_used_up(l, source);
+  l->job.function->is_hot |= takes;
+  if (takes) cell = ir_compute(l->b, IR_UNSHARE, 0, IR_CELL, &cell, 1);
+  push_loads(l, takes ? IR_TAKE : IR_LOAD, cell, NO_VALUE, &environment.storage);
+  if (takes) ir_append(l->b, IR_FREE, environment.storage.size, &cell, 1, NO_VALUE, 0);
+}
+
+void bind_captures(Lowerer *l, const Expression *source, Value cell) {
   uint32_t base = height(l);
   uint32_t next = base + needs_finaliser(l, source);
-  push_loads(l, IR_LOAD, cell, NO_VALUE, &environment.storage);
+  push_captured(l, source, cell);
   vector_for (capture, captures_of(source)) next += bind_at_home(l, *capture, HOME_VALUES, next);
   if (carries_site(l)) l->site = *stack_at(l, next);
   const Note *note = note_of(l, source);
@@ -95,8 +113,8 @@ void bind_captures(Lowerer *l, const Expression *source, Value cell) {
   l->stack.count = base;
 }
 
-void build_slot_call(Lowerer *l, const char *name) {
-  IrFunction *function = declare_function(l, name, l->job.function->span);
+void build_finaliser_call(Lowerer *l) {
+  IrFunction *function = declare_function(l, "finalise_cell", l->job.function->span);
   function->replaces_kernel = true;
   for (int i = 0; i < 2; i++) vector_push(l->arena, &function->parameters, (IrParameter){.type = IR_WORD});
   start_job(l, (Job){.function = function});

@@ -18,7 +18,8 @@ typedef struct HandlerInstance {
   uint32_t link_offset;
   Vector(uint8_t) homes;     // of its captures
   IrFunction *body, *driver; // if it is general
-  IrFunction *only_arm;      // if it has just one that is general, and that is not generic
+  IrFunction *base;     // if it is general but not kept: calls the driver, and takes in the arms that crowd the stack
+  IrFunction *only_arm; // if it has just one that is general, and that is not generic
 } HandlerInstance;
 
 // A handler or a `finally` in the function being lowered, which a LEAVE can jump to.
@@ -36,6 +37,7 @@ enum { RESUMPTION_FRAMES, RESUMPTION_GUARD, RESUMPTION_RECORD, RESUMPTION_TRACE 
 Value control_address(Lowerer *l);
 Value read_control(Lowerer *l, uint32_t offset, IrType type);
 void write_control(Lowerer *l, uint32_t offset, Value value);
+void add_to_control(Lowerer *l, uint32_t offset, Primitive operation, Value amount);
 Value has_status(Lowerer *l, Status status);
 // These take values of the given types from the top of the stack, or push them.
 void send_scalars(Lowerer *l, const IrTypes *types);
@@ -56,6 +58,23 @@ void pop_unwinding(Lowerer *l);
 // Suspends this function, with the frames collected so far inside its own. Resuming it pushes those, and their weight.
 void suspend_around_frames(Lowerer *l, const Note *note);
 IrTypes scalars_of(Lowerer *l, TypeId type);
+
+// lower_frames.c
+void store_at(Lowerer *l, Value address, uint32_t offset, Value value);
+Value is_immediate(Lowerer *l, Value cell);
+// Opens a region that a program leaves out if none of its frames weighs anything.
+void if_frames_weigh(Lowerer *l);
+void start_frames(Lowerer *l);
+void start_suspending(Lowerer *l, Value target);
+void append_frame(Lowerer *l, Value frame);
+// After a call, for the code that takes the frames. Those that running frames leaves have their end already.
+void end_frames(Lowerer *l);
+// Gives what the link pointed to, which the caller must put back.
+Value enter_link(Lowerer *l, Value link, Value outer);
+void declare_frame_runner(Lowerer *l);
+// The first takes the frames and their weight from the stack, and makes a call.
+void run_frames(Lowerer *l);
+void run_frames_here(Lowerer *l, Value frames, Value weight);
 
 // lower_handle.c
 // From the record itself, or from its link.

@@ -10,6 +10,10 @@ static Context context_of_outer_parts(const Lowerer *l, const HandlerInstance *i
   return (Context){.power = instance->power, .catches = l->control.has_try};
 }
 
+static Context context_of_arms(const Lowerer *l, const HandlerInstance *instance) {
+  return (Context){.power = instance->base ? POWER_SUSPENDS : instance->power, .catches = l->control.has_try};
+}
+
 static IrFunction *declare_outer_part(Lowerer *l, const HandlerInstance *instance, const char *name, IrType last) {
   const IrType parameters[] = {IR_CELL, IR_WORD, IR_MAYBE_CELL, last};
   IrFunction *function = declare_function(
@@ -17,6 +21,7 @@ static IrFunction *declare_outer_part(Lowerer *l, const HandlerInstance *instanc
   for (uint32_t i = 0; i < COUNT_OF(parameters); i++)
     vector_push(l->arena, &function->parameters, (IrParameter){.type = parameters[i]});
   add_results(l, &function->results, concrete(l, instance->expression->type));
+  function->is_hot = true;
   return function;
 }
 
@@ -25,7 +30,7 @@ IrFunction *declare_general_arm(Lowerer *l, const HandlerInstance *instance, con
   queue_part(l, instance,
              (Job){.kind = JOB_ARM,
                    .function = function,
-                   .context = context_of_outer_parts(l, instance),
+                   .context = context_of_arms(l, instance),
                    .arm = arm,
                    .rigids = l->job.rigids});
   return function;
@@ -52,9 +57,14 @@ void declare_general_parts(Lowerer *l, HandlerInstance *instance) {
              (Job){.kind = JOB_HANDLED,
                    .function = instance->body,
                    .context = {POWER_SUSPENDS, l->control.has_try, instance}});
+  if (!instance->handler->kept) {
+    instance->base = declare_outer_part(l, instance, "handle", IR_INT);
+    queue_part(l, instance,
+               (Job){.kind = JOB_BASE, .function = instance->base, .context = context_of_outer_parts(l, instance)});
+  }
   find_only_arm(l, instance);
   register_handler(l, instance);
-  l->uses_frames = true;
+  declare_frame_runner(l);
 }
 
 void build_handled(Lowerer *l) {
@@ -63,19 +73,30 @@ void build_handled(Lowerer *l) {
   lower_to(l, l->job.handler->expression->operands[0], (Destination){.kind = TO_CALLER});
 }
 
+// The variables in boxes would have to be put back before the frames inside could run, which takes as much stack.
+static bool can_move_to_heap(Lowerer *l, const HandlerInstance *instance) {
+  return instance->base && l->job.kind == JOB_ARM && l->job.handler == instance && !has_boxes(l);
+}
+
 void call_driver(Lowerer *l, const HandlerInstance *instance, Value record, Value frames, Value weight, bool is_tail) {
   uint32_t base = height(l);
   push(l, record);
   push(l, instance->power > POWER_NONE ? evidence_here(l) : word_constant(l, 0));
   push(l, frames);
   push(l, weight);
-  call_in_context(l, instance->driver, context_of_outer_parts(l, instance), base, is_tail);
+  if (can_move_to_heap(l, instance) || (is_tail && l->job.kind == JOB_ARM && l->job.handler == instance))
+    call_in_context(l, instance->driver, context_of_arms(l, instance), base, is_tail);
+  else
+    call_in_context(l, instance->base ? instance->base : instance->driver, context_of_outer_parts(l, instance), base,
+                    is_tail);
 }
 
 // Only a continuation with something to unwind needs one. The handlers around a kept one may be gone by then.
 static Value make_guard(Lowerer *l, const HandlerInstance *instance, Value frames) {
   static const uint8_t FIELDS[] = {IR_WORD, IR_MAYBE_CELL, IR_CELL, IR_WORD, IR_WORD, IR_WORD, IR_INT};
   Value guard = ir_value(l->b, IR_MAYBE_CELL, VALUE_VARIABLE, 0);
+  ir_move(l->b, guard, no_cell(l));
+  if_frames_weigh(l);
   Value weight = read_control(l, CONTROL_WEIGHT, IR_INT);
   Value zero = word_constant(l, 0);
   const Value fields[] = {zero, frames, RECORD, l->link, instance->handler->kept ? zero : OUTER, zero, weight};
@@ -86,15 +107,14 @@ static Value make_guard(Lowerer *l, const HandlerInstance *instance, Value frame
   make_cell(l, &cell);
   ir_move(l->b, guard, pop(l));
   write_control(l, CONTROL_WEIGHT, int_constant(l, 0));
-  ir_else(l->b);
-  ir_move(l->b, guard, no_cell(l));
+  ir_end(l->b);
   ir_end(l->b);
   return guard;
 }
 
 static void enter_arm(Lowerer *l, const HandlerInstance *instance) {
   write_control(l, CONTROL_STATUS, word_constant(l, RUNNING));
-  Value frames = call_kernel(l, KERNEL_TAKE_FRAMES, NULL);
+  Value frames = read_control(l, CONTROL_FRAMES, IR_MAYBE_CELL);
   Value guard = make_guard(l, instance, frames);
   Value operands[] = {RECORD, OUTER, frames, guard, read_control(l, CONTROL_REASON, IR_WORD)};
   if (instance->only_arm)
@@ -103,8 +123,12 @@ static void enter_arm(Lowerer *l, const HandlerInstance *instance) {
     ir_call(l->b, IR_TAIL_CALL_SLOT, 0, operands, COUNT_OF(operands), NULL, 0);
 }
 
+// Without effects of its own, nothing in the computation looks past its handler.
 static void resume_frames(Lowerer *l, Value frames, Value weight) {
-  call_kernel(l, KERNEL_RESUME_FRAMES, (Value[]){l->link, OUTER, frames, weight});
+  bool has_outer = l->job.handler->power > POWER_NONE;
+  Value before = has_outer ? enter_link(l, l->link, OUTER) : NO_VALUE;
+  run_frames_here(l, frames, weight);
+  if (has_outer) store_at(l, l->link, LINK_NEXT, before);
   ir_keep(l->b, RECORD);
 }
 
@@ -113,7 +137,8 @@ static void run_computation(Lowerer *l, const HandlerInstance *instance) {
   ir_if(l->b, ir_compare(l->b, IS_LESS, WEIGHT, int_constant(l, 0)));
   Value first = ir_call(l->b, IR_CALL, instance->body->index, &l->link, 1, instance->body->results.items,
                         instance->body->results.count);
-  ir_append(l->b, IR_STORE, LINK_NEXT, (Value[]){l->link, word_constant(l, 0)}, 2, NO_VALUE, 0);
+  store_at(l, l->link, LINK_NEXT, word_constant(l, 0));
+  end_frames(l);
   ir_keep(l->b, RECORD);
   ir_if(l->b, has_status(l, RUNNING));
   push_run(l, first, instance->body->results.count);
@@ -160,12 +185,71 @@ void build_driver(Lowerer *l) {
   ir_end(l->b);
 }
 
+// Pushes the frames of the arms that were waiting on the stack, and their weight.
+static void take_waiting_arms(Lowerer *l) {
+  write_control(l, CONTROL_STATUS, word_constant(l, RUNNING));
+  push(l, read_control(l, CONTROL_FRAMES, IR_MAYBE_CELL));
+  push(l, read_control(l, CONTROL_WEIGHT, IR_INT));
+  write_control(l, CONTROL_WEIGHT, int_constant(l, 0));
+}
+
+static void run_waiting_arms(Lowerer *l, const HandlerInstance *instance) {
+  IrLabel again = ir_open(l->b, IR_LOOP, NULL, 0);
+  ir_if(l->b, has_status(l, SUSPENDING));
+  if (instance->power == POWER_SUSPENDS) {
+    ir_if(l->b, ir_compare(l->b, IS_UNEQUAL, read_control(l, CONTROL_TARGET, IR_WORD), word_constant(l, TARGET_BASE)));
+    suspend_around_frames(l, NULL);
+    run_frames(l);
+    ir_jump(l->b, again);
+    ir_end(l->b);
+  }
+  take_waiting_arms(l);
+  run_frames(l);
+  ir_jump(l->b, again);
+  ir_end(l->b);
+  ir_end(l->b);
+}
+
+// An arm that resumes in the middle waits on the stack, and there may be one for each operation. So now and then they
+// all suspend themselves, down to this function, which runs them from the heap.
+void build_base(Lowerer *l) {
+  const HandlerInstance *instance = l->job.handler;
+  const IrTypes *results = &instance->base->results;
+  push_run(l,
+           ir_call(l->b, IR_CALL, instance->driver->index, (Value[]){RECORD, OUTER, FRAMES, WEIGHT}, WEIGHT,
+                   results->items, results->count),
+           results->count);
+  ir_if(l->b, has_status(l, RUNNING));
+  deliver(l, 0, (Destination){.kind = TO_CALLER});
+  ir_end(l->b);
+  end_frames(l);
+  run_waiting_arms(l, instance);
+  ir_if(l->b, has_status(l, UNWINDING));
+  unwind(l);
+  ir_end(l->b);
+  receive_scalars(l, results);
+  deliver(l, 0, (Destination){.kind = TO_CALLER});
+}
+
+static void move_to_heap_now_and_then(Lowerer *l, const HandlerInstance *instance) {
+  enum { MOST_WAITING_ARMS = 256 };
+  Value count = ir_primitive(l->b, PRIMITIVE_I32_ADD, ir_compute(l->b, IR_LOAD, LINK_RESUMES, IR_WORD, &l->link, 1),
+                             word_constant(l, 1));
+  store_at(l, l->link, LINK_RESUMES, count);
+  Value rest = ir_primitive(l->b, PRIMITIVE_I32_AND, count, word_constant(l, MOST_WAITING_ARMS - 1));
+  ir_if(l->b, ir_primitive(l->b, PRIMITIVE_I32_EQZ, rest, NO_VALUE));
+  start_suspending(l, word_constant(l, TARGET_BASE));
+  check_status(l, context_of_arms(l, instance), height(l));
+  ir_end(l->b);
+}
+
 // A `resume` that is not kept lasts to the end of its arm, unless the arm never mentions it.
 void build_general_arm(Lowerer *l) {
   const HandlerInstance *instance = l->job.handler;
   const HandlerArm *arm = l->job.arm;
   IrTypes types = argument_types(l, arm);
   l->link = link_of(l, instance, RECORD);
+  l->context = context_of_outer_parts(l, instance);
   l->evidence = OUTER;
   receive_scalars(l, &types);
   bind_handler_captures(l, instance, RECORD, false);
@@ -182,14 +266,14 @@ void build_general_arm(Lowerer *l) {
 static Value claim_guard(Lowerer *l, const Expression *resume, Value guard) {
   Value weight = ir_value(l->b, IR_INT, VALUE_VARIABLE, 0);
   ir_move(l->b, weight, int_constant(l, 0));
-  ir_if(l->b,
-        ir_primitive(l->b, PRIMITIVE_I32_EQZ,
-                     ir_primitive(l->b, PRIMITIVE_I32_AND, guard, word_constant(l, CELL_IMMEDIATE_BIT)), NO_VALUE));
+  if_frames_weigh(l);
+  ir_if(l->b, ir_primitive(l->b, PRIMITIVE_I32_EQZ, is_immediate(l, guard), NO_VALUE));
   ir_move(l->b, weight, call_kernel(l, KERNEL_CLAIM_GUARD, &guard));
   ir_if(l->b, ir_compare(l->b, IS_LESS, weight, int_constant(l, 0)));
   Value message = text_constant(l, "cannot resume twice: that would copy a resource, a linear value or a `mut` borrow");
   call_kernel(l, KERNEL_PANIC, (Value[]){message, site_of(l, resume)});
   ir_unreachable(l->b);
+  ir_end(l->b);
   ir_end(l->b);
   ir_end(l->b);
   return weight;
@@ -198,14 +282,16 @@ static Value claim_guard(Lowerer *l, const Expression *resume, Value guard) {
 bool resume_suspended(Lowerer *l, const Expression *resume, uint32_t resumption, bool is_last) {
   const HandlerInstance *instance = l->job.handler;
   while (instance->handler != resume->handler) instance = instance->job.handler;
+  bool is_tail = is_last && can_leave_to(l, context_of_outer_parts(l, instance)) && !has_changed_parameters(l);
+  l->call = resume;
+  if (!is_tail && can_move_to_heap(l, instance)) move_to_heap_now_and_then(l, instance);
   Value frames = *stack_at(l, resumption + RESUMPTION_FRAMES);
   Value record = *stack_at(l, resumption + RESUMPTION_RECORD);
   Value weight = claim_guard(l, resume, *stack_at(l, resumption + RESUMPTION_GUARD));
   IrTypes types = scalars_of(l, resume->operands[1]->type);
   send_scalars(l, &types);
   l->stack.count = resumption;
-  bool is_tail = is_last && can_leave_to(l, context_of_outer_parts(l, instance)) && !has_changed_parameters(l);
-  l->call = resume;
+
   call_driver(l, instance, record, frames, weight, is_tail);
   return !is_tail;
 }

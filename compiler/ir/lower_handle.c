@@ -5,7 +5,7 @@
 // A handler that recursion installs again and again is only known this deep.
 enum { LONGEST_KNOWN_CHAIN = 4 };
 // The first fields of a record are its link.
-enum { LINK_FIELDS = 2 };
+enum { LINK_FIELDS = 3 };
 
 static const Variable *capture_at(const Lowerer *l, const Note *note, uint32_t index) {
   return path_at(l->plan, note->captures.items[index])->variable;
@@ -34,6 +34,7 @@ static Value make_record(Lowerer *l, HandlerInstance *instance) {
   IrTypes types = {0};
   push(l, evidence_here(l));
   push(l, word_constant(l, instance->kind));
+  push(l, word_constant(l, 0));
   push_captures(l, instance);
   for (uint32_t i = 0; i < LINK_FIELDS; i++) vector_push(l->arena, &types, IR_WORD);
   if (instance->handler->kept) vector_push(l->arena, &types, IR_MAYBE_CELL);

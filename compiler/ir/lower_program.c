@@ -95,6 +95,8 @@ static void run_job(Lowerer *l, Job job) {
   case JOB_ARM: build_part(l, build_general_arm); break;
   case JOB_HANDLED: build_part(l, build_handled); break;
   case JOB_DRIVER: build_part(l, build_driver); break;
+  case JOB_BASE: build_part(l, build_base); break;
+  case JOB_RUNNER: build_frame_runner(l); break;
   case JOB_WRAPPER: build_wrapper(l); break;
   case JOB_INITIALISER: build_initialiser(l); break;
   case JOB_DIFFERENCE:
@@ -187,7 +189,7 @@ IrModule *lower_program(Program *program, Diagnostics *diagnostics, BuildOptions
   }
   if (diagnostics->error_count > 0) return module;
   build_dispatchers(&lowerer);
-  if (lowerer.uses_finalisers) build_slot_call(&lowerer, "finalise_cell");
-  if (lowerer.uses_frames) build_slot_call(&lowerer, "resume_frame");
+  if (lowerer.uses_finalisers) build_finaliser_call(&lowerer);
+  module->is_lowered = true;
   return module;
 }

@@ -15,9 +15,7 @@ Value read_control(Lowerer *l, uint32_t offset, IrType type) {
   return ir_compute(l->b, is_counted(type) ? IR_TAKE : IR_LOAD, offset, type, (Value[]){control_address(l)}, 1);
 }
 
-void write_control(Lowerer *l, uint32_t offset, Value value) {
-  ir_append(l->b, IR_STORE, offset, (Value[]){control_address(l), value}, 2, NO_VALUE, 0);
-}
+void write_control(Lowerer *l, uint32_t offset, Value value) { store_at(l, control_address(l), offset, value); }
 
 Value has_status(Lowerer *l, Status status) {
   return ir_compare(l->b, IS_EQUAL, read_control(l, CONTROL_STATUS, IR_WORD), word_constant(l, status));
@@ -148,7 +146,7 @@ static bool is_zero(const Lowerer *l, Value value) {
   return value_info(&l->b->code, value)->kind == VALUE_CONSTANT && value_info(&l->b->code, value)->bits == 0;
 }
 
-static void add_to_control(Lowerer *l, uint32_t offset, Primitive operation, Value amount) {
+void add_to_control(Lowerer *l, uint32_t offset, Primitive operation, Value amount) {
   if (!is_zero(l, amount))
     write_control(l, offset, ir_primitive(l->b, operation, read_control(l, offset, IR_INT), amount));
 }
@@ -169,7 +167,8 @@ static void suspend_with_weight(Lowerer *l, const Note *note, Value inner_weight
 // is the contents that are saved, and they are put back before anything inside runs.
 void suspend_around_frames(Lowerer *l, const Note *note) {
   uint32_t base = height(l);
-  push(l, call_kernel(l, KERNEL_TAKE_FRAMES, NULL));
+  push(l, read_control(l, CONTROL_FRAMES, IR_MAYBE_CELL));
+  start_frames(l);
   push(l, read_control(l, CONTROL_WEIGHT, IR_INT));
   push_boxes(l);
   suspend_with_weight(l, note, *stack_at(l, base + 1));
@@ -181,11 +180,12 @@ static void suspend(Lowerer *l, uint32_t base, IrLabel running) {
   const Note *note = l->call ? note_of(l, l->call) : NULL;
   IrLabel unwinding = ir_block(l->b);
   bool is_nested = has_boxes(l);
+  if (is_nested) end_frames(l);
   IrLabel again = is_nested ? ir_open(l->b, IR_LOOP, NULL, 0) : 0;
   ir_jump_if(l->b, has_status(l, UNWINDING), unwinding);
   if (is_nested) {
     suspend_around_frames(l, note);
-    call_kernel(l, KERNEL_RUN_FRAMES, stack_at(l, l->stack.count -= 2));
+    run_frames(l);
   } else {
     suspend_with_weight(l, note, int_constant(l, 0));
   }

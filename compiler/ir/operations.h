@@ -36,6 +36,8 @@
   X(LOAD, "load", true)                /* <offset> cell byte-offset? */ \
   X(TAKE, "take", false)               /* the same, but moves the reference out; a STORE must follow */ \
   X(STORE, "store", false)             /* <offset> cell byte-offset? own value */ \
+  X(NEW, "new", false)                 /* <size> header: a small cell, taken from its free list with no call */ \
+  X(FREE, "free", false)               /* <size> own cell: the reverse, once its references have been taken */ \
   X(UNSHARE, "unshare", false)         /* own cell: gives it, or a copy if others hold it too */ \
   X(UNSHARE_FIELD, "unshare_field", false) /* as LOAD: unshares the field in place, and lends it */ \
   X(RESERVE, "reserve", false)         /* own sequence: unshares it, with room for one more element */ \
@@ -69,6 +71,7 @@
   X(I32_ADD, "i32.add", WORD, "") \
   X(I32_MUL, "i32.mul", WORD, "") \
   X(I32_AND, "i32.and", WORD, "") \
+  X(I32_SHR_U, "i32.shr_unsigned", WORD, "") \
   X(I64_ADD, "i64.add", INT, "wrapping_add") \
   X(I64_SUB, "i64.sub", INT, "wrapping_sub") \
   X(I64_MUL, "i64.mul", INT, "wrapping_mul") \

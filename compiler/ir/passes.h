@@ -66,6 +66,9 @@ Value ir_primitive(Builder *b, Primitive primitive, Value left, Value right);
 Value ir_checked(Builder *b, IrOperation operation, Value left, Value right, Value site);
 Value ir_compare(Builder *b, Comparison comparison, Value left, Value right);
 
+// fold_control.c: what a load is known to give, or NO_VALUE.
+Value known_control(Builder *b, Value address, uint32_t offset);
+
 // fold_print.c: false if the call has to be made as it stands.
 bool fold_print(Builder *b, const IrFunction *callee, const Value *operands);
 

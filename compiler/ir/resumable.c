@@ -7,6 +7,8 @@
 
 // The fields of a frame.
 enum { FRAME_NEXT, FRAME_SLOT, FRAME_VALUES };
+// The parameter of the second function.
+enum { FRAME = 1 };
 
 typedef struct {
   Lowerer *l;
@@ -31,34 +33,49 @@ static void lay_out_frames(Splitter *s) {
   for (uint32_t i = 0; i < s->found.points.count; i++) {
     IrTypes types = {0};
     vector_push(s->arena, &types, IR_MAYBE_CELL);
-    vector_push(s->arena, &types, IR_WORD);
+    vector_push(s->arena, &types, IR_MAYBE_CELL);
     vector_for (value, &s->found.points.items[i].live)
       vector_push(s->arena, &types, value_info(&s->original->code, *value)->type);
     s->frames[i].storage = (Storage){.count = types.count, .types = types.items};
-    arrange_cell(s->l, &s->frames[i], i + 1);
   }
+  arrange_alike(s->l, s->frames, s->found.points.count);
 }
 
-static void save_frame(Splitter *s, uint32_t point) {
+static Storage values_in(const Constructor *frame) {
+  const Storage *whole = &frame->storage;
+  return (Storage){.count = whole->count - FRAME_VALUES,
+                   .types = whole->types + FRAME_VALUES,
+                   .offsets = whole->offsets + FRAME_VALUES};
+}
+
+static void fill_frame(Splitter *s, uint32_t point, Value frame) {
+  Storage values = values_in(&s->frames[point]);
+  vector_for (value, &s->found.points.items[point].live) push(s->l, replayed_value(&s->replay, *value));
+  store_top(s->l, frame, NO_VALUE, &values);
+  append_frame(s->l, frame);
+}
+
+static void save_in_new_frame(Splitter *s, uint32_t point) {
   Lowerer *l = s->l;
-  const Constructor *shape = &s->frames[point];
-  Value frame = call_kernel(l, KERNEL_FRAME_NEW,
-                            (Value[]){word_constant(l, shape->storage.size), word_constant(l, shape->header)});
-  push(l, ir_value(s->b, IR_WORD, VALUE_FUNCTION, s->resumption->index));
-  vector_for (value, &s->found.points.items[point].live) push(l, replayed_value(&s->replay, *value));
-  store_top(l, frame, NO_VALUE,
-            &(Storage){.count = shape->storage.count - FRAME_SLOT, .offsets = shape->storage.offsets + FRAME_SLOT});
+  Value frame = new_cell_quickly(l, &s->frames[point]);
+  Value slot = ir_value(s->b, IR_WORD, VALUE_FUNCTION, s->resumption->index);
+  Value doubled = ir_primitive(s->b, PRIMITIVE_I32_ADD, slot, slot);
+  store_at(l, frame, FRAME_SLOT_OFFSET,
+           ir_primitive(s->b, PRIMITIVE_I32_ADD, doubled, word_constant(l, CELL_IMMEDIATE_BIT)));
+  fill_frame(s, point, frame);
+}
+
+// The frame that the second function was given is kept for this, and is only freed when it returns.
+static void save_in_same_frame(Splitter *s, uint32_t point) {
+  if (s->found.points.count > 1) store_at(s->l, FRAME, CELL_TAG_OFFSET, word_constant(s->l, s->frames[point].header));
+  fill_frame(s, point, FRAME);
 }
 
 static void restore_frame(Splitter *s, uint32_t point) {
   Lowerer *l = s->l;
-  const Value frame = 1;
   const Indices *live = &s->found.points.items[point].live;
-  const Storage *whole = &s->frames[point].storage;
-  push_loads(
-      l, IR_TAKE, frame, NO_VALUE,
-      &(Storage){.count = live->count, .types = whole->types + FRAME_VALUES, .offsets = whole->offsets + FRAME_VALUES});
-  call_kernel(l, KERNEL_FRAME_FREE, (Value[]){frame, word_constant(l, whole->size)});
+  Storage values = values_in(&s->frames[point]);
+  push_loads(l, IR_TAKE, FRAME, NO_VALUE, &values);
   l->stack.count -= live->count;
   for (uint32_t i = 0; i < live->count; i++)
     ir_move(s->b, replayed_value(&s->replay, live->items[i]), *stack_at(l, height(l) + i));
@@ -75,7 +92,7 @@ static void build_first(Splitter *s, IrFunction *function) {
       replay_instruction(&s->replay, instruction);
       continue;
     }
-    save_frame(s, point++);
+    save_in_new_frame(s, point++);
     return_dummies(s->l, function);
   }
   keep_code(s->l->module->pipeline, function);
@@ -86,6 +103,7 @@ static void pass_on_results(Splitter *s, const Instruction *instruction) {
   Lowerer *l = s->l;
   const Value *operands = replayed_operands(&s->replay, instruction);
   uint32_t count = s->original->results.count;
+  ir_append(s->b, IR_FREE, s->frames[0].storage.size, (Value[]){FRAME}, 1, NO_VALUE, 0);
   if (instruction->operation != IR_RETURN) push_run(l, replay_without_tail(&s->replay, instruction, operands), count);
   for (uint32_t i = 0; instruction->operation == IR_RETURN && i < count; i++) push(l, operands[i]);
   if (count > 0) {
@@ -195,7 +213,7 @@ static uint32_t flatten_cut(Splitter *s, uint32_t at) {
   if (cut->operation <= IR_SWITCH && cut->operation != IR_LOOP) return at + 1;
   if (cut->operation == IR_ELSE) ir_jump(s->b, s->replay.labels.items[cut->immediate]);
   if (cut->operation == IR_SUSPEND) {
-    save_frame(s, s->next_point);
+    save_in_same_frame(s, s->next_point);
     ir_append(s->b, IR_RETURN, 0, NULL, 0, NO_VALUE, 0);
   }
   ir_end(s->b);
@@ -238,12 +256,11 @@ static void start_variables(Splitter *s) {
 }
 
 static void build_second(Splitter *s) {
-  const Value frame = 1;
   ir_start(s->b, s->resumption);
   start_replay(&s->replay, s->b, s->original);
   s->label_at = arena_array(s->arena, IrLabel, s->original->code.instructions.count);
   s->point = ir_value(s->b, IR_WORD, VALUE_VARIABLE, 0);
-  Value header = s->found.points.count > 1 ? ir_compute(s->b, IR_LOAD, CELL_TAG_OFFSET, IR_WORD, &frame, 1)
+  Value header = s->found.points.count > 1 ? ir_compute(s->b, IR_LOAD, CELL_TAG_OFFSET, IR_WORD, (Value[]){FRAME}, 1)
                                            : word_constant(s->l, 1);
   ir_move(s->b, s->point, ir_primitive(s->b, PRIMITIVE_I32_AND, header, word_constant(s->l, UINT16_MAX)));
   start_variables(s);
@@ -262,6 +279,8 @@ void split_resumable(Lowerer *l, IrFunction *function) {
   s.found = find_suspensions(&scratch, &ranges, &original.code);
   s.extents = ranges.of_label.items;
   s.resumption = declare_function(l, function->name, function->span);
+  function->is_hot = s.resumption->is_hot = true;
+  s.resumption->is_provisional = function->is_provisional;
   vector_push(l->arena, &s.resumption->parameters, (IrParameter){.type = IR_WORD});
   if (s.found.points.count > LIMIT_VARIANTS)
     report(l->module->diagnostics, ERROR_LIMIT, function->span,

@@ -54,9 +54,18 @@ void store_top(Lowerer *l, Value cell, Value offset, const Storage *storage) {
   }
 }
 
-void make_cell(Lowerer *l, const Constructor *cell) {
+static Value new_cell(Lowerer *l, const Constructor *cell) {
   Value size = word_constant(l, cell->storage.size);
-  Value made = call_kernel(l, KERNEL_CELL_NEW, (Value[]){size, word_constant(l, cell->header)});
+  return call_kernel(l, KERNEL_CELL_NEW, (Value[]){size, word_constant(l, cell->header)});
+}
+
+Value new_cell_quickly(Lowerer *l, const Constructor *cell) {
+  if (cell->storage.size > LARGEST_SMALL_CELL) return new_cell(l, cell);
+  return ir_compute(l->b, IR_NEW, cell->storage.size, IR_CELL, (Value[]){word_constant(l, cell->header)}, 1);
+}
+
+void make_cell(Lowerer *l, const Constructor *cell) {
+  Value made = l->job.kind == JOB_ARM ? new_cell_quickly(l, cell) : new_cell(l, cell);
   store_top(l, made, NO_VALUE, &cell->storage);
   push(l, made);
 }

@@ -22,6 +22,7 @@ enum {
   CELL_IMMEDIATE_BIT = 1,
   // Of cells and of their fields. WebAssembly can read 64 bits anywhere, and padding would add a fifth to a list.
   CELL_ALIGNMENT = 4,
+  LARGEST_SMALL_CELL = 256, // up to here, each size has a list of free cells, at that offset in `free_lists`
 };
 
 // After the references of a finalised cell stands the table slot of a function, which is lent the cell before it is

@@ -145,6 +145,8 @@ static uint32_t emit_instruction(Emitter *e, const Instruction *instruction) {
   case IR_SHIFT_LEFT:
   case IR_SHIFT_RIGHT: emit_arithmetic(e, instruction); return 1;
   case IR_STORE: emit_store(e, instruction); return 1;
+  case IR_NEW: emit_new(e, instruction); return 1;
+  case IR_FREE: emit_free(e, instruction); return 1;
   case IR_UNSHARE:
   case IR_RESERVE: emit_unshare(e, instruction); return 1;
   case IR_UNSHARE_FIELD: emit_unshare_field(e, instruction); return 1;

@@ -74,6 +74,53 @@ void emit_store(Emitter *e, const Instruction *instruction) {
   emit_typed_access(e, type_of(e, value), true, offset);
 }
 
+static void emit_free_list(Emitter *e, uint32_t size) {
+  emit(e, WASM_I32_CONST);
+  relocate(e, RELOCATION_ADDRESS, link_kernel(e->linker, "free_lists"));
+  vector_last(&e->relocations).addend = (int32_t)size;
+}
+
+static void emit_first_free_cell(Emitter *e, uint32_t size) {
+  emit_free_list(e, size);
+  emit_access(e, WASM_I32_LOAD, ALIGN_4, 0);
+}
+
+// A free cell's link is where its count will be.
+void emit_new(Emitter *e, const Instruction *instruction) {
+  Value cell = instruction->result;
+  uint32_t size = instruction->immediate;
+  uint32_t header = (uint32_t)value_info(e->code, operands_of(e->code, instruction)[0])->bits;
+  emit_first_free_cell(e, size);
+  emit_tee(e, cell);
+  emit_region(e, WASM_IF);
+  emit_free_list(e, size);
+  emit_word_of(e, cell, CELL_COUNT_OFFSET);
+  emit_typed_access(e, IR_WORD, true, 0);
+  emit_get(e, cell);
+  emit_i64(e, (int64_t)((uint64_t)header << 32 | 1));
+  emit_typed_access(e, IR_INT, true, CELL_COUNT_OFFSET);
+  emit(e, WASM_ELSE);
+  emit_i32(e, (int32_t)size);
+  emit_i32(e, (int32_t)header);
+  call_support(e, SUPPORT_NEW);
+  emit_set(e, cell);
+  emit(e, WASM_END);
+}
+
+void emit_free(Emitter *e, const Instruction *instruction) {
+  Value cell = operands_of(e->code, instruction)[0];
+  emit_get(e, cell);
+  if (instruction->immediate > LARGEST_SMALL_CELL) {
+    call_support(e, SUPPORT_FREE);
+    return;
+  }
+  emit_first_free_cell(e, instruction->immediate);
+  emit_typed_access(e, IR_WORD, true, CELL_COUNT_OFFSET);
+  emit_free_list(e, instruction->immediate);
+  emit_get(e, cell);
+  emit_typed_access(e, IR_WORD, true, 0);
+}
+
 // The cell is on the operand stack.
 static void emit_is_shared(Emitter *e) {
   emit_access(e, WASM_I32_LOAD, ALIGN_4, CELL_COUNT_OFFSET);
@@ -140,7 +187,7 @@ void emit_dup(Emitter *e, Value cell) {
 
 // Outside a loop, a call is not worth the twenty bytes that would save it.
 void emit_drop(Emitter *e, Value cell) {
-  if (e->loop_depth == 0) {
+  if (e->loop_depth == 0 && !e->function->is_hot) {
     emit_only_get(e, cell);
     call_support(e, SUPPORT_DROP);
     return;

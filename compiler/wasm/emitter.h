@@ -9,7 +9,7 @@
 #define SUPPORT_KERNELS(X) \
   X(OVERFLOW, "panic_overflow") X(DIVISION, "panic_division") X(INDEX, "panic_index") X(SHIFT, "panic_shift") \
   X(MULTIPLY, "multiply_checked") X(DROP, "cell_drop") X(RELEASE, "cell_release") X(COPY, "cell_copy") \
-  X(RESERVE, "sequence_reserve")
+  X(RESERVE, "sequence_reserve") X(NEW, "cell_new") X(FREE, "free_large_cell")
 #define SUPPORT_ENUMERATOR(name, text) SUPPORT_##name,
 typedef enum { SUPPORT_KERNELS(SUPPORT_ENUMERATOR) SUPPORT_COUNT } Support;
 // clang-format on
@@ -101,6 +101,8 @@ void emit_length_of_top(Emitter *e);
 void emit_tag(Emitter *e, Value cell);
 void emit_load(Emitter *e, const Instruction *instruction);
 void emit_store(Emitter *e, const Instruction *instruction);
+void emit_new(Emitter *e, const Instruction *instruction);
+void emit_free(Emitter *e, const Instruction *instruction);
 void emit_unshare(Emitter *e, const Instruction *instruction);
 void emit_unshare_field(Emitter *e, const Instruction *instruction);
 void emit_dup(Emitter *e, Value cell);

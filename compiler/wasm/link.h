@@ -46,7 +46,7 @@ void link_define_function(Linker *linker, LinkSymbol function, Fragment body);
 // With NULL for its bytes, the data is all zero.
 LinkSymbol link_data(Linker *linker, Fragment data, uint32_t alignment);
 
-// The kernel function of that name, or 0.
+// The kernel function or data of that name, or 0.
 LinkSymbol link_kernel(Linker *linker, const char *name);
 // Sends every call of a kernel to another function.
 void link_replace(Linker *linker, const char *kernel, LinkSymbol function);

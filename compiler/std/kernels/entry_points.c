@@ -1,12 +1,12 @@
-// The functions that the compiler can ask the linker for. Naming them here pulls them out of the C library, and
-// embed-kernels.mjs keeps only what this table reaches.
+// The functions and data that the compiler can ask the linker for. Naming them here pulls them out of the C library,
+// and embed-kernels.mjs keeps only what this table reaches.
 #include <math.h>
 
-#include "std/kernels/kernels.h"
+#include "std/kernels/heap.h"
 
 // clang-format off
 const void *const entry_points[] = {
-    cell_new, cell_drop, cell_release, cell_release_finalising, cell_copy, check_for_leaks,
+    cell_new, cell_drop, cell_release, cell_release_finalising, cell_copy, check_for_leaks, free_lists, free_large_cell,
     sequence_new, sequence_reserve, sequence_concat, sequence_slice, sequence_repeat,
     string_equal, string_compare, string_decode,
     string_append_int, string_append_float, string_append_char,
@@ -17,7 +17,7 @@ const void *const entry_points[] = {
     write_text, write_line, write_output, read_input_line, exit_program,
     panic_overflow, panic_division, panic_index, panic_shift, panic_text,
     multiply_checked, float_to_int,
-    finalise_cell, resume_frame, frame_new, frame_free, take_frames, run_frames, resume_frames, claim_guard,
+    finalise_cell, run_frames, reject_nesting, claim_guard,
     catching_panic_overflow, catching_panic_division, catching_panic_index, catching_panic_shift, catching_panic_text,
     catching_multiply_checked, catching_float_to_int, catching_sequence_slice, catching_sequence_repeat,
     catching_string_decode, catching_string_append_fixed, catching_read_argument, catching_read_clock, report_fault,

@@ -4,7 +4,7 @@
 
 #include "std/kernels/internal.h"
 
-enum { LARGEST_SMALL_CELL = 256, SIZE_CLASSES = LARGEST_SMALL_CELL / CELL_ALIGNMENT + 1 };
+enum { SIZE_CLASSES = LARGEST_SMALL_CELL / CELL_ALIGNMENT + 1 };
 
 extern Cell *free_lists[SIZE_CLASSES];
 

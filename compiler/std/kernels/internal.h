@@ -21,7 +21,7 @@ typedef struct {
   int64_t fault, index, length;
   Site site;
   int64_t weight, remaining;
-  Cell *first, *last; // the frames collected so far
+  Cell *frames, **end;
   int64_t transfer[TRANSFER_SCALARS];
 } Control;
 

@@ -100,17 +100,11 @@ typedef struct Link {
   uint32_t kind;
 } Link;
 
-// A program that needs one of these two replaces it with a call through the slot.
+// A program that needs one of these two replaces it with generated code.
 void finalise_cell(Cell *cell, uint32_t slot);
-void resume_frame(OWN Cell *frame, uint32_t slot);
-// The frame joins the end of those collected so far, and the caller fills its other fields.
-Cell *frame_new(uint32_t size, uint32_t header);
-// For a frame whose references have been taken.
-void frame_free(OWN Cell *frame, uint32_t size);
-Cell *take_frames(void);
 void run_frames(OWN Cell *frames, int64_t weight);
-// The same, under the handler that they belong to, with that under the outer ones.
-void resume_frames(Link *link, Link *outer, OWN Cell *frames, int64_t weight);
+// Ends the program if the link is among the outer ones.
+void reject_nesting(const Link *link, const Link *outer);
 // Gives the weight of the guard's frames, or -1 if they may not be run again.
 int64_t claim_guard(Cell *guard);
 
