@@ -258,7 +258,7 @@ void check_ownership(Program *program, Module *module, uint32_t first) {
 static bool has_closure_variable(Program *program, Instance instance) {
   bool has = false;
   vector_for (local, &instance.definition->body->locals)
-    has |= type_has(&program->types, (*local)->type, HAS_FUNCTION | HAS_PARAMETER);
+    has |= type_has(&program->types, (*local)->type, HAS_PARAMETER) || holds_function(program, (*local)->type);
   return has;
 }
 

@@ -26,7 +26,8 @@ static void plan_leaf(Planner *p, const Expression *expression, Target target) {
 // A resource that a lambda holds is dropped with the last copy of the lambda, and a variable is such a copy for as long
 // as it is in scope.
 static bool may_hold_resource(const Planner *p, const Local *local, const Expression *value) {
-  if (!p->keeps_closures || type_kind(p->types, type_here(p, value->type)) != TYPE_FUNCTION) return false;
+  TypeId type = type_here(p, value->type);
+  if (!p->keeps_closures || !holds_function(p->program, type) || nature_of(p->program, type) != 0) return false;
   if (local->is_mutable) return true;
   if (value->kind != EXPRESSION_LAMBDA) return value->kind != EXPRESSION_FUNCTION;
   bool may = false;

@@ -66,3 +66,11 @@ void classify_types(Program *program, const Module *module) {
     module->data_types.items[node]->is_recursive |= components.is_recursive[node];
   }
 }
+
+bool holds_function(const Program *program, TypeId id) {
+  const Type *type = type_at(&program->types, id);
+  const Definition *declared = type_definition(program, id);
+  bool holds = type->kind == TYPE_FUNCTION || (declared && declared->holds_function);
+  for (uint32_t i = 0; i < type->count && !holds; i++) holds = holds_function(program, type->arguments[i]);
+  return holds;
+}

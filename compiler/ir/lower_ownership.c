@@ -148,8 +148,11 @@ void drop_as_planned(Lowerer *l, uint32_t event, uint32_t value) {
 
 static void keep_variable(Lowerer *l, const Variable *variable) {
   Home home = home_of(l, variable->local);
-  if (home == HOME_BOX || (variable->cleanup == CLEANUP_CLOSURE && home == HOME_VALUES))
-    ir_keep(l->b, values_of_local(l, variable->local)[0]);
+  TypeId type = concrete(l, variable->local->type);
+  bool is_closure = variable->cleanup == CLEANUP_CLOSURE && home == HOME_VALUES;
+  uint32_t count =
+      is_closure && holds_function(l->program, type) ? layout_of(l, type)->count : is_closure || home == HOME_BOX;
+  for (uint32_t i = 0; i < count; i++) ir_keep(l->b, values_of_local(l, variable->local)[i]);
 }
 
 void keep_held(Lowerer *l, const Note *note) {
@@ -290,14 +293,21 @@ static bool has_address_in(Lowerer *l, const Expression *call) {
   return has;
 }
 
-// A box can go before a last call that has no address in it.
+static bool may_recurse(const Expression *call) {
+  return call->kind == EXPRESSION_CALL ? !call->instance.definition->module->is_library : is_call(call);
+}
+
+// A box can go before a last call that has no address in it, and data with a function inside before one that may
+// recurse, so that a walk down a stream takes no stack.
 bool has_work_after(Lowerer *l, const Expression *expression, bool is_last) {
   const Note *note = find_note(l->plan, expression);
   if (!note || note->temporary) return note != NULL;
   vector_for (event, &note->drops_after) {
     const Variable *variable = dropped_by(l, *event);
     if (!event_at(l->plan, *event)->is_reached) continue;
-    if (variable->cleanup == CLEANUP_CLOSURE || may_hold(l->program, l->plan, *event, HAS_DROP)) return true;
+    bool is_data = type_kind(l->types, concrete(l, variable->local->type)) != TYPE_FUNCTION;
+    if (variable->cleanup == CLEANUP_CLOSURE && !(is_data && is_last && may_recurse(expression))) return true;
+    if (may_hold(l->program, l->plan, *event, HAS_DROP)) return true;
     if (variable->is_boxed && home_of(l, variable->local) != HOME_ADDRESSES &&
         !(is_last && is_call(expression) && !has_address_in(l, expression)))
       return true;

@@ -153,7 +153,9 @@ void add_to_control(Lowerer *l, uint32_t offset, Primitive operation, Value amou
 
 static void suspend_with_weight(Lowerer *l, const Note *note, Value inner_weight) {
   Value weight = weight_of_owners(l);
-  int64_t fixed = (l->finally_depth > 0 ? CLEANUP_WEIGHT : 0) + (note && note->holds_loan ? RESOURCE_WEIGHT : 0);
+  // The library only lends whole variables, and each resumption gets its own contents of those.
+  bool holds_loan = note && note->holds_loan && !l->job.instance.definition->module->is_library;
+  int64_t fixed = (l->finally_depth > 0 ? CLEANUP_WEIGHT : 0) + (holds_loan ? RESOURCE_WEIGHT : 0);
   if (fixed != 0) weight = ir_primitive(l->b, PRIMITIVE_I64_ADD, weight, int_constant(l, fixed));
   add_to_control(l, CONTROL_WEIGHT, PRIMITIVE_I64_ADD, weight);
   l->has_suspension |= l->b->is_reachable;
@@ -226,6 +228,7 @@ void finish_stopping(Lowerer *l) {
   ir_end_outermost(l->b);
   if (!l->b->is_reachable) return;
   if (l->job.kind == JOB_ENTRY && l->control.has_try) aim_past_inner_tries(l);
+  if (l->guard != NO_VALUE) ir_keep(l->b, l->guard);
   l->stack.count = 0;
   push_changed_parameters(l);
   uint32_t changed = height(l);

@@ -2,20 +2,12 @@
 // `system` module writes the lines, and docs/effects.md gives their format.
 #include "ir/lower_effects.h"
 
-static bool has_function_inside(const Lowerer *l, TypeId id) {
-  const Type *type = type_at(l->types, id);
-  const Definition *declared = type_definition(l->program, id);
-  bool has = type->kind == TYPE_FUNCTION || (declared && declared->holds_function);
-  for (uint32_t i = 0; i < type->count && !has; i++) has = has_function_inside(l, type->arguments[i]);
-  return has;
-}
-
 // Gives the number of the value's scalars.
 static uint32_t push_shown(Lowerer *l, TypeId type, uint32_t value) {
   bool caught = l->context.catches;
   l->context.catches = false;
-  push(l, has_function_inside(l, type) ? text_constant(l, "<function>")
-                                       : append_shown(l, text_constant(l, ""), type, value, true));
+  push(l, holds_function(l->program, type) ? text_constant(l, "<function>")
+                                           : append_shown(l, text_constant(l, ""), type, value, true));
   l->context.catches = caught;
   return layout_of(l, type)->count;
 }

@@ -1,5 +1,7 @@
 // What code that a `try` can reach calls in place of each kernel that may panic. It starts unwinding, and returns.
-#include "std/kernels/internal.h"
+#define DECODER catching_string_decode
+#define REFUSE(panic, ...) return catching_##panic(__VA_ARGS__), 0
+#include "std/kernels/utf8.h"
 
 static Sequence *with_text(Sequence *message, const char *text) {
   return string_append_bytes(message, text, __builtin_strlen(text));

@@ -1,7 +1,5 @@
 // Comparing strings, UTF-8, and quoting.
-#include "std/kernels/internal.h"
-
-enum { LONGEST_CHARACTER = 4, CONTINUATION = 0x80, CONTINUATION_BITS = 6, CONTINUATION_MASK = 0x3F };
+#include "std/kernels/utf8.h"
 
 // How many of the first `length` bytes are the same in both.
 static inline uint32_t common_prefix(const uint8_t *a, const uint8_t *b, uint32_t length) {
@@ -23,38 +21,6 @@ int32_t string_compare(const Sequence *a, const Sequence *b) {
   uint32_t same = common_prefix(a->elements, b->elements, shorter);
   if (same < shorter) return 2 * (a->elements[same] > b->elements[same]) - 1;
   return (a->length > b->length) - (a->length < b->length);
-}
-
-static uint32_t encoded_width(uint32_t character) {
-  return 1 + (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
-}
-
-static _Noreturn void panic_encoding(Site site) { panic_message(ENCODING_TEXT, site); }
-static void catching_panic_encoding(Site site) { catching_panic_message(ENCODING_TEXT, site); }
-
-ALWAYS_INLINE uint32_t decode(const Sequence *string, int64_t offset, Site site, bool catches) {
-  if ((uint64_t)offset >= string->length) return FAIL(panic_index, offset, string->length, site);
-  const uint8_t *bytes = string->elements + offset;
-  if (bytes[0] < CONTINUATION) return bytes[0];
-  // A character has as many bytes as its first has leading ones.
-  uint32_t width = __builtin_clz(~((uint32_t)bytes[0] << 24));
-  if (width == 1 || width > LONGEST_CHARACTER || width > string->length - (uint32_t)offset)
-    return FAIL(panic_encoding, site);
-  uint32_t character = bytes[0] & (0x7FU >> width);
-  for (uint32_t i = 1; i < width; i++) {
-    if ((bytes[i] & ~CONTINUATION_MASK) != CONTINUATION) return FAIL(panic_encoding, site);
-    character = character << CONTINUATION_BITS | (bytes[i] & CONTINUATION_MASK);
-  }
-  bool is_scalar = character < 0xD800 || (character > 0xDFFF && character <= 0x10FFFF);
-  if (!is_scalar || encoded_width(character) != width) return FAIL(panic_encoding, site);
-  return character;
-}
-
-uint32_t string_decode(const Sequence *string, int64_t offset, Site site) {
-  return decode(string, offset, site, false);
-}
-uint32_t catching_string_decode(const Sequence *string, int64_t offset, Site site) {
-  return decode(string, offset, site, true);
 }
 
 Sequence *string_append_bytes(Sequence *string, const void *bytes, uint32_t length) {
