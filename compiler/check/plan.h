@@ -93,7 +93,7 @@ typedef struct {
   bool ends_scope;  // a drop that is not for a way out
   bool is_replayed; // an arm's access, at a call that may run the arm
   bool is_for_call; // a loan that only lasts for one
-  bool is_shallow;  // a look at a pattern's subject, of which the parts that it ignores may be gone
+  bool is_shallow;  // a look at a pattern's subject, of which the parts that it ignores may be gone or lent
   bool is_reported;
   bool is_blamed; // a move that an error already points at
   union {
