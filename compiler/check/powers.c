@@ -49,8 +49,24 @@ static bool raise_powers(Control *control, Arena *arena, HandlerSite site) {
   return has_risen;
 }
 
+// Dropping a kept `resume` unwinds its computation, which shows if that may hold a `Drop` or a `finally`.
+static bool may_finalise_computations(const Program *program) {
+  bool has_kept = false;
+  vector_for (module, &program->modules) {
+    vector_for (site, &(*module)->handlers) has_kept |= site->handle->handler->kept != NULL;
+  }
+  if (!has_kept) return false;
+  bool has_cleanup = false;
+  vector_for (module, &program->modules) {
+    has_cleanup |= (*module)->has_finally;
+    for (uint32_t id = (*module)->first_definition; id < (*module)->end_definition; id++)
+      has_cleanup |= (program->definitions.items[id]->nature & HAS_DROP) != 0;
+  }
+  return has_cleanup;
+}
+
 Control survey_control(Program *program, Arena *arena) {
-  Control control = {.program = program};
+  Control control = {.program = program, .has_finalisers = may_finalise_computations(program)};
   vector_for (module, &program->modules) {
     control.has_try |= (*module)->has_try;
     control.has_finalisers |= (*module)->has_finalisers;

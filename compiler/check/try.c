@@ -44,6 +44,7 @@ Expression *infer_try(Checker *c, NodeId node, TypeId expected) {
   c->body->has_try |= final != NO_NODE || child(c, node, 1) != NO_NODE;
   TypeId type = finish_join(c, &join, diverged);
   if (final == NO_NODE) return body;
+  c->module->has_finally = true;
   diverged = c->diverges;
   c->diverges = false;
   Expression *finally = new_binary(c, EXPRESSION_FINALLY, node, type, body, infer_discarded(c, final));
