@@ -294,6 +294,7 @@ Expression *infer_handle(Checker *c, NodeId node, TypeId expected);
 void reject_escaping_rigids(Checker *c, const Expression *handle);
 
 // resume.c
+#define KEPT_HANDLER_NOTE "this handler's `resume` is kept in a lambda, so all its parts follow a lambda's rules"
 bool keeps_resume(const Checker *c, NodeId handle);
 Local *declare_resumption(Checker *c, Resumption resumption);
 static inline bool is_resumption(const Checker *c, const Local *local) {
@@ -305,6 +306,10 @@ Expression *infer_resume(Checker *c, NodeId node, Local *local);
 void report_stray_resume(Checker *c, NodeId name);
 void report_suspended_borrow(Checker *c, Span span, const Local *local);
 void reject_suspended_references(Checker *c, const Callable *kept);
+static inline bool is_resume_of(const Expression *expression, const HandlerArm *arm) {
+  return expression->kind == EXPRESSION_RESUME && &expression->handler->arms.items[expression->part] == arm;
+}
+bool may_resume_twice(const HandlerArm *arm);
 void classify_arms(Checker *c, const Expression *handle);
 
 // try.c

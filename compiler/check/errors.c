@@ -61,6 +61,13 @@ Diagnostic *report_mismatch(Checker *c, NodeId node, TypeId actual, TypeId expec
   return error;
 }
 
+// The error, if a mismatch is all that has been reported since there were that many diagnostics.
+Diagnostic *mismatch_since(const Checker *c, uint32_t count) {
+  Diagnostics *diagnostics = &c->module->diagnostics;
+  Diagnostic *error = diagnostics->all.count == count + 1 ? vector_last(&diagnostics->all) : NULL;
+  return error && error->code == ERROR_MISMATCH ? error : NULL;
+}
+
 void suggest(Diagnostic *error, Suggestion suggestion) {
   if (suggestion.best) add_help(error, "did you mean `%s`?", suggestion.best);
 }

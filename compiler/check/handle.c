@@ -202,6 +202,14 @@ static Expression *check_arm_body(Handling *handling, NodeId node, const TypeId 
   return finish_block(c, height, body);
 }
 
+// It is easy to take an arm's value for the operation's result.
+static void explain_arm_value(Checker *c, const HandlerArm *arm, Diagnostic *error) {
+  if (!error || arm->resumes > 0 || error->span.end + 1 < span_of(c, arm->node).end) return;
+  add_note(error, "an arm that does not resume gives the value of the whole `handle`");
+  if (!error->help && function_result(c->types, arm->operation->type) != NEVER_TYPE)
+    add_help(error, "to go on after `%s`, end the arm with `resume(...)`", name_of(c->program, arm->operation->name));
+}
+
 static void check_operation_arm(Handling *handling, uint32_t index) {
   Checker *c = handling->c;
   Handler *handler = handling->handler;
@@ -214,8 +222,10 @@ static void check_operation_arm(Handling *handling, uint32_t index) {
   arm->first_local = arm->resumption->index;
   bool had_return = c->frame->has_return;
   c->frame->has_return = false;
+  uint32_t reported = c->module->diagnostics.all.count;
   arm->body = check_arm_body(handling, arm->node, type_at(c->types, type)->arguments, function_arity(c->types, type),
                              &arm->parameters);
+  explain_arm_value(c, arm, mismatch_since(c, reported));
   arm->end_local = c->body->locals.count;
   arm->has_return = c->frame->has_return;
   c->frame->has_return |= had_return;

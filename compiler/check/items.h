@@ -101,6 +101,7 @@ void report_unknown_name(Checker *c, NodeId name, Namespace namespace);
 void report_duplicate(Checker *c, DiagnosticCode code, NodeId name, NodeId earlier);
 void report_large_type(Checker *c, NodeId node);
 void suggest_from_module(Checker *c, Suggestion *suggestion, const Module *module, Namespace namespace);
+Diagnostic *mismatch_since(const Checker *c, uint32_t count);
 void suggest(Diagnostic *error, Suggestion suggestion);
 
 // unsupported.c

@@ -61,8 +61,9 @@ static Definition *resolve_in_type(Checker *c, NodeId name, Scope scope) {
   if (owner)
     suggest_from_module(c, &suggestion, owner->module,
                         node_token(c->syntax, name)->is_capitalised ? NAMESPACE_VALUE : NAMESPACE_MEMBER);
-  suggest(error_at(c, ERROR_UNKNOWN_VALUE, name_span(c, name), "`%s` has no constructor or method `%s`",
-                   spelling_of(c, child(c, name, 0)), spelling_of(c, name)),
+  suggest(error_at(c, ERROR_UNKNOWN_VALUE, name_span(c, name), "`%s` has no %s `%s`", spelling_of(c, child(c, name, 0)),
+                   owner && owner->kind == DEFINITION_EFFECT ? "operation" : "constructor or method",
+                   spelling_of(c, name)),
           suggestion);
   return NULL;
 }

@@ -223,6 +223,7 @@ static void start_captures(Planner *p, const Expression *source, const Callable 
 static void plan_callable(Planner *p, const Expression *source) {
   bool is_handler = source && source->kind == EXPRESSION_HANDLE;
   const Callable *code = !source ? &p->instance.definition->code : is_handler ? source->handler->kept : source->lambda;
+  p->is_in_kept_handler = is_handler;
   add_jump(p, EVENT_ENTER, 0);
   start_captures(p, source, code);
   vector_for (parameter, &code->parameters) enter_scope(p, start_local(p, *parameter));

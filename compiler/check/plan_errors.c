@@ -68,6 +68,8 @@ static void label_declaration(const Planner *p, Diagnostic *error, PathId path, 
 }
 
 static const char *how_it_moved(const Planner *p, const Event *move) {
+  if (node_kind(p->syntax, move->node) == NODE_HANDLE)
+    return ": a handler whose `resume` is kept captures it, as a lambda does";
   if (is_capture(p, move->node)) return ": the lambda captures it";
   if (!move->callee) return "";
   const char *name = name_of(p->program, move->callee->name);
@@ -86,9 +88,23 @@ static void advise_on_move(const Planner *p, Diagnostic *error, const Event *mov
     add_help(error, "use it before it is moved, or let `%s` take `ref %s`", name_of(p->program, move->callee->name),
              type_name(p, type));
   } else {
-    add_help(error, is_capture(p, move->node) ? "pass it to the lambda as a `ref` parameter instead"
-                                              : "use it before it is moved, or borrow it with `&` instead");
+    add_help(error, node_kind(p->syntax, move->node) == NODE_HANDLE
+                        ? "use it before the `handle`, or copy the fields that the handler needs"
+                    : is_capture(p, move->node) ? "pass it to the lambda as a `ref` parameter instead"
+                                                : "use it before it is moved, or borrow it with `&` instead");
   }
+}
+
+// Whether it is a handler, and not a loop that was written, that leads from the later event back to the earlier.
+static bool is_repeated_by_handler(const Planner *p, const Event *earlier, const Event *later) {
+  uint32_t innermost = UINT32_MAX;
+  for (uint32_t i = 0; i < p->loops.count; i++) {
+    Stretch loop = p->loops.items[i];
+    if (loop.first <= earlier - p->plan->events.items && later - p->plan->events.items <= loop.last) innermost = i;
+  }
+  bool is = false;
+  vector_for (loop, &p->handler_loops) is |= *loop == innermost;
+  return is;
 }
 
 void report_use_after_move(Planner *p, const Event *use, const Event *move, bool is_certain) {
@@ -103,14 +119,22 @@ void report_use_after_move(Planner *p, const Event *use, const Event *move, bool
   Diagnostic *error = report_once(p, use->path, is_quantity ? ERROR_QUANTITY : ERROR_MOVED, span,
                                   format_string(p->arena, format, quoted(p, use->path)));
   if (!move) return;
-  const char *when = move >= use ? ", on an earlier turn of the loop" : is_certain ? "" : ", on some paths";
+  bool is_rerun = move >= use && is_repeated_by_handler(p, use, move);
+  const char *when = is_rerun      ? ", on an earlier run"
+                     : move >= use ? ", on an earlier turn of the loop"
+                     : is_certain  ? ""
+                                   : ", on some paths";
+  if (is_rerun)
+    add_note(error,
+             "an arm runs once for each operation, and the handled code runs again if an arm resumes more than once");
   add_label(error, earlier, "%s here%s%s", is_quantity ? "used" : "moved", when,
             is_quantity ? "" : how_it_moved(p, move));
   if (earlier.start != span.start) add_label(error, span, "used %shere", is_quantity ? "again " : "");
   if (is_quantity)
     add_help(error, "use it exactly once; lending it with `ref` is not a use");
   else if (move == use && !is_capture(p, move->node))
-    add_help(error, "move it after the loop, lend it instead, or assign a new value before the next turn");
+    add_help(error, is_rerun ? "move it after the `handle`, or lend it instead"
+                             : "move it after the loop, lend it instead, or assign a new value before the next turn");
   else
     advise_on_move(p, error, move);
 }
@@ -134,7 +158,9 @@ void report_conflict(Planner *p, const Event *loan, const Event *access, const E
   add_label(error, span_of_event(p, access), "%s here%s", verb, loan == access ? ", on each turn of the loop" : "");
   if (loan->is_for_call && node_kind(p->syntax, need->node) == NODE_CALL) {
     add_note(error, "the borrow lasts until the call returns");
-    add_help(error, access->kind == EVENT_MOVE || access->kind == EVENT_LOCK
+    add_help(error, access->is_replayed
+                        ? "give the call a variable of its own, or let the operation carry what the arm needs"
+                    : access->kind == EVENT_MOVE || access->kind == EVENT_LOCK
                         ? "pass different values, or do this in a statement of its own"
                         : "compute the later argument first, into a variable");
     return;
@@ -189,6 +215,8 @@ void report_immovable(Planner *p, PathId path, PathId obstacle, NodeId node) {
                                                                     type_name(p, path_of(p, blocked->parent)->type));
   Diagnostic *error =
       report(p->diagnostics, ERROR_IMMOVABLE, span_at(p, node), "%s cannot be moved: %s", quoted(p, path), why);
+  bool is_in_handler = tenure == TENURE_CAPTURED && p->is_in_kept_handler;
+  if (is_in_handler) add_note(error, "%s", KEPT_HANDLER_NOTE);
   bool is_lent = tenure == TENURE_SHARED || blocked->step == STEP_SHARED;
   label_declaration(p, error, path, is_lent ? "lent for reading here" : "declared here");
   add_label(error, span_at(p, node), "moved here%s",
@@ -196,6 +224,7 @@ void report_immovable(Planner *p, PathId path, PathId obstacle, NodeId node) {
   add_help(error, is_lent ? "lend it on to something that takes `ref`, or take it by value in the first place"
                   : blocked->step == STEP_ELEMENT
                       ? "borrow it with `&`, or take it out with `pop`, `core::replace` or a `for` loop"
+                  : is_in_handler ? "lend it instead, or create it inside the handled computation"
                   : tenure == TENURE_CAPTURED
                       ? "pass it to the lambda as a parameter instead"
                       : "borrow it with `&`, or put another value in its place with `core::replace`");
@@ -214,6 +243,14 @@ void report_copy(Planner *p, NodeId node, TypeId type, const char *how) {
   Diagnostic *error = report(p->diagnostics, ERROR_MOVED, span_at(p, node), "%s is a copy, but `%s` cannot be copied",
                              how, type_name(p, type));
   add_help(error, "borrow the whole with `&`, or make or move each value by itself");
+}
+
+void report_generic_resource(Planner *p, const Expression *call, TypeId type) {
+  const char *name = name_of(p->program, call->instance.definition->name);
+  Diagnostic *error = report(p->diagnostics, ERROR_MOVED, span_at(p, call->node),
+                             "the generic operation `%s` cannot be given the resource `%s`", name, type_name(p, type));
+  add_note(error, "its arm is written for every type, and may copy what it is given");
+  add_help(error, "make the type a parameter of the effect, and not of `%s`", name);
 }
 
 void report_unspent(Planner *p, const Event *drop) {
@@ -247,6 +284,9 @@ void report_linear_misuse(Planner *p, PathId path, NodeId node, const char *misu
   Diagnostic *error = report_once(p, path, ERROR_QUANTITY, span_of_use(p, node, path),
                                   format_string(p->arena, "%s is linear, so it cannot be %s", quoted(p, path), misuse));
   label_declaration(p, error, path, "declared here");
+  if (p->enclosure && p->enclosure->expression->kind == EXPRESSION_HANDLE && !p->loop)
+    add_note(error, "an arm that resumes counts as a loop, and so does code that may be resumed twice");
+  if (node_kind(p->syntax, node) == NODE_HANDLE) add_note(error, "%s", KEPT_HANDLER_NOTE);
   add_help(error, "it could then be used any number of times; use it exactly once, where it is declared");
 }
 

@@ -106,7 +106,7 @@ static void check_operation(Planner *p, const Expression *call) {
   for (uint32_t i = operation->parent->generics.count; i < operation->generics.count; i++) {
     TypeId type = type_here(p, call->instance.generics[i]);
     if (nature_of(p->program, type) && takes_generics(p->types, operation, i, i + 1))
-      report_copy(p, call->node, type, "what the arm of a generic operation gets");
+      report_generic_resource(p, call, type);
   }
 }
 

@@ -149,9 +149,14 @@ static void enter_part(Planner *p, Enclosure *enclosure, bool is_outlined) {
   p->part_depth = enclosure->part_depth + is_outlined;
 }
 
+static uint32_t open_handler_loop(Planner *p) {
+  vector_push(p->arena, &p->handler_loops, p->loops.count);
+  return open_loop(p);
+}
+
 static void plan_resuming_arms(Planner *p, Enclosure *enclosure, Target result, uint32_t done) {
   uint32_t first = p->plan->events.count;
-  enclosure->arms = open_loop(p);
+  enclosure->arms = open_handler_loop(p);
   enclosure->arm_loops = p->open_loops.count;
   enter_part(p, enclosure, true);
   vector_for (arm, &enclosure->expression->handler->arms) {
@@ -233,7 +238,7 @@ Holder plan_handle(Planner *p, const Expression *handle) {
   enclose(p, &enclosure, handle);
   vector_for (arm, &handler->arms) enclosure.resumes_twice |= arm->may_resume_twice;
   uint32_t start = p->plan->events.count;
-  uint32_t again = enclosure.resumes_twice ? open_loop(p) : 0;
+  uint32_t again = enclosure.resumes_twice ? open_handler_loop(p) : 0;
   plan_resuming_arms(p, &enclosure, result, done);
   plan_handled(p, &enclosure, result);
   add_jump(p, EVENT_JUMP, done);

@@ -110,7 +110,8 @@ typedef struct {
   bool has_boxes, has_finalisers, is_abandoned;
   Vector(Stretch) holders;
   Vector(Stretch) loops;
-  Indices labels; // the event of each
+  Indices handler_loops; // those of the loops that stand for the parts of a handler running again
+  Indices labels;        // the event of each
   Map misplaced_types;
   Vector(Crossing) crossings;
   Vector(LastResume) last_resumes;
@@ -126,6 +127,7 @@ typedef struct {
   Enclosure *enclosure;
   uint32_t guard_depth, part_depth;
   const Definition *callee;
+  bool is_in_kept_handler;
 } Planner;
 
 static inline Path *path_of(const Planner *p, PathId path) { return path_at(p->plan, path); }
@@ -236,6 +238,7 @@ void report_outlived(Planner *p, const Event *loan, const Event *need);
 void report_immovable(Planner *p, PathId path, PathId obstacle, NodeId node);
 void report_move_in_guard(Planner *p, PathId path, NodeId node);
 void report_copy(Planner *p, NodeId node, TypeId type, const char *how);
+void report_generic_resource(Planner *p, const Expression *call, TypeId type);
 void report_unspent(Planner *p, const Event *drop);
 void report_ignored(Planner *p, NodeId pattern, TypeId type);
 // `misuse` continues a sentence that starts "... is linear, so it cannot be".

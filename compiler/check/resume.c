@@ -54,15 +54,32 @@ Expression *new_resume(Checker *c, NodeId node, Local *local, Expression *value)
   return resume;
 }
 
+static void explain_resumed_type(Checker *c, Diagnostic *error, Resumption resumption) {
+  const Definition *operation = resumption.handler->arms.items[resumption.arm].operation;
+  const char *name = name_of(c->program, operation->name);
+  TypeId type = shallow(c, resumption.value);
+  if (type == NEVER_TYPE)
+    add_help(error, "`%s` never returns, so its arm cannot resume; let the arm give the handler's value", name);
+  else if (type_kind(c->types, type) == TYPE_RIGID)
+    add_note(error, "each call of `%s` chooses its own `%s`, so the arm has to work for every type", name,
+             show_type(c, type));
+  else
+    add_note(error, "`resume` takes the value that `%s` is to return", name);
+}
+
 Expression *infer_resume(Checker *c, NodeId node, Local *local) {
   uint32_t count = child_count(c, node) - 1;
-  TypeId type = resumption_of(c, local).value;
+  Resumption resumption = resumption_of(c, local);
   if (count > 1) {
     error_at(c, ERROR_HANDLER, span_of(c, node), "`resume` takes one value: the operation's result");
     return error_expression(c, node);
   }
-  return new_resume(c, node, local,
-                    count > 0 ? check_expression(c, child(c, node, 1), type) : coerce(c, new_unit(c, node), type));
+  Expression *value = count > 0 ? infer_expression(c, child(c, node, 1), resumption.value) : new_unit(c, node);
+  uint32_t reported = c->module->diagnostics.all.count;
+  value = coerce(c, value, resumption.value);
+  Diagnostic *error = mismatch_since(c, reported);
+  if (error) explain_resumed_type(c, error, resumption);
+  return new_resume(c, node, local, value);
 }
 
 void report_stray_resume(Checker *c, NodeId name) {
@@ -88,10 +105,6 @@ void reject_suspended_references(Checker *c, const Callable *kept) {
   }
 }
 
-static bool resumes(const Expression *expression, const HandlerArm *arm) {
-  return expression->kind == EXPRESSION_RESUME && &expression->handler->arms.items[expression->part] == arm;
-}
-
 // Counts the ways through the arm that end in `resume`, and notes whether any ends otherwise.
 static uint32_t count_last_resumes(const Expression *expression, HandlerArm *arm) {
   uint32_t count = 0;
@@ -103,43 +116,10 @@ static uint32_t count_last_resumes(const Expression *expression, HandlerArm *arm
     for (uint32_t i = 1; i < expression->count; i += 2) count += count_last_resumes(expression->operands[i], arm);
     count += count_last_resumes(expression->operands[expression->count - 1], arm);
   } else {
-    count = resumes(expression, arm);
+    count = is_resume_of(expression, arm);
     arm->may_not_resume |= count == 0 && expression->type != NEVER_TYPE && expression->kind != EXPRESSION_FROM_NEVER;
   }
   return count;
-}
-
-static bool has_resumed_after(const Expression *expression, HandlerArm *arm, bool has_resumed);
-
-static bool has_resumed_after_branches(const Expression *expression, HandlerArm *arm, bool has_resumed) {
-  bool after = false;
-  if (expression->kind == EXPRESSION_IF) {
-    for (uint32_t i = 0; i + 1 < expression->count; i += 2) {
-      has_resumed = has_resumed_after(expression->operands[i], arm, has_resumed);
-      after |= has_resumed_after(expression->operands[i + 1], arm, has_resumed);
-    }
-    return has_resumed_after(expression->operands[expression->count - 1], arm, has_resumed) || after;
-  }
-  has_resumed = has_resumed_after(expression->operands[0], arm, has_resumed);
-  vector_for (choice, &expression->match->arms) {
-    if (choice->guard) has_resumed = has_resumed_after(choice->guard, arm, has_resumed);
-    after |= choice->body ? has_resumed_after(choice->body, arm, has_resumed) : has_resumed;
-  }
-  return after;
-}
-
-// Follows the arm in the order that it runs, to find a second `resume` on one path.
-static bool has_resumed_after(const Expression *expression, HandlerArm *arm, bool has_resumed) {
-  ExpressionKind kind = expression->kind;
-  if (kind == EXPRESSION_IF || kind == EXPRESSION_MATCH || kind == EXPRESSION_DESTRUCTURE)
-    return has_resumed_after_branches(expression, arm, has_resumed);
-  bool is_loop = kind == EXPRESSION_LOOP || kind == EXPRESSION_FOR_RANGE || kind == EXPRESSION_FOR_EACH;
-  for (uint32_t i = is_loop; i < expression->count; i++)
-    has_resumed = has_resumed_after(expression->operands[i], arm, has_resumed);
-  bool repeats = is_loop && has_resumed_after(expression->operands[0], arm, has_resumed) && !has_resumed;
-  arm->may_resume_twice |= repeats || (has_resumed && resumes(expression, arm));
-  bool leaves_arm = kind == EXPRESSION_RETURN || kind == EXPRESSION_LEAVE;
-  return !leaves_arm && (has_resumed || repeats || resumes(expression, arm));
 }
 
 // An arm that runs where its handler stands has to be one piece of code, so it cannot vary with its arguments' types.
@@ -148,7 +128,7 @@ static ArmKind classify_arm(const Checker *c, const Handler *handler, HandlerArm
   bool varies = takes_generics(c->types, operation, operation->parent->generics.count, operation->generics.count);
   if (arm->resumes == 0) return varies ? ARM_GENERAL : ARM_ABORTS;
   bool is_last = count_last_resumes(arm->body, arm) == arm->resumes;
-  has_resumed_after(arm->body, arm, false);
+  arm->may_resume_twice = may_resume_twice(arm);
   return is_last && !(handler->kept && arm->has_return) ? ARM_RESUMES_LAST : ARM_GENERAL;
 }
 

@@ -66,8 +66,8 @@ static TypeId written_row(Checker *c) {
       evaluate_row(c->program, &nothing,
                    type_substitute(c->types, declared->written_row, generics_in_impl(c, function->parent, declared)));
   if (row != NO_TYPE && row_union(c->types, row, limit) != limit)
-    error_at(c, ERROR_ROW_EXCEEDED, span_of(c, written), "`%s` declares this method `%s`",
-             name_of(c->program, trait->name), show_type(c, limit));
+    error_at(c, ERROR_ROW_EXCEEDED, span_of(c, written), "this row allows `%s`, but `%s` declares this method `%s`",
+             show_type(c, row_without(c->types, row, limit)), name_of(c->program, trait->name), show_type(c, limit));
   return row != NO_TYPE ? row : limit;
 }
 
