@@ -187,3 +187,54 @@ for (const [name, main, found, words, others] of [
     assert.match(outcome.text, words);
   });
 }
+
+const EFFECTS = {
+  "state.affine": `
+    pub effect State[S] { fn get() -> S; fn put(s: S); }
+    effect Secret { fn secret() -> Int; }
+    pub fn next() -> Int { let n = get(); put(n + 1); n }
+    pub fn run[S, A](start: S, action: () -> A) -> A {
+      let mut state = start;
+      handle action() { get() => resume(state), put(s) => { state = s; resume() } }
+    }
+    pub fn whisper() -> Int = secret();
+    pub fn both(action: () -> Int) -> Int = handle action() { secret() => resume(1) * 10 + resume(2) };`,
+  "other.affine": "pub effect State[S] { fn get() -> S; }",
+};
+
+for (const [name, main, stdout] of [
+  ["handled there", "use state; println(state::run(5, || state::next() + state::get()));", "11"],
+  [
+    "handled here",
+    "use state; println(handle state::next() { state::get() => resume(1) + resume(2), state.put(_) => resume() });",
+    "3",
+  ],
+  [
+    "an effect brings its operations",
+    `use state::{State, run}; fn f() -> Int / State[Int] { put(2); State.get() } println(run(0, f));`,
+    "2",
+  ],
+  ["a private effect passes through", "use state::*; println(both(|| run(0, || whisper() + next())));", "12"],
+  [
+    "namesakes are different effects",
+    `use state; use other;
+     fn f() -> Int / state::State[Int] + other.State[Int] = state::get() * 10 + other::get();
+     println(state::run(1, || handle f() { other::get() => resume(2) }));`,
+    "12",
+  ],
+]) {
+  test(`effects across modules: ${name}`, async () => {
+    assert.deepEqual(await outcomeOf(main, EFFECTS), { stdout: `${stdout}\n`, stderr: "", exitCode: 0 });
+  });
+}
+
+for (const [name, main, code] of [
+  ["unhandled", "use state; println(state::next());", "E0601"],
+  ["beyond a written row", "use state; fn f() -> Int / Pure = state::whisper();", "E0602"],
+  ["a missing arm", "use state; println(handle state::next() { state::get() => resume(1) });", "E0603"],
+  ["a private operation", "use state; println(handle state::whisper() { state::secret() => 1 });", "E0205"],
+]) {
+  test(`diagnosing effects across modules: ${name}`, () => {
+    assert.deepEqual(diagnose(main, EFFECTS).found, [`${code} main.affine:1`]);
+  });
+}
