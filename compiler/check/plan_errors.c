@@ -97,10 +97,11 @@ static void advise_on_move(const Planner *p, Diagnostic *error, const Event *mov
 
 // Whether it is a handler, and not a loop that was written, that leads from the later event back to the earlier.
 static bool is_repeated_by_handler(const Planner *p, const Event *earlier, const Event *later) {
+  uint32_t first = (uint32_t)(earlier - p->plan->events.items);
+  uint32_t last = (uint32_t)(later - p->plan->events.items);
   uint32_t innermost = UINT32_MAX;
   for (uint32_t i = 0; i < p->loops.count; i++) {
-    Stretch loop = p->loops.items[i];
-    if (loop.first <= earlier - p->plan->events.items && later - p->plan->events.items <= loop.last) innermost = i;
+    if (p->loops.items[i].first <= first && last <= p->loops.items[i].last) innermost = i;
   }
   bool is = false;
   vector_for (loop, &p->handler_loops) is |= *loop == innermost;
