@@ -22,7 +22,7 @@ void return_loans(Lowerer *l) {
 static void finish_call(Lowerer *l, Context context, uint32_t base) {
   return_loans(l);
   check_status(l, context, base);
-  for (uint32_t i = 0; i < l->records.count && context.power > POWER_NONE; i++) ir_keep(l->b, l->records.items[i]);
+  for (uint32_t i = 0; i < l->records.count; i++) ir_keep(l->b, l->records.items[i]);
 }
 
 void call_in_context(Lowerer *l, const IrFunction *function, Context context, uint32_t base, bool is_tail) {
