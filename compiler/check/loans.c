@@ -39,7 +39,8 @@ static bool ends_loan(const Planner *p, const Event *loan, const Event *event) {
 }
 
 static bool conflicts(const Planner *p, const Event *loan, const Event *event) {
-  if (event->kind < EVENT_READ || event->is_shallow || (loan->kind == EVENT_SHARE && !is_change(event->kind))) return false;
+  if (event->kind < EVENT_READ || event->is_shallow || (loan->kind == EVENT_SHARE && !is_change(event->kind)))
+    return false;
   return is_within(p, loan->path, event->path) || is_within(p, event->path, loan->path);
 }
 

@@ -30,7 +30,7 @@ Power power_of_row(const Control *control, const Definition *user, TypeId row, P
 static Power power_of_arm(const Control *control, HandlerSite site, const HandlerArm *arm) {
   ArmKind kind = kind_of_arm(control, arm);
   if (kind != ARM_RESUMES_LAST) return kind == ARM_GENERAL ? POWER_SUSPENDS : POWER_UNWINDS;
-  bool may_leave = arm->may_not_resume || site.handle->handler->exits.count > 0;
+  bool may_leave = arm->may_not_resume || site.definition->body->leaves_handler;
   return greater_power(may_leave ? POWER_UNWINDS : POWER_PERFORMS,
                        power_of_row(control, site.definition, arm->row, control->greatest));
 }

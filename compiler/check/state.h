@@ -48,6 +48,7 @@ typedef struct Body {
   bool is_flawed;                    // its tree may have gaps
   uint8_t contents;                  // of all its types
   bool is_tracked;                   // it may break the rules of ownership even without resources
+  bool leaves_handler;               // a jump does. Any handler in it may be in the way, by standing around a `resume`.
   bool needs_plan, breaks_ownership; // with its type parameters taken for plain values
   uint32_t row_variable_count;
   TypeId *row_solutions;

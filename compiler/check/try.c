@@ -12,6 +12,7 @@ Expression *leave_boundaries(Checker *c, Expression *jump, const Boundary *from,
   Expression *leave = new_unary(c, EXPRESSION_LEAVE, jump->node, NEVER_TYPE, value);
   leave->handler = from->handler;
   leave->part = from->handler->exits.count - 1;
+  c->body->leaves_handler |= from->handler->arms.count > 0;
   return leave;
 }
 

@@ -18,8 +18,14 @@ static Value make_array(Lowerer *l, TypeId type, Expression *const *elements, ui
       Value header = word_constant(l, element->header);
       array = call_kernel(l, KERNEL_SEQUENCE_NEW, (Value[]){header, word_constant(l, count)});
     }
+    // Two resumptions may share what there is so far.
+    if (i > 0 && l->job.context.power == POWER_SUSPENDS) {
+      array = append_element(l, type, array);
+      continue;
+    }
     store_top(l, array, i > 0 ? word_constant(l, (int64_t)i * element->storage.size) : NO_VALUE, &element->storage);
-    if (element->storage.references > 0 || i + 1 == count) set_length(l, array, word_constant(l, i + 1));
+    if (element->storage.references > 0 || i + 1 == count || l->job.context.power == POWER_SUSPENDS)
+      set_length(l, array, word_constant(l, i + 1));
   }
   return array;
 }
