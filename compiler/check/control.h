@@ -29,4 +29,7 @@ ArmKind kind_of_arm(const Control *control, const HandlerArm *arm);
 // Whether the handled expression can be suspended, and so is a function of its own.
 bool is_general(const Control *control, const Handler *handler);
 
+// Whether an unwinding may pass any handler of the function, whatever its row is.
+bool leaves_handler(const Definition *function);
+
 static inline Power greater_power(Power a, Power b) { return a > b ? a : b; }

@@ -12,6 +12,8 @@ bool is_general(const Control *control, const Handler *handler) {
   return is;
 }
 
+bool leaves_handler(const Definition *function) { return function->body->leaves_handler; }
+
 Power power_of_row(const Control *control, const Definition *user, TypeId row, Power unknown) {
   const Types *types = &control->program->types;
   TypeId effects = evaluate_row(control->program, user->body, row);
@@ -30,7 +32,7 @@ Power power_of_row(const Control *control, const Definition *user, TypeId row, P
 static Power power_of_arm(const Control *control, HandlerSite site, const HandlerArm *arm) {
   ArmKind kind = kind_of_arm(control, arm);
   if (kind != ARM_RESUMES_LAST) return kind == ARM_GENERAL ? POWER_SUSPENDS : POWER_UNWINDS;
-  bool may_leave = arm->may_not_resume || site.definition->body->leaves_handler;
+  bool may_leave = arm->may_not_resume || leaves_handler(site.definition);
   return greater_power(may_leave ? POWER_UNWINDS : POWER_PERFORMS,
                        power_of_row(control, site.definition, arm->row, control->greatest));
 }

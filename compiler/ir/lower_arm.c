@@ -32,7 +32,7 @@ Context context_of_entry(Lowerer *l, const HandlerInstance *instance, const Hand
   ArmKind kind = kind_of_arm(&l->control, arm);
   if (kind != ARM_RESUMES_LAST) return (Context){.power = kind == ARM_GENERAL ? POWER_SUSPENDS : POWER_UNWINDS};
   Power power = power_of_row(&l->control, instance->job.instance.definition, arm->row, instance->site.power);
-  if (arm->may_not_resume || instance->job.instance.definition->body->leaves_handler)
+  if (arm->may_not_resume || leaves_handler(instance->job.instance.definition))
     power = greater_power(power, POWER_UNWINDS);
   return (Context){power, catches || (power == POWER_SUSPENDS && l->control.has_try), instance->site.known};
 }

@@ -207,7 +207,7 @@ static HandlerInstance *new_instance(Lowerer *l, const Expression *handle) {
   if (instance->is_general) instance->site.known = NULL;
   instance->depth = instance->site.known ? instance->site.known->depth + 1 : 1;
   instance->power = power_of_row(&l->control, l->job.instance.definition, handler->row, l->context.power);
-  if (l->job.instance.definition->body->leaves_handler) instance->power = greater_power(instance->power, POWER_UNWINDS);
+  if (leaves_handler(l->job.instance.definition)) instance->power = greater_power(instance->power, POWER_UNWINDS);
   return instance;
 }
 

@@ -69,17 +69,23 @@ async function* besideLoop(folder) {
   }
 }
 
-async function* besideGenerator(folder) {
-  const jobs = [{ file: pathOf("resume_kept.mjs") }, ...inEachTiering(await buildAffineScript("resume_kept", folder))];
-  const [theirs, ...ours] = runTimes(jobs, RESUME_TASKS.resume_kept.large);
+const GENERATORS = [
+  { what: "a generator, consumed in the arm", name: "resume_each", peer: "resume_kept.mjs" },
+  { what: "a generator, as a stream", name: "resume_kept", peer: "resume_kept.mjs" },
+  { what: "a tree's generator, as a stream", name: "generator", peer: "generator.mjs" },
+];
+
+async function* besideGenerator(folder, { what, name, peer }) {
+  const jobs = [{ file: pathOf(peer) }, ...inEachTiering(await buildAffineScript(name, folder))];
+  const [theirs, ...ours] = runTimes(jobs, RESUME_TASKS[name].large);
   for (const [index, { suffix }] of TIERINGS.entries()) {
-    yield faster(`a JS generator${suffix}`, ours[index], theirs, SPEED_UP_OVER_GENERATOR);
+    yield faster(what + suffix, ours[index], theirs, SPEED_UP_OVER_GENERATOR);
   }
 }
 
 async function* besideConstructs(folder) {
   yield* besideLoop(folder);
-  yield* besideGenerator(folder);
+  for (const generator of GENERATORS) yield* besideGenerator(folder, generator);
 }
 
 export const EFFECT_ROWS = {

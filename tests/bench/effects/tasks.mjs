@@ -24,7 +24,9 @@ export const EFFECT_TASKS = {
 /** Handlers that stand in for a construct which needs none. The results are those of the versions without one. */
 export const RESUME_TASKS = {
   resume_last: task([10, 1_920_556], [200_000_000, 2_511_836]),
+  resume_each: task([10, 6_042_273], [50_000_000, 7_009_121]),
   resume_kept: task([10, 6_042_273], [50_000_000, 7_009_121]),
+  generator: task([5, 57], [20, 2_097_130]),
 };
 
 export function sourceOf(name) {
