@@ -1,12 +1,7 @@
 // Declaring functions. A generic function is lowered once for each list of types it is used with.
 #include "ir/lower_effects.h"
 
-IrFunction *declare_function(Lowerer *l, const char *name, Span span) {
-  IrFunction *function = arena_new(l->arena, IrFunction);
-  *function = (IrFunction){.index = l->module->functions.count, .name = name, .span = span};
-  vector_push(l->arena, &l->module->functions, function);
-  return function;
-}
+IrFunction *declare_function(Lowerer *l, const char *name, Span span) { return add_function(l->module, name, span); }
 
 void add_parameters(Lowerer *l, IrFunction *function, TypeId type, bool is_borrowed) {
   const Layout *layout = layout_of(l, type);

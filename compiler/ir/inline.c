@@ -2,7 +2,7 @@
 // reach an inlined body are folded on the way.
 #include "ir/passes.h"
 
-enum { MOST_INLINED_INSTRUCTIONS = 24, MOST_EAGERLY_INLINED_INSTRUCTIONS = 64 };
+enum { MOST_INLINED_INSTRUCTIONS = 24, MOST_EAGERLY_INLINED_INSTRUCTIONS = 64, MOST_FUSED_INSTRUCTIONS = 320 };
 
 typedef struct Inliner {
   Builder *builder;
@@ -12,6 +12,7 @@ typedef struct Inliner {
 // A loop is left in a function of its own: an engine only switches a function to optimised code when it is next called.
 bool is_small_enough_to_inline(const IrFunction *function) {
   const IrCode *code = &function->code;
+  if (function->is_fusible) return code->instructions.count <= MOST_FUSED_INSTRUCTIONS;
   if (code->instructions.count > (function->is_eager ? MOST_EAGERLY_INLINED_INSTRUCTIONS : MOST_INLINED_INSTRUCTIONS))
     return false;
   vector_for (instruction, &code->instructions) {
@@ -68,7 +69,20 @@ static const IrFunction *callee_to_inline(const IrModule *module, const Instruct
   return callee && callee->can_be_inlined ? callee : NULL;
 }
 
-bool inline_calls(Pipeline *pipeline, const IrFunction *function) {
+static bool is_in_loop(const Builder *b) {
+  bool is = false;
+  vector_for (region, &b->regions) is |= region->operation == IR_LOOP;
+  return is;
+}
+
+static bool is_worth_fusing(const Builder *b, IrFunction *caller) {
+  if (caller->is_hot || caller->replaces_kernel) return caller->is_hot;
+  bool is = is_in_loop(b);
+  caller->has_fused_loop |= is;
+  return is;
+}
+
+bool inline_calls(Pipeline *pipeline, IrFunction *function) {
   const IrModule *module = pipeline->module;
   bool has_any = function->is_provisional;
   vector_for (instruction, &function->code.instructions) has_any |= callee_to_inline(module, instruction) != NULL;
@@ -81,7 +95,7 @@ bool inline_calls(Pipeline *pipeline, const IrFunction *function) {
   replay_parameters(&inliner->caller);
   vector_for (instruction, &function->code.instructions) {
     const IrFunction *callee = callee_to_inline(module, instruction);
-    if (callee) {
+    if (callee && (!callee->is_fusible || is_worth_fusing(inliner->builder, function))) {
       inline_call(inliner, instruction, callee);
     } else {
       replay_instruction(&inliner->caller, instruction);

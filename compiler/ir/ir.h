@@ -19,6 +19,9 @@ typedef enum {
 
 static inline bool is_counted(IrType type) { return type >= IR_CELL; }
 
+// Values of one class can stand for each other.
+static inline IrType class_of(IrType type) { return type == IR_BYTE ? IR_WORD : is_counted(type) ? IR_CELL : type; }
+
 typedef uint32_t Value;
 enum { NO_VALUE };
 
@@ -70,9 +73,11 @@ typedef struct {
   bool is_kernel;          // has no code: the linker knows it by name, or imports it if it has a description
   bool catches;            // a panic in it comes back as an unwinding
   bool is_provisional;     // it asks something that is only known once the whole program is lowered
-  bool is_hot;             // as if all its code were in a loop
-  bool is_eager;           // to be inlined, even if it is larger than most
-  bool replaces_kernel;    // of the same name
+  bool is_fusible;         // a step of a generator: inlined into a loop or a hot function, even with loops of its own
+  bool has_fused_loop;
+  bool is_hot;          // as if all its code were in a loop
+  bool is_eager;        // to be inlined, even if it is larger than most
+  bool replaces_kernel; // of the same name
   bool is_small, can_be_inlined, has_been_optimised, is_reached;
   Vector(IrParameter) parameters;
   IrTypes results;
@@ -90,7 +95,7 @@ typedef struct {
 typedef struct {
   Arena *arena;
   Diagnostics *diagnostics;
-  bool is_debug, is_traced, has_finalised_cells, is_lowered;
+  bool is_debug, is_traced, has_finalised_cells, has_frames, is_lowered;
   Vector(IrFunction *) functions;
   Indices written_functions; // those of the root file that are not generic, in the order that they are written
   Vector(IrData) data;

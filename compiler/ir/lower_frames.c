@@ -93,7 +93,7 @@ Value enter_link(Lowerer *l, Value link, Value outer) {
 void declare_frame_runner(Lowerer *l) {
   if (l->frame_runner) return;
   IrFunction *function = l->frame_runner = declare_function(l, "run_frames", l->job.function->span);
-  function->replaces_kernel = true;
+  function->replaces_kernel = l->module->has_frames = true;
   vector_push(l->arena, &function->parameters, (IrParameter){.type = IR_MAYBE_CELL});
   vector_push(l->arena, &function->parameters, (IrParameter){.type = IR_INT});
   queue_job(l, (Job){.kind = JOB_RUNNER, .function = function}, 0, NO_TYPE);

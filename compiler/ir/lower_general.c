@@ -48,6 +48,7 @@ static void find_only_arm(Lowerer *l, HandlerInstance *instance) {
 
 void declare_general_parts(Lowerer *l, HandlerInstance *instance) {
   instance->driver = declare_outer_part(l, instance, "handle", IR_INT);
+  instance->driver->is_fusible = instance->handler->kept != NULL;
   instance->body = declare_function(l, "handled", instance->driver->span);
   vector_push(l->arena, &instance->body->parameters, (IrParameter){.type = IR_WORD});
   add_results(l, &instance->body->results, concrete(l, instance->expression->operands[0]->type));

@@ -96,7 +96,7 @@ void replay_instruction(Replay *replay, const Instruction *instruction);
 // Makes a tail call an ordinary one, and gives its first result.
 Value replay_without_tail(Replay *replay, const Instruction *call, const Value *operands);
 
-// suspensions.c
+// liveness.c: which values are live at each suspension, and around the loops that the caller chooses.
 typedef struct {
   uint32_t at; // the index of the instruction
   Indices live;
@@ -104,17 +104,18 @@ typedef struct {
 
 typedef struct {
   Vector(Suspension) points;
-  bool *is_crossed;      // by label: the region has a suspension inside
-  bool *is_spanning;     // by value: it is in use on both sides of a cut
-  Indices live_in_loops; // at the head of any that is crossed
-} Suspensions;
+  bool *is_crossed;            // by label: the region is a chosen loop, or has one or a suspension inside
+  bool *is_spanning;           // by value: it is in use on both sides of a cut
+  Indices *at_target, *at_end; // by label, if it is crossed: where a jump to it goes, and after it
+} Liveness;
 
-// A cut is a suspension, or a boundary of a region around one.
-static inline bool is_cut(const Suspensions *found, const Instruction *instruction) {
+// A cut is a suspension, or a boundary of a crossed region.
+static inline bool is_cut(const Liveness *found, const Instruction *instruction) {
   return instruction->operation == IR_SUSPEND ||
          (instruction->operation <= IR_END && found->is_crossed[instruction->immediate]);
 }
-Suspensions find_suspensions(Arena *arena, Ranges *ranges, const IrCode *code);
+// `is_chosen` is by label, and may be NULL.
+Liveness find_liveness(Arena *arena, Ranges *ranges, const IrCode *code, const bool *is_chosen);
 
 // What the passes reuse from one function to the next.
 typedef struct Pipeline {
@@ -131,6 +132,7 @@ typedef struct Pipeline {
 
 // pipeline.c
 Pipeline *new_pipeline(IrModule *module);
+IrFunction *add_function(IrModule *module, const char *name, Span span);
 // Tidies what the builder holds, and keeps it as the function's code.
 void keep_code(Pipeline *pipeline, IrFunction *function);
 
@@ -138,8 +140,14 @@ void keep_code(Pipeline *pipeline, IrFunction *function);
 void simplify(Pipeline *pipeline, IrCode *code);
 
 // inline.c: false if there is nothing to inline. Otherwise the result is in the builder.
-bool inline_calls(Pipeline *pipeline, const IrFunction *function);
+bool inline_calls(Pipeline *pipeline, IrFunction *function);
 bool is_small_enough_to_inline(const IrFunction *function);
+
+// known_slots.c
+void call_known_slots(IrModule *module);
+
+// outline.c: changes the code that the function keeps.
+void outline_loops(Pipeline *pipeline, IrFunction *function);
 
 // hoist.c
 void hoist_loads(Pipeline *pipeline, IrCode *code);
@@ -160,3 +168,6 @@ const IrCode *count_references(Pipeline *pipeline, const IrFunction *function, c
 
 // verify.c: in a debug build, reports what is wrong with the code after the named pass.
 void verify(const IrModule *module, const IrFunction *function, const IrCode *code, const char *pass);
+// NULL if a direct call agrees with its callee.
+const char *find_fault_in_call(const IrModule *module, const IrFunction *caller, const IrCode *code,
+                               const Instruction *call);

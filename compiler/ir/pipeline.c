@@ -9,6 +9,13 @@ Pipeline *new_pipeline(IrModule *module) {
   return pipeline;
 }
 
+IrFunction *add_function(IrModule *module, const char *name, Span span) {
+  IrFunction *function = arena_new(module->arena, IrFunction);
+  *function = (IrFunction){.index = module->functions.count, .name = name, .span = span};
+  vector_push(module->arena, &module->functions, function);
+  return function;
+}
+
 static IrCode *simplify_built_code(Pipeline *pipeline, const IrFunction *function) {
   IrCode *code = &pipeline->builder.code;
   verify(pipeline->module, function, code, "building");
@@ -73,6 +80,11 @@ static bool has_references(const IrCode *code) {
 
 static const IrCode *finish(Pipeline *pipeline, IrFunction *function) {
   bool is_rebuilt = !function->has_been_optimised && inline_calls(pipeline, function);
+  if (is_rebuilt && function->has_fused_loop) {
+    keep_code(pipeline, function);
+    outline_loops(pipeline, function);
+    is_rebuilt = false;
+  }
   IrCode *code = is_rebuilt ? simplify_built_code(pipeline, function) : &function->code;
   if (!has_references(code)) return code;
   hoist_loads(pipeline, code);
@@ -85,6 +97,7 @@ static const IrCode *finish(Pipeline *pipeline, IrFunction *function) {
 const IrFunction *next_finished_function(IrModule *module, const IrCode **code) {
   Pipeline *pipeline = module->pipeline;
   if (pipeline->reached.count == 0) {
+    if (module->has_frames) call_known_slots(module);
     prepare_small_functions(pipeline);
     vector_for (index, &module->written_functions) {
       if (!module->functions.items[*index]->can_be_inlined) reach(pipeline, *index);

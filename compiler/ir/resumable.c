@@ -17,7 +17,7 @@ typedef struct {
   const IrFunction *original;
   const Instruction *instructions;
   IrFunction *resumption;
-  Suspensions found;
+  Liveness found;
   const Extent *extents;
   Constructor *frames; // by point
   Replay replay;
@@ -244,7 +244,10 @@ static void start_variables(Splitter *s) {
   Lowerer *l = s->l;
   const IrCode *code = &s->original->code;
   bool *is_in_loop = arena_array(s->arena, bool, code->values.count);
-  vector_for (value, &s->found.live_in_loops) is_in_loop[*value] = true;
+  vector_for (instruction, &code->instructions) {
+    if (instruction->operation != IR_LOOP) continue;
+    vector_for (value, &s->found.at_target[instruction->immediate]) is_in_loop[*value] = true;
+  }
   for (Value value = 1; value < code->values.count; value++) {
     IrType type = value_info(code, value)->type;
     if (!s->found.is_spanning[value]) continue;
@@ -276,12 +279,13 @@ void split_resumable(Lowerer *l, IrFunction *function) {
   Ranges ranges = {.arena = &scratch};
   Splitter s = {
       .l = l, .b = l->b, .arena = &scratch, .original = &original, .instructions = original.code.instructions.items};
-  s.found = find_suspensions(&scratch, &ranges, &original.code);
+  s.found = find_liveness(&scratch, &ranges, &original.code, NULL);
   s.extents = ranges.of_label.items;
   s.resumption = declare_function(l, function->name, function->span);
   function->is_hot = s.resumption->is_hot = true;
   s.resumption->is_provisional = function->is_provisional;
-  vector_push(l->arena, &s.resumption->parameters, (IrParameter){.type = IR_WORD});
+  vector_push(l->arena, &s.resumption->parameters, (IrParameter){.type = IR_CELL});
+  s.resumption->is_fusible = true;
   if (s.found.points.count > LIMIT_VARIANTS)
     report(l->module->diagnostics, ERROR_LIMIT, function->span,
            "this function can be suspended at more than the limit of %d places", LIMIT_VARIANTS);

@@ -16,9 +16,7 @@ typedef struct {
   Vector(OpenRegion) regions;
 } Verifier;
 
-static bool is_compatible(IrType a, IrType b) {
-  return a == b || (is_counted(a) && is_counted(b)) || (a <= IR_WORD && b <= IR_WORD);
-}
+static bool is_compatible(IrType a, IrType b) { return class_of(a) == class_of(b); }
 
 static IrType type_of(const Verifier *verifier, Value value) { return value_info(verifier->code, value)->type; }
 
@@ -42,6 +40,11 @@ static const char *check_call(const Verifier *verifier, const Instruction *call,
                ? NULL
                : "a call has the wrong results";
   return callee->results.count == verifier->function->results.count ? NULL : "a tail call has the wrong results";
+}
+
+const char *find_fault_in_call(const IrModule *module, const IrFunction *caller, const IrCode *code,
+                               const Instruction *call) {
+  return check_call(&(Verifier){.module = module, .function = caller, .code = code}, call, operands_of(code, call));
 }
 
 static const char *check_types(const Verifier *verifier, const Instruction *instruction) {

@@ -11,15 +11,16 @@ static LinkSymbol signature_of(Emitter *e, const IrFunction *function) {
 }
 
 LinkSymbol function_symbol(Emitter *e, uint32_t index) {
-  if (e->functions[index]) return e->functions[index];
+  while (e->functions.count <= index) vector_push(e->arena, &e->functions, 0);
+  if (e->functions.items[index]) return e->functions.items[index];
   const IrFunction *function = e->module->functions.items[index];
   if (function->is_kernel && !function->description)
-    return e->functions[index] = link_kernel(e->linker, function->name);
+    return e->functions.items[index] = link_kernel(e->linker, function->name);
   LinkSymbol signature = signature_of(e, function);
   LinkSymbol symbol = function->is_kernel ? link_import(e->linker, function->name, signature)
                                           : link_declare_function(e->linker, function->name, signature);
   if (function->description) link_describe(e->linker, symbol, function->description, function->shares_memory);
-  return e->functions[index] = symbol;
+  return e->functions.items[index] = symbol;
 }
 
 LinkSymbol data_symbol(Emitter *e, uint32_t index) {
@@ -97,7 +98,7 @@ LinkedModule emit_module(IrModule *module) {
   Arena *arena = module->arena;
   Emitter e = {.arena = arena, .module = module, .linker = linker_new(arena), .ranges = {.arena = arena}};
   e.out.arena = e.local_types.arena = e.parameter_types.arena = e.result_types.arena = arena;
-  e.functions = arena_array(arena, LinkSymbol, module->functions.count);
+  vector_reset(arena, &e.functions, module->functions.count);
   e.control = link_provide(e.linker, "control", (Fragment){.size = CONTROL_SIZE}, sizeof(int64_t));
   if (module->has_finalised_cells)
     link_replace(e.linker, "cell_release", link_kernel(e.linker, "cell_release_finalising"));

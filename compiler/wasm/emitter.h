@@ -25,8 +25,7 @@ typedef struct {
   Arena *arena;
   IrModule *module;
   Linker *linker;
-  LinkSymbol *functions;
-  Vector(LinkSymbol) data;
+  Vector(LinkSymbol) functions, data;
   LinkSymbol support[2][SUPPORT_COUNT]; // those that end the program, and those that start unwinding
   LinkSymbol control;
   Buffer parameter_types, result_types;

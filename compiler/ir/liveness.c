@@ -1,4 +1,4 @@
-// Finds where a function can be suspended, and which values are live there.
+// Exact liveness, for the passes that cut a function in pieces. Only values that span a cut are followed.
 #include "ir/passes.h"
 
 typedef uint64_t *Bits;
@@ -6,7 +6,7 @@ typedef uint64_t *Bits;
 typedef struct {
   Arena *arena;
   const IrCode *code;
-  Suspensions *found;
+  Liveness *found;
   Indices spanning; // the values that are followed
   uint32_t *bit_of; // by value: one more than its place among them
   uint32_t words;
@@ -15,15 +15,16 @@ typedef struct {
   Vector(Bits) spare;
 } Finder;
 
-// Marks the regions that hold a suspension. Each of their boundaries is a cut, as is the suspension itself.
-static void find_cuts(Arena *arena, const IrCode *code, Suspensions *found) {
+static void find_cuts(Arena *arena, const IrCode *code, const bool *is_chosen, Liveness *found) {
   Indices open = {0};
   for (uint32_t at = 0; at < code->instructions.count; at++) {
     const Instruction *instruction = &code->instructions.items[at];
     if (opens_region(instruction->operation)) vector_push(arena, &open, instruction->immediate);
     if (instruction->operation == IR_END) open.count--;
-    if (instruction->operation != IR_SUSPEND) continue;
-    vector_push(arena, &found->points, (Suspension){.at = at});
+    if (instruction->operation == IR_SUSPEND)
+      vector_push(arena, &found->points, (Suspension){.at = at});
+    else if (instruction->operation != IR_LOOP || !is_chosen || !is_chosen[instruction->immediate])
+      continue;
     for (uint32_t depth = open.count; depth-- > 0 && !found->is_crossed[open.items[depth]];)
       found->is_crossed[open.items[depth]] = true;
   }
@@ -82,6 +83,10 @@ static void list_live(const Finder *finder, const uint64_t *bits, Indices *list)
 static bool visit_control(Finder *finder, const Instruction *instruction, bool is_loop) {
   uint32_t label = instruction->immediate;
   IrOperation operation = instruction->operation;
+  Liveness *found = finder->found;
+  if (found->is_crossed[label] && operation == IR_END) list_live(finder, finder->live, &found->at_end[label]);
+  if (found->is_crossed[label] && operation == (is_loop ? IR_LOOP : IR_END))
+    list_live(finder, finder->live, &found->at_target[label]);
   if (operation == IR_END) {
     add_bits(finder, finder->at_end[label] = new_bits(finder), finder->live);
     finder->at_arms[label] = new_bits(finder);
@@ -119,13 +124,15 @@ static bool walk_backwards(Finder *finder, const Ranges *ranges) {
   return is_final;
 }
 
-Suspensions find_suspensions(Arena *arena, Ranges *ranges, const IrCode *code) {
-  Suspensions found = {.is_crossed = arena_array(arena, bool, code->label_count),
-                       .is_spanning = arena_array(arena, bool, code->values.count)};
+Liveness find_liveness(Arena *arena, Ranges *ranges, const IrCode *code, const bool *is_chosen) {
+  Liveness found = {.is_crossed = arena_array(arena, bool, code->label_count),
+                    .is_spanning = arena_array(arena, bool, code->values.count),
+                    .at_target = arena_array(arena, Indices, code->label_count),
+                    .at_end = arena_array(arena, Indices, code->label_count)};
   Finder finder = {
       .arena = arena, .code = code, .found = &found, .bit_of = arena_array(arena, uint32_t, code->values.count)};
   find_ranges(ranges, code);
-  find_cuts(arena, code, &found);
+  find_cuts(arena, code, is_chosen, &found);
   find_spanning_values(&finder, ranges);
   finder.words = finder.spanning.count / 64 + 1;
   finder.live = new_bits(&finder);
@@ -133,11 +140,5 @@ Suspensions find_suspensions(Arena *arena, Ranges *ranges, const IrCode *code) {
   finder.at_end = arena_array(arena, Bits, code->label_count);
   finder.at_arms = arena_array(arena, Bits, code->label_count);
   while (!walk_backwards(&finder, ranges)) continue;
-  set_live(&finder, NULL);
-  vector_for (instruction, &code->instructions) {
-    if (instruction->operation == IR_LOOP && found.is_crossed[instruction->immediate])
-      add_bits(&finder, finder.live, finder.at_target[instruction->immediate]);
-  }
-  list_live(&finder, finder.live, &found.live_in_loops);
   return found;
 }
