@@ -32,7 +32,7 @@ static Instance instance_called(const Trail *trail, const Body *body, const Flow
     if ((*mention)->instance.definition == flow->callee && (!called.definition || (*mention)->node == flow->node))
       called = (*mention)->instance;
   }
-  if (!called.generics) return called;
+  if (!called.definition || !called.generics) return called;
   TypeId *generics = arena_array(program->arena, TypeId, called.definition->generics.count);
   for (uint32_t i = 0; i < called.definition->generics.count; i++) {
     TypeId type = called.definition->generics.items[i].is_row ? PURE_ROW : called.generics[i];
