@@ -126,6 +126,7 @@ static uint32_t count_last_resumes(const Expression *expression, HandlerArm *arm
 static ArmKind classify_arm(const Checker *c, const Handler *handler, HandlerArm *arm) {
   const Definition *operation = arm->operation;
   bool varies = takes_generics(c->types, operation, operation->parent->generics.count, operation->generics.count);
+  arm->keeps_resume = handler->kept && has_kept_resume(c, child(c, arm->node, 2), false);
   if (arm->resumes == 0) return varies ? ARM_GENERAL : ARM_ABORTS;
   bool is_last = count_last_resumes(arm->body, arm) == arm->resumes;
   arm->may_resume_twice = may_resume_twice(arm);

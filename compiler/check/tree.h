@@ -107,7 +107,7 @@ typedef struct {
   Expression *body;
   uint32_t resumes; // how often it says so
   ArmKind kind;
-  bool may_not_resume, may_resume_twice, has_return;
+  bool keeps_resume, may_not_resume, may_resume_twice, has_return;
 } HandlerArm;
 
 // A `return`, `break` or `continue` that was written inside a handler or before a `finally`, and stands after it.

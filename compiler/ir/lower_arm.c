@@ -83,8 +83,9 @@ void build_entry(Lowerer *l) {
     build_last_resuming_arm(l, instance, arm);
     return;
   }
-  if (kind == ARM_ABORTS) {
+  if (arm->resumes == 0) {
     send_payload(l, &types);
+    if (kind == ARM_GENERAL) send_errand(l, instance, arm);
     start_unwinding(l, l->link, REASON_FIRST_ARM + (uint32_t)(arm - instance->handler->arms.items));
   } else {
     send_scalars(l, &types);

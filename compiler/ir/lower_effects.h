@@ -97,6 +97,9 @@ IrFunction *entry_of_arm(Lowerer *l, const HandlerInstance *instance, const Hand
 // lower_general.c
 void declare_general_parts(Lowerer *l, HandlerInstance *instance);
 IrFunction *declare_general_arm(Lowerer *l, const HandlerInstance *instance, const HandlerArm *arm);
+// For a general arm that never resumes. The first is for when its arguments are already the payload.
+void send_errand(Lowerer *l, const HandlerInstance *instance, const HandlerArm *arm);
+void run_errand(Lowerer *l);
 // Starts the handled expression. It pushes the handler's result.
 void call_driver(Lowerer *l, const HandlerInstance *instance, Value record, Value frames, Value weight, bool is_tail);
 // False if it was a tail call.

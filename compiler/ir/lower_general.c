@@ -124,6 +124,28 @@ static void enter_arm(Lowerer *l, const HandlerInstance *instance) {
     ir_call(l->b, IR_TAIL_CALL_SLOT, 0, operands, COUNT_OF(operands), NULL, 0);
 }
 
+// An arm that never resumes is only a general one if it varies with the types of its arguments. The computation is
+// unwound as for any other, and the payload says which instance of the arm to go on to.
+static const IrTypes *errand_types(void) {
+  static const uint8_t TYPES[] = {IR_MAYBE_CELL, IR_WORD};
+  static const IrTypes ERRAND = {(uint8_t *)TYPES, COUNT_OF(TYPES), COUNT_OF(TYPES)};
+  return &ERRAND;
+}
+
+void send_errand(Lowerer *l, const HandlerInstance *instance, const HandlerArm *arm) {
+  push(l, read_control(l, CONTROL_PAYLOAD, IR_MAYBE_CELL));
+  push(l, ir_value(l->b, IR_WORD, VALUE_FUNCTION, declare_general_arm(l, instance, arm)->index));
+  send_payload(l, errand_types());
+}
+
+void run_errand(Lowerer *l) {
+  write_control(l, CONTROL_STATUS, word_constant(l, RUNNING));
+  receive_payload(l, errand_types());
+  Value operands[] = {RECORD, OUTER, no_cell(l), no_cell(l), pop(l)};
+  write_control(l, CONTROL_PAYLOAD, pop(l));
+  ir_call(l->b, IR_TAIL_CALL_SLOT, 0, operands, COUNT_OF(operands), NULL, 0);
+}
+
 // Without effects of its own, nothing in the computation looks past its handler.
 static void resume_frames(Lowerer *l, Value frames, Value weight) {
   bool has_outer = l->job.handler->power > POWER_NONE;
@@ -252,7 +274,7 @@ void build_general_arm(Lowerer *l) {
   l->link = link_of(l, instance, RECORD);
   l->context = context_of_outer_parts(l, instance);
   l->evidence = OUTER;
-  receive_scalars(l, &types);
+  (arm->resumes > 0 ? receive_scalars : receive_payload)(l, &types);
   bind_handler_captures(l, instance, RECORD, false);
   push(l, FRAMES);
   push(l, GUARD);
@@ -260,7 +282,7 @@ void build_general_arm(Lowerer *l) {
   push_trace_number(l);
   bind_local(l, arm->resumption, types.count);
   bind_arm_parameters(l, arm, 0);
-  if (!instance->handler->kept && arm->resumes > 0) l->guard = GUARD;
+  if (!arm->keeps_resume && arm->resumes > 0) l->guard = GUARD;
   lower_to(l, arm->body, (Destination){.kind = TO_CALLER});
 }
 

@@ -108,10 +108,14 @@ static void land_in_arms(Lowerer *l, const HandlerInstance *instance, Value reas
   for (uint32_t i = 0; i < handler->arms.count; i++) {
     const HandlerArm *arm = &handler->arms.items[i];
     may_give_result |= kind_of_arm(&l->control, arm) == ARM_RESUMES_LAST && arm->may_not_resume;
-    if (kind_of_arm(&l->control, arm) != ARM_ABORTS) continue;
+    if (arm->resumes > 0) continue;
     if_reason(l, reason, REASON_FIRST_ARM + i);
-    bind_arm_parameters(l, arm, stop_unwinding(l, argument_types(l, arm)));
-    lower_to(l, arm->body, destination);
+    if (arm->kind == ARM_GENERAL) {
+      run_errand(l);
+    } else {
+      bind_arm_parameters(l, arm, stop_unwinding(l, argument_types(l, arm)));
+      lower_to(l, arm->body, destination);
+    }
     ir_jump(l->b, done);
     ir_end(l->b);
   }

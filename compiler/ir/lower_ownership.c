@@ -293,20 +293,24 @@ static bool has_address_in(Lowerer *l, const Expression *call) {
   return has;
 }
 
-static bool may_recurse(const Expression *call) {
+// A lambda that is called holds its own captures. Data with a function inside goes early wherever the call may recurse,
+// so that a walk down a stream takes no stack.
+static bool can_go_before(Lowerer *l, const Local *local, const Expression *call) {
+  if (type_kind(l->types, concrete(l, local->type)) == TYPE_FUNCTION)
+    return call->kind == EXPRESSION_CALL_VALUE && call->operands[0]->kind == EXPRESSION_LOCAL &&
+           call->operands[0]->local == local;
   return call->kind == EXPRESSION_CALL ? !call->instance.definition->module->is_library : is_call(call);
 }
 
-// A box can go before a last call that has no address in it, and data with a function inside before one that may
-// recurse, so that a walk down a stream takes no stack.
+// A box can go before a last call that has no address in it.
 bool has_work_after(Lowerer *l, const Expression *expression, bool is_last) {
   const Note *note = find_note(l->plan, expression);
   if (!note || note->temporary) return note != NULL;
   vector_for (event, &note->drops_after) {
     const Variable *variable = dropped_by(l, *event);
     if (!event_at(l->plan, *event)->is_reached) continue;
-    bool is_data = type_kind(l->types, concrete(l, variable->local->type)) != TYPE_FUNCTION;
-    if (variable->cleanup == CLEANUP_CLOSURE && !(is_data && is_last && may_recurse(expression))) return true;
+    if (variable->cleanup == CLEANUP_CLOSURE && !(is_last && can_go_before(l, variable->local, expression)))
+      return true;
     if (may_hold(l->program, l->plan, *event, HAS_DROP)) return true;
     if (variable->is_boxed && home_of(l, variable->local) != HOME_ADDRESSES &&
         !(is_last && is_call(expression) && !has_address_in(l, expression)))
