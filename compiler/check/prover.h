@@ -1,0 +1,79 @@
+// Linear integer arithmetic: sums, formulas over them, and a prover. It knows nothing of programs.
+#pragma once
+
+#include "base/base.h"
+
+// Stands for an integer of 64 bits. All arithmetic here is exact, and never wraps.
+typedef uint32_t Unknown;
+
+typedef struct {
+  int64_t low, high;
+} Interval;
+
+#define ANY_INTEGER ((Interval){INT64_MIN, INT64_MAX})
+
+typedef struct {
+  int64_t factor; // never zero
+  Unknown unknown;
+} Term;
+
+typedef struct {
+  int64_t constant;
+  uint32_t count;
+  const Term *terms; // in order of unknown
+} Sum;
+
+typedef enum { FORMULA_AT_LEAST_ZERO, FORMULA_ZERO, FORMULA_NOT, FORMULA_AND, FORMULA_OR } FormulaKind;
+
+// Formulas may share parts. Truth and falsehood are comparisons of constants.
+typedef struct Formula {
+  FormulaKind kind;
+  union {
+    Sum sum;
+    struct {
+      const struct Formula *left, *right; // NOT has only the first
+    };
+  };
+} Formula;
+
+// linear.c
+extern const Formula TRUE_FORMULA, FALSE_FORMULA;
+static inline Sum constant_sum(int64_t constant) { return (Sum){.constant = constant}; }
+Sum unknown_sum(Arena *arena, Unknown unknown);
+// a + factor * b. False if a number in it would not fit.
+bool add_scaled(Arena *arena, Sum a, int64_t factor, Sum b, Sum *result);
+// False, with the ends cut off at those of 64 bits, if the sum may lie beyond them.
+bool range_of_sum(Sum sum, const Interval *ranges, Interval *range);
+// These give one of the two constant formulas wherever their operands decide it.
+const Formula *at_least_zero(Arena *arena, Sum sum);
+const Formula *is_zero_sum(Arena *arena, Sum sum);
+const Formula *negation(Arena *arena, const Formula *formula);
+const Formula *conjunction(Arena *arena, const Formula *left, const Formula *right);
+const Formula *disjunction(Arena *arena, const Formula *left, const Formula *right);
+
+typedef struct {
+  const Interval *ranges; // by unknown. A question costs nothing for those that it does not mention.
+  const Formula *const *facts;
+  uint32_t fact_count;
+  const Formula *goal;
+  uint32_t steps;        // how much work it is worth
+  bool wants_an_example; // without it, only the facts that are linked to the goal by their unknowns are looked at
+} Question;
+
+typedef struct {
+  Unknown unknown;
+  int64_t value;
+} Assignment;
+
+typedef enum { UNDECIDED, PROVED, REFUTED } Verdict;
+
+typedef struct {
+  Verdict verdict;
+  uint32_t steps; // that it took
+  // If it is refuted and one was wanted: a value for each unknown that is mentioned, in order and as near zero as is
+  // easy to find, that satisfies the ranges and the facts but not the goal.
+  Vector(Assignment) example;
+} Answer;
+
+// prover.c: whether the goal follows from the ranges and the facts. Only the example is left in the arena.
+Answer prove(Arena *arena, const Question *question);
