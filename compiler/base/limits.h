@@ -8,10 +8,14 @@ enum {
   LIMIT_NESTING = 400,
   // A type can double with each `let` or generic call, so short programs can describe enormous ones.
   LIMIT_TYPE_SIZE = 10000,
+  // Multiplying two sums gives a product for each pair of their terms.
+  LIMIT_SIZE_PRODUCTS = 1000,
   // Polymorphic recursion would otherwise ask for new instances without end.
   LIMIT_INSTANCES_PER_FUNCTION = 10000,
   // An impl can depend on impls for ever larger types.
   LIMIT_SEARCH_DEPTH = 200,
+  // Linear arithmetic is decidable, but one question can take exponential time.
+  LIMIT_PROOF_STEPS = 2000000,
   // A decision tree can be exponential in its patterns. This much work is allowed beyond a share per pattern.
   LIMIT_MATCH_STEPS = 2000000,
   // Each way out of a function drops each resource in scope, and each loan that may conflict is followed on its own.

@@ -25,6 +25,7 @@ void report_no_field(Checker *c, NodeId name, TypeId type) {
 }
 
 static TypeId field_type(Checker *c, const Expression *access, TypeId base) {
+  note_fields(c, base);
   bool is_in_tuple = type_kind(c->types, base) == TYPE_TUPLE && access->position < type_at(c->types, base)->count;
   uint32_t index = access->name  ? find_field(c->program, base, access->name)
                    : is_in_tuple ? access->position
@@ -111,6 +112,7 @@ static void give_up(Checker *c, Expression *access) {
 
 void resolve_postponed(Checker *c, bool is_last_chance) {
   Analysis *analysis = c->analysis;
+  if (c->has_older_questions) return;
   if (!is_last_chance && analysis->postponed.count + analysis->goals.count > MOST_RETRIED_EARLY) return;
   while (analysis->postponed.count + analysis->goals.count > 0) {
     if (pursue_goals(c) || retry_postponed(c)) continue;

@@ -143,7 +143,9 @@ static TypeId type_of_bare_literal(Checker *c, const Literal *literal) {
   for (uint32_t i = 0; i < literal->record->count; i++) {
     Symbol name = literal->record->names[i];
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): no operand is null, though `base` is when there is none.
-    if (name) push_field(c, (Field){name, with_room_for_effects(c, literal->node, literal->record->operands[i]->type)});
+    if (name)
+      push_field(c, (Field){.name = name,
+                            .type = with_room_for_effects(c, literal->node, literal->record->operands[i]->type)});
   }
   if (base != NO_TYPE) push_fields_except(c, base, &literal->given);
   return type_finish_record(c->types, height, tail_of(c, base));
@@ -171,6 +173,8 @@ Expression *infer_record(Checker *c, NodeId node, TypeId expected) {
   if (!is_flawed && literal.is_fixed) check_is_complete(c, &literal, type);
   record->type = literal.is_fixed ? type : type_of_bare_literal(c, &literal);
   keep_settled(c, &record->type);
+  note_fields(c, record->type);
+  if (literal.base) note_fields(c, shallow(c, literal.base->type));
   return record;
 }
 
@@ -181,6 +185,7 @@ Expression *infer_removal(Checker *c, NodeId node) {
     report_no_field(c, node, type);
     return error_expression(c, node);
   }
+  note_fields(c, type);
   Map removed = {0};
   *map_slot(c->arena, &removed, symbol_of(c, node)) = true;
   uint32_t height = c->types->stack.count;

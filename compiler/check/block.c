@@ -84,15 +84,24 @@ static Expression *bind_value(Checker *c, NodeId node, TypeId written, Expressio
   return new_let(c, node, local, value);
 }
 
+static void ascribe(Checker *c, Expression *let, const Expression *value, TypeId type) {
+  if (let->kind == EXPRESSION_LET)
+    give_refined_type(c, let->local, type);
+  else
+    add_claim(c, (Claim){.kind = CLAIM_TYPE, .node = value->node, .expected = type, .place = value});
+}
+
 static Expression *check_let(Checker *c, NodeId node) {
   Quantity quantity = read_quantity(c, child(c, node, LET_ATTRIBUTES), child(c, node, LET_QUANTITY));
-  TypeId type = resolve_annotation(c, child(c, node, LET_TYPE));
+  TypeId written = resolve_annotation(c, child(c, node, LET_PATTERN), child(c, node, LET_TYPE));
+  TypeId type = without_refinements(c->types, written);
   NodeId initial = child(c, node, LET_VALUE);
   Expression *value = type != NO_TYPE ? check_expression(c, initial, type) : infer_operand(c, initial, NO_TYPE);
   if (value->kind == EXPRESSION_BORROW) keep_borrowed_value(c, value);
   uint32_t scope = open_scope(c);
   Expression *let = bind_value(c, node, type, value);
   apply_quantity(c, scope, quantity);
+  if (written != type) ascribe(c, let, value, written);
   return let;
 }
 

@@ -18,10 +18,13 @@ static inline TypeId followed(const Checker *c, TypeId type) {
   return type;
 }
 static inline TypeId shallow(Checker *c, TypeId type) {
-  if (!type_has(c->types, type, HAS_VARIABLE)) return type;
+  if (!type_has(c->types, type, c->unsettled_contents)) return type;
+  if (c->equalities.count > 0) return settled(c, type);
   type = followed(c, type);
   TypeKind kind = type_kind(c->types, type);
-  return kind == TYPE_OPEN_RECORD || kind == TYPE_APPLY || kind == TYPE_PROJECTION ? settled(c, type) : type;
+  return kind == TYPE_OPEN_RECORD || kind == TYPE_APPLY || kind == TYPE_PROJECTION || kind == TYPE_PART
+             ? settled(c, type)
+             : type;
 }
 TypeId settled_with_defaults(Checker *c, TypeId type);
 // Makes a value of the first type usable as the second. If it cannot, it changes nothing.
@@ -31,6 +34,41 @@ TypeId with_room_for_effects(Checker *c, NodeId node, TypeId type);
 // Which way values move between the two types, and so which way effects flow.
 typedef enum { FORWARD = 1, BACKWARD = 2, BOTH_WAYS = FORWARD | BACKWARD } Direction;
 bool unify_in(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction);
+
+void set_binding(Checker *c, TypeId variable, TypeId type);
+
+// unify_sizes.c
+bool unify_sizes(Checker *c, NodeId node, TypeId a, TypeId b);
+void add_claim(Checker *c, Claim claim);
+// Gives a place to those from `first` on that have none.
+void attach_claims(Checker *c, uint32_t first, const Expression *expression);
+void solve_equations(Checker *c);
+
+// indexed.c
+static inline const Definition *owner_of_generics(const Definition *variant) {
+  return variant->is_indexed ? variant : variant->parent;
+}
+TypeId add_implicit_generic(Checker *c, Generic generic);
+void resolve_result_of_variant(Checker *c, NodeId result);
+// Gives the constructor's generics, as a pattern finds them in a value of the type.
+TypeId *open_variant(Checker *c, NodeId pattern, const Definition *variant, TypeId type);
+void reject_escaping_sizes(Checker *c);
+
+TypeId with_equalities(Types *types, TypeId type, const Equalities *equalities);
+typedef struct {
+  Equalities equalities;
+  uint16_t unsettled_contents;
+  bool has_older_questions;
+} Lessons;
+Lessons enter_arm_with_equalities(Checker *c, Arm *arm);
+void leave_arm_with_equalities(Checker *c, Lessons outer);
+
+// proof.c
+// For those from `first` on that meet refinements or sizes, once they are summarised.
+void prove_bodies(Program *program, uint32_t first);
+void prove_impl_method(Checker *c, TypeId promised);
+// For a call in a total function.
+Descent descent_of(const Body *body, const Expression *call, uint32_t parameter, uint32_t argument);
 
 // records.c
 bool unify_records(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction);
@@ -42,6 +80,11 @@ void check_body(Program *program, Body *body);
 // In the middle of the checker's own. It does nothing if too many are begun already.
 void check_body_out_of_turn(Checker *c, Body *body);
 void keep_settled(Checker *c, TypeId *place);
+// For each use of a declared type's fields.
+static inline void note_fields(Checker *c, TypeId type) {
+  const Definition *declared = type_definition(c->program, type);
+  c->body->is_refined |= declared && declared->has_refined_fields;
+}
 Expression *new_expression(Checker *c, ExpressionKind kind, NodeId node, TypeId type, uint32_t count);
 Expression *new_unary(Checker *c, ExpressionKind kind, NodeId node, TypeId type, Expression *operand);
 Expression *new_binary(Checker *c, ExpressionKind kind, NodeId node, TypeId type, Expression *left, Expression *right);
@@ -64,6 +107,8 @@ void close_scope(Checker *c, uint32_t scope);
 static inline Local *find_local(const Checker *c, Symbol name) {
   return name < c->analysis->local_named.count ? c->analysis->local_named.items[name] : NULL;
 }
+void keep_refined(Checker *c, TypeId *place);
+void give_refined_type(Checker *c, Local *local, TypeId type);
 Expression *use_local(Checker *c, NodeId node, Local *local);
 Expression *new_let(Checker *c, NodeId node, Local *local, Expression *value);
 // Pushes a `let` of the value, and gives the local that holds it.
@@ -91,6 +136,8 @@ void add_reference(Checker *c, Expression *expression, Instance instance);
 Expression *infer_call(Checker *c, NodeId node, TypeId expected);
 Expression *call_on(Checker *c, NodeId node, Definition *method, Expression *receiver);
 void check_guesses(Checker *c);
+// Without its operands. The generics are those of owner_of_generics().
+Expression *new_construction(Checker *c, NodeId node, const Definition *variant, TypeId *generics);
 
 // arguments.c
 typedef struct {
@@ -166,7 +213,7 @@ void enter_lambda(Checker *c, Frame *frame);
 // Puts the copies that the frame's captures need before the expression.
 Expression *after_copies(Checker *c, const Frame *frame, Expression *expression);
 Expression *resume_as_function(Checker *c, NodeId node, Local *local);
-Expression *constructor_as_function(Checker *c, NodeId node, Definition *variant, TypeId type);
+Expression *constructor_as_function(Checker *c, NodeId node, const Definition *variant, TypeId *generics);
 void check_callable(Checker *c, NodeId parameters, const TypeId *types, NodeId body);
 
 // block.c
@@ -216,6 +263,7 @@ typedef struct Pattern {
   int64_t low, high;
   uint32_t rest;
   Local *local;
+  TypeId *generics; // of an indexed constructor
   Expression *constant;
   uint32_t count;
   struct Pattern *parts[];
@@ -240,6 +288,7 @@ typedef struct {
 } Knowledge;
 // A value that no arm matches, given what the decisions on the way to it found out about each subject.
 const char *describe_missing_case(Checker *c, const Match *match, const Knowledge *knowledge);
+void report_missing_case(Checker *c, Diagnostics *diagnostics, const Expression *expression, const char *missing_case);
 void report_coverage(Checker *c, const Expression *expression, const char *missing_case);
 
 // rows.c

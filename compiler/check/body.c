@@ -10,7 +10,7 @@ Expression *new_expression(Checker *c, ExpressionKind kind, NodeId node, TypeId 
   Expression *expression = arena_allocate(c->arena, offsetof(Expression, operands) + count * sizeof(Expression *));
   expression->kind = (uint8_t)kind;
   expression->operation = TOKEN_END;
-  expression->variant = 0;
+  expression->variant = expression->is_proved = 0;
   expression->type = shallow(c, type);
   expression->node = node;
   expression->site = node_token(c->syntax, node)->start;
@@ -90,12 +90,34 @@ static void settle_types(Checker *c) {
     c->contents |= type_at(c->types, **place)->contents;
   }
   vector_for (obligation, &body->obligations) obligation->type = settled_with_defaults(c, obligation->type);
+  vector_for (claim, &body->claims) {
+    claim->size = settled_with_defaults(c, claim->size);
+    claim->actual = settled_with_defaults(c, claim->actual);
+    claim->expected = settled_with_defaults(c, claim->expected);
+  }
   vector_for (conversion, &body->conversions) conversion->type = settled_with_defaults(c, conversion->type);
   vector_for (bound, &body->assumptions) *bound = settled_with_defaults(c, *bound);
   vector_for (flow, &body->flows) {
     flow->source = settled_with_defaults(c, flow->source);
     flow->target = settled_with_defaults(c, flow->target);
     if (flow->handled != NO_TYPE) flow->handled = settled_with_defaults(c, flow->handled);
+  }
+}
+
+static bool has_refined_fields(const Checker *c, TypeId id) {
+  const Type *type = type_at(c->types, id);
+  bool has = type->kind == TYPE_NAMED && type_definition(c->program, id)->has_refined_fields;
+  for (uint32_t i = 0; i < type->count && !has; i++) has = has_refined_fields(c, type->arguments[i]);
+  return has;
+}
+
+// A struct can also be changed as an open record, by a function that knows nothing of its refinements.
+static void look_for_refined_fields(Checker *c) {
+  vector_for (reference, &c->body->references) {
+    const Instance *instance = &(*reference)->instance;
+    for (uint32_t i = 0; i < instance->definition->generics.count; i++)
+      c->body->is_refined |=
+          instance->definition->generics.items[i].is_fields && has_refined_fields(c, instance->generics[i]);
   }
 }
 
@@ -136,9 +158,13 @@ void check_body(Program *program, Body *body) {
   if (analysis->has_generic_effects) finish_inferring_effects(c);
   resolve_postponed(c, true);
   check_guesses(c);
+  solve_equations(c);
   default_needed_types(c);
   settle_types(c);
   report_large_type(c, body->definition->node);
+  if (body->hidden_sizes.count > 0 && c->flaw_count == 0) reject_escaping_sizes(c);
+  if (c->analysis->has_refined_fields) look_for_refined_fields(c);
+  body->is_refined |= body->definition->refined || body->definition->is_total || (c->contents & HAS_SIZE);
   if (c->flaw_count == 0 && !c->module->is_library) warn_of_unused_locals(c);
   vector_for (match, &analysis->matches) build_decisions(c, *match);
   finish_handlers(c);

@@ -75,17 +75,25 @@ static Expression *call_function(Checker *c, const Call *call, Definition *funct
   return expression;
 }
 
+Expression *new_construction(Checker *c, NodeId node, const Definition *variant, TypeId *generics) {
+  TypeId type = type_substitute(c->types, owner_of_generics(variant)->type, generics);
+  Expression *value = new_expression(c, EXPRESSION_CONSTRUCT, node, type, variant->fields.count);
+  value->tag = variant->tag;
+  value->tag_generics = variant->is_indexed ? generics : NULL;
+  for (uint32_t i = 0; i < variant->generics.count; i++) keep_settled(c, &generics[i]);
+  note_fields(c, type);
+  return value;
+}
+
 static Expression *call_constructor(Checker *c, const Call *call, const Definition *variant) {
   uint32_t count = variant->fields.count;
   if (argument_count(call) != count) return reject_count(c, call, count, variant);
-  TypeId *generics = fresh_generics(c, variant->parent);
-  TypeId type = type_substitute(c->types, variant->parent->type, generics);
-  anticipate(c, call, type);
+  TypeId *generics = fresh_generics(c, owner_of_generics(variant));
+  Expression *value = new_construction(c, call->node, variant, generics);
+  anticipate(c, call, value->type);
   TypeId *parameters = arena_array(c->arena, TypeId, count);
   for (uint32_t i = 0; i < count; i++)
     parameters[i] = type_substitute(c->types, variant->fields.items[i].type, generics);
-  Expression *value = new_expression(c, EXPRESSION_CONSTRUCT, call->node, type, count);
-  value->tag = variant->tag;
   check_arguments(c, call, parameters, value->operands);
   return value;
 }

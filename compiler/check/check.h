@@ -74,6 +74,7 @@ typedef struct {
   uint8_t needs;
   uint8_t arity; // how many types it takes, if it stands for a type constructor
   bool crosses_to_host;
+  bool is_size;
   bool is_bounded; // as it is written
   bool is_fields;  // it stands for the other fields of a record
   bool is_row;     // an effect variable; without a name, that of a function parameter written without a row
@@ -82,6 +83,7 @@ typedef struct {
 typedef struct {
   Symbol name; // none in a tuple, and optional in a variant
   TypeId type;
+  TypeId refined; // as it is written; in a definition only
 } Field;
 
 typedef Vector(Definition *) Definitions;
@@ -96,16 +98,21 @@ struct Definition {
   uint8_t namespace, visibility;
   uint8_t own_needs; // of a type, those that it implements itself; of a structural trait, the one that it is
   uint8_t nature;    // a set of Nature: of a type, apart from its fields
-  bool is_test, is_own_alias;
+  bool is_total, is_test, is_own_alias;
   bool is_from_host; // declared `extern` outside the library; of an effect, it restates `IO`
   bool is_mutable, has_broken_bound, has_blanket_impl;
   bool is_resolving, is_resolved;
-  bool is_arithmetic;  // a constant made of nothing but literals, operators and other such constants
-  bool is_recursive;   // a type that contains itself other than through an array or a function
-  bool holds_function; // a type with a function somewhere inside, whatever its generics are
+  bool has_fields, has_refined_fields; // of a type: they have been resolved; one has a refinement or depends on a
+                                       // constructor's result
+  bool is_indexed;                     // a constructor with a result type, and so with generics of its own
+  bool is_arithmetic;                  // a constant made of nothing but literals, operators and other such constants
+  bool is_recursive;                   // a type that contains itself other than through an array or a function
+  bool holds_function;                 // a type with a function somewhere inside, whatever its generics are
   Vector(Generic) generics;
   Indices bounds;     // what it demands of its generics; of a trait, its supertraits
   TypeId type;        // of a function or constant; what a type's name stands for; the bound that a trait or impl is
+  TypeId refined;     // `type` with its refinements, if it has any
+  TypeId *recovered;  // of an indexed constructor: each generic in terms of its enum's, or NO_TYPE if it is hidden
   TypeId self_type;   // of a trait or impl
   TypeId written_row; // of a function, if it or its trait writes one
   TypeId own_row;     // of a function's body. That of its type differs only in a trait, where it depends on the impl.
@@ -197,7 +204,18 @@ Definition *type_definition(const Program *program, TypeId type);
 uint32_t constructor_count(const Program *program, TypeId type);
 uint32_t field_count(const Program *program, TypeId type, uint32_t tag);
 Field field_at(Program *program, TypeId type, uint32_t tag, uint32_t index);
+// Without sizes, which would otherwise give a recursive type ever new fields.
+static inline Field erased_field_at(Program *program, TypeId type, uint32_t tag, uint32_t index) {
+  Field field = field_at(program, type, tag, index);
+  return (Field){.name = field.name, .type = without_sizes(&program->types, field.type)};
+}
 uint32_t find_field(const Program *program, TypeId type, Symbol name);
+
+// indexed.c. Hidden sizes come erased.
+TypeId *generics_of_variant(Program *program, Arena *arena, const Definition *variant, TypeId type);
+
+// proof.c: marks the checks that cannot fail, if that has not been done.
+void prove_checks(Program *program, Definition *definition);
 
 // print_types.c. The definition names the type's parameters, and may be NULL if it has none.
 void print_type(Buffer *out, const Program *program, const Definition *context, TypeId type);

@@ -60,12 +60,14 @@ Match *check_arms(Checker *c, NodeId node, uint32_t first, Expression *value, bo
     NodeId written = child(c, node, i);
     uint32_t scope = open_scope(c);
     Arm arm = check_pattern(c, child(c, written, ARM_PATTERN), value, false);
+    Lessons outer = enter_arm_with_equalities(c, &arm);
     c->diverges = false;
     if (child(c, written, ARM_GUARD) != NO_NODE)
       arm.guard = check_expression(c, child(c, written, ARM_GUARD), BOOL_TYPE);
     uint32_t height = operand_height(c);
     if (is_exclusive) lend_parts_as_mut(c, arm.pattern, value);
     arm.body = finish_block(c, height, check_branch(c, join, child(c, written, ARM_BODY)));
+    leave_arm_with_equalities(c, outer);
     close_scope(c, scope);
     vector_push(c->arena, &match->arms, arm);
   }

@@ -78,15 +78,15 @@ const char *describe_missing_case(Checker *c, const Match *match, const Knowledg
   return buffer_terminated(&describer.out);
 }
 
-static void report_missing_case(Checker *c, const Expression *expression, const char *missing_case) {
+void report_missing_case(Checker *c, Diagnostics *diagnostics, const Expression *expression, const char *missing_case) {
   if (expression->kind == EXPRESSION_DESTRUCTURE) {
-    Diagnostic *error = error_at(c, ERROR_NOT_EXHAUSTIVE, span_of(c, expression->node),
-                                 "this pattern does not cover `%s`", missing_case);
+    Diagnostic *error = report(diagnostics, ERROR_NOT_EXHAUSTIVE, span_of(c, expression->node),
+                               "this pattern does not cover `%s`", missing_case);
     add_help(error, "use `match`, or `let ... else { ... }`, to say what happens then");
     return;
   }
   Span head = {c->syntax->source, name_span(c, expression->node).start, span_of(c, child(c, expression->node, 0)).end};
-  Diagnostic *error = error_at(c, ERROR_NOT_EXHAUSTIVE, head, "this `match` does not cover `%s`", missing_case);
+  Diagnostic *error = report(diagnostics, ERROR_NOT_EXHAUSTIVE, head, "this `match` does not cover `%s`", missing_case);
   bool has_guard = false;
   vector_for (arm, &expression->match->arms) has_guard |= arm->guard != NULL;
   if (has_guard) add_note(error, "an arm with a guard does not count as covering its pattern");
@@ -97,7 +97,11 @@ static void report_missing_case(Checker *c, const Expression *expression, const 
 }
 
 void report_coverage(Checker *c, const Expression *expression, const char *missing_case) {
-  if (missing_case) report_missing_case(c, expression, missing_case);
+  expression->match->has_gaps = missing_case && c->body->is_refined;
+  if (missing_case && !c->body->is_refined) {
+    report_missing_case(c, &c->module->diagnostics, expression, missing_case);
+    c->flaw_count++;
+  }
   vector_for (arm, &expression->match->arms) {
     if (arm->choices > 0 || arm->is_implied) continue;
     bool is_arm = expression->kind == EXPRESSION_MATCH;

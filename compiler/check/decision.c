@@ -324,7 +324,7 @@ static Decision *decide(Builder *builder, const Rows *rows) {
       break;
     }
     *next = arena_new(builder->c->arena, Decision);
-    **next = (Decision){.arm = row->arm, .bindings = row->bindings};
+    **next = (Decision){.arm = row->arm, .may_fail = row->may_fail, .bindings = row->bindings};
     builder->match->arms.items[row->arm].choices++;
     if (!row->may_fail) break;
     next = &(*next)->otherwise;

@@ -90,7 +90,9 @@ static Expression *infer_by_kind(Checker *c, NodeId node, TypeId expected) {
 }
 
 Expression *infer_expression(Checker *c, NodeId node, TypeId expected) {
+  uint32_t claims = c->body->claims.count;
   Expression *expression = infer_by_kind(c, node, shallow(c, expected));
+  if (c->body->claims.count > claims) attach_claims(c, claims, expression);
   c->diverges |= shallow(c, expression->type) == NEVER_TYPE;
   return expression;
 }
@@ -102,8 +104,10 @@ Expression *coerce(Checker *c, Expression *expression, TypeId expected) {
   }
   if ((c->contents | type_at(c->types, shallow(c, expected))->contents) & HAS_REFERENCE)
     expression = fit_references(c, expression, expected);
-  if (expect_type(c, expression->node, expression->type, expected)) return expression;
-  return error_expression(c, expression->node);
+  uint32_t claims = c->body->claims.count;
+  if (!expect_type(c, expression->node, expression->type, expected)) return error_expression(c, expression->node);
+  if (c->body->claims.count > claims) attach_claims(c, claims, expression);
+  return expression;
 }
 
 Expression *check_expression(Checker *c, NodeId node, TypeId expected) {

@@ -41,7 +41,8 @@ TypeId resolve_bound(Checker *c, NodeId node, const Definition *trait, TypeId su
   if (!has_argument_count(c, node, count - 1 + skipped)) return ERROR_TYPE;
   TypeId *arguments = arena_array(c->arena, TypeId, count);
   for (uint32_t i = 1 - skipped; i < count; i++)
-    arguments[i] = resolve_argument(c, child(c, node, i + skipped), trait->generics.items[i]);
+    arguments[i] = refusing_refinements(c, child(c, node, i + skipped),
+                                        resolve_argument(c, child(c, node, i + skipped), trait->generics.items[i]));
   if (skipped && arguments[0] != subject && arguments[0] != ERROR_TYPE && subject != ERROR_TYPE) {
     error_at(c, ERROR_KIND, span_of(c, node),
              "`%s` is a trait of type constructors, so its argument must be the one that implements it",
@@ -52,6 +53,10 @@ TypeId resolve_bound(Checker *c, NodeId node, const Definition *trait, TypeId su
 }
 
 static void add_bound(Checker *c, TypeId subject, NodeId node) {
+  if (is_size_parameter(c, subject)) {
+    error_at(c, ERROR_KIND, span_of(c, node), "a size cannot have a bound");
+    return;
+  }
   if (type_kind(c->types, subject) == TYPE_PARAMETER)
     c->definition->generics.items[type_at(c->types, subject)->value].is_bounded = true;
   Need need = c->module->is_library && kind_of(c, node) == NODE_TYPE_NAME ? need_named(c, node) : 0;
@@ -96,11 +101,7 @@ void declare_generics(Checker *c) {
     *earlier = node;
     if (!read_kind(c, kind, &generic.arity)) generic.arity = 0;
     generic.is_row = is_word(c, kind, "Effect");
-    if (is_word(c, kind, "Nat")) {
-      reject_construct(c, span_of(c, kind), "type parameters of the kind `Nat`");
-      doubt_names(c, node);
-      generic.name = 0;
-    }
+    generic.is_size = is_word(c, kind, "Nat");
     vector_push(c->arena, &c->definition->generics, generic);
   }
 }
@@ -140,7 +141,10 @@ void inherit_generics(Checker *c) {
 
 TypeId *identity_generics(Checker *c, uint32_t count) {
   TypeId *generics = arena_array(c->arena, TypeId, count);
-  for (uint32_t i = 0; i < count; i++) generics[i] = type_leaf(c->types, TYPE_PARAMETER, i);
+  for (uint32_t i = 0; i < count; i++) {
+    generics[i] = type_leaf(c->types, TYPE_PARAMETER, i);
+    if (is_size_parameter(c, generics[i])) generics[i] = as_size(c->types, generics[i]);
+  }
   return generics;
 }
 
@@ -183,8 +187,9 @@ void resolve_impl(Checker *c) {
     impl->self_type = ERROR_TYPE;
     return;
   }
+  NodeId self = child(c, impl->node, IMPL_TYPE);
   impl->self_type = fill_rows(
-      c, resolve_argument(c, child(c, impl->node, IMPL_TYPE), trait ? trait->generics.items[0] : (Generic){0}),
+      c, refusing_refinements(c, self, resolve_argument(c, self, trait ? trait->generics.items[0] : (Generic){0})),
       ROWS_ARE_IO);
   impl->type = trait ? fill_rows(c, resolve_bound(c, written, trait, impl->self_type), ROWS_ARE_IO) : impl->self_type;
 }

@@ -38,6 +38,15 @@ static bool has_decided_generics(Checker *c, const Definition *impl) {
   return true;
 }
 
+// Sizes are erased before an impl is chosen, so it has to be for all of them.
+static bool has_free_sizes(const Types *types, TypeId id, Map *seen, Arena *arena) {
+  const Type *type = type_at(types, id);
+  if (type->kind == TYPE_SIZE) return atom_of_size(types, id) && ++*map_slot(arena, seen, id) == 1;
+  bool has = true;
+  for (uint32_t i = 0; i < type->count && has; i++) has = has_free_sizes(types, type->arguments[i], seen, arena);
+  return has;
+}
+
 // Against a type without generics the answer is exact. Between two generic ones, each generic may be anything.
 static bool may_overlap(Checker *c, const Definition *a, const Definition *b) {
   if (b->generics.count == 0) return match_impl(c->program, a, a->type, b->type) != NULL;
@@ -76,6 +85,10 @@ void register_impl(Program *program, Definition *impl) {
     vector_push(c->arena, &trait->impls, impl);
     trait->has_blanket_impl |= type_kind(c->types, impl->self_type) == TYPE_PARAMETER;
   }
+  if (trait && !has_free_sizes(c->types, impl->type, &(Map){0}, c->arena))
+    add_note(error_at(c, ERROR_TYPE_APPLICATION, head_span(impl),
+                      "in an impl of a trait, each size must be a parameter of its own"),
+             "sizes are erased, so they cannot choose between impls");
   if (type) vector_push(c->arena, &type->impls, impl);
   if (type && trait) type->own_needs |= trait->own_needs;
   if (type && is_drop_trait(program, trait)) mark_resource(program, type, HAS_DROP);
@@ -96,6 +109,7 @@ TypeId *generics_in_impl(Checker *c, const Definition *impl, const Definition *d
   for (uint32_t i = 0; i < declared->generics.count; i++) {
     generics[i] = i < inherited ? type_argument(c->types, impl->type, i)
                                 : type_leaf(c->types, TYPE_PARAMETER, impl->generics.count + i - inherited);
+    if (declared->generics.items[i].is_size) generics[i] = as_size(c->types, generics[i]);
   }
   return generics;
 }
@@ -121,7 +135,8 @@ static void check_method(Program *program, Definition *method, const Definition 
   const char *fault = NULL;
   if (method->generics.count - impl->generics.count != declared->generics.count - impl->parent->generics.count) {
     fault = "has other type parameters than";
-  } else if (type_erase(c->types, wanted) != type_erase(c->types, with_projections_resolved(program, method->type))) {
+  } else if (without_rows(c->types, wanted) !=
+             without_rows(c->types, with_projections_resolved(program, method->type))) {
     fault = format_string(c->arena, "should be `%s`, to agree with", show_type(c, wanted));
   } else if (function_result(c->types, wanted) !=
              with_projections_resolved(program, function_result(c->types, method->type))) {
@@ -129,6 +144,8 @@ static void check_method(Program *program, Definition *method, const Definition 
   } else if (demands_more(c, method, declared, generics)) {
     fault = "has bounds beyond those of";
   }
+  if (!fault && (method->refined || declared->refined))
+    prove_impl_method(c, declared->refined ? instantiate_type(program, declared->refined, generics) : wanted);
   if (!fault) return;
   Diagnostic *error = error_at(c, ERROR_MISMATCH, definition_span(method), "`%s` %s its declaration in `%s`",
                                name_of(program, method->name), fault, name_of(program, impl->parent->name));

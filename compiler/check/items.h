@@ -124,6 +124,8 @@ Definition *add_definition(Program *program, Module *module, DefinitionKind kind
 // signature.c
 void resolve_definition(Program *program, Definition *definition);
 void resolve_fields(Program *program, Definition *definition);
+// For a signature that looks into a type, which may be declared later.
+void require_fields(Checker *c, TypeId type);
 TypeId resolve_parameter(Checker *c, NodeId parameter);
 bool has_written_body(const Definition *definition);
 // The node that lists them, behind any `own`.
@@ -160,14 +162,42 @@ void classify_types(Program *program, const Module *module);
 
 // resolve_type.c
 typedef enum { ROWS_ARE_IO, ROWS_ARE_GENERIC, ROWS_ARE_SLOTS, ROWS_ARE_INFERRED } MissingRows;
+// The first refuses a refinement.
 TypeId resolve_type(Checker *c, NodeId node);
-TypeId resolve_parameter_type(Checker *c, NodeId node);
+TypeId resolve_refined_type(Checker *c, NodeId node);
+TypeId refusing_refinements(Checker *c, NodeId node, TypeId type);
+void enter_signature(Checker *c, Signature *signature, NodeId parameters);
+void push_parameter(Checker *c, TypeId type);
+// Leaves the signature, whose parameters, result and row are on the stack of types.
+TypeId finish_signature(Checker *c);
+TypeId resolve_parameter_type(Checker *c, NodeId parameter, NodeId node);
 TypeId with_mode(Checker *c, NodeId node, TypeId type);
 TypeId apply_definition(Checker *c, NodeId node, const Definition *definition);
 TypeId fill_rows(Checker *c, TypeId type, MissingRows meaning);
-TypeId resolve_annotation(Checker *c, NodeId node);
+// With any refinements. The declaration may be NO_NODE.
+TypeId resolve_annotation(Checker *c, NodeId declaration, NodeId node);
 bool has_argument_count(Checker *c, NodeId node, uint32_t wanted);
 // A type, or a type constructor, as the generic demands.
 TypeId resolve_argument(Checker *c, NodeId node, Generic generic);
 // Reports the field if it is the second of its name in the map.
 bool is_repeated_field(Checker *c, Map *seen, NodeId field);
+
+// resolve_size.c
+bool is_size_parameter(const Checker *c, TypeId type);
+TypeId resolve_size(Checker *c, NodeId node);
+TypeId resolve_size_argument(Checker *c, NodeId node);
+
+// resolve_predicate.c
+TypeId resolve_refinement(Checker *c, NodeId node);
+// The type of a parameter, a field or a pattern, whose name a refinement of it may use.
+TypeId resolve_declared_type(Checker *c, NodeId declaration, NodeId type);
+
+// print_terms.c. A level is a Precedence, or one of these.
+enum { LOOSEST = 0, TIGHTEST = 100 };
+
+typedef struct {
+  Buffer *out;
+  const Program *program;
+  const Definition *context;
+} TermPrinter;
+void print_term(const TermPrinter *printer, TypeId id, int around);

@@ -31,6 +31,7 @@ void enter_lambda(Checker *c, Frame *frame) {
   *frame = (Frame){.outer = c->frame,
                    .code = arena_new(c->arena, Callable),
                    .depth = c->frame->depth + 1,
+                   .first_hidden_size = c->body->hidden_sizes.count,
                    .row = PURE_ROW,
                    .likely_effects = PURE_ROW};
   c->frame = frame;
@@ -50,6 +51,9 @@ static Expression *leave_lambda(Checker *c, NodeId node, uint32_t height) {
   type_push(c->types, frame->row);
   Expression *lambda = new_expression(c, EXPRESSION_LAMBDA, node, type_finish(c->types, height, TYPE_FUNCTION, 0), 0);
   lambda->lambda = frame->code;
+  for (uint32_t i = frame->first_hidden_size; i < c->body->hidden_sizes.count; i++) {
+    if (!c->body->hidden_sizes.items[i].lambda) c->body->hidden_sizes.items[i].lambda = lambda;
+  }
   return after_copies(c, frame, lambda);
 }
 
@@ -60,18 +64,40 @@ static TypeId expected_part(Checker *c, TypeId expected, uint32_t arity, uint32_
   return fits ? type_argument(c->types, expected, index) : fresh_variable(c);
 }
 
+// Gives the plain type of each parameter and of the result, where it is written, and the whole if it has refinements.
+static TypeId resolve_lambda_type(Checker *c, NodeId node, TypeId *parts) {
+  NodeId parameters = child(c, node, LAMBDA_PARAMETERS);
+  uint32_t arity = child_count(c, parameters);
+  Signature signature;
+  enter_signature(c, &signature, parameters);
+  bool is_refined = false;
+  for (uint32_t i = 0; i <= arity; i++) {
+    TypeId written = i < arity ? fill_rows(c, resolve_parameter(c, child(c, parameters, i)), ROWS_ARE_INFERRED)
+                               : resolve_annotation(c, NO_NODE, child(c, node, LAMBDA_RESULT));
+    parts[i] = without_refinements(c->types, written);
+    is_refined |= parts[i] != written;
+    push_parameter(c, written != NO_TYPE ? written : ERROR_TYPE);
+  }
+  type_push(c->types, PURE_ROW);
+  if (is_refined) return finish_signature(c);
+  c->signature = signature.outer;
+  c->types->stack.count = signature.height;
+  return NO_TYPE;
+}
+
 Expression *infer_lambda(Checker *c, NodeId node, TypeId expected) {
   NodeId parameters = child(c, node, LAMBDA_PARAMETERS);
   uint32_t arity = child_count(c, parameters);
-  TypeId *types = arena_array(c->arena, TypeId, arity);
-  for (uint32_t i = 0; i < arity; i++) {
-    TypeId written = resolve_parameter(c, child(c, parameters, i));
-    types[i] = written != NO_TYPE ? fill_rows(c, written, ROWS_ARE_INFERRED) : expected_part(c, expected, arity, i);
+  TypeId *types = arena_array(c->arena, TypeId, arity + 1);
+  TypeId refined = resolve_lambda_type(c, node, types);
+  for (uint32_t i = 0; i <= arity; i++) {
+    if (types[i] == NO_TYPE) types[i] = expected_part(c, expected, arity, i);
   }
   Frame frame;
   enter_lambda(c, &frame);
-  TypeId result = resolve_annotation(c, child(c, node, LAMBDA_RESULT));
-  frame.result = result != NO_TYPE ? result : expected_part(c, expected, arity, arity);
+  frame.code->refined = refined;
+  if (refined) keep_refined(c, &frame.code->refined);
+  frame.result = types[arity];
   frame.row = child(c, node, LAMBDA_ROW) != NO_NODE ? resolve_row(c, child(c, node, LAMBDA_ROW)) : fresh_row(c);
   if (type_kind(c->types, frame.row) == TYPE_ROW)
     frame.likely_effects = frame.row;
@@ -116,16 +142,18 @@ Expression *infer_section(Checker *c, NodeId node, TypeId expected) {
   return finish_block(c, statements, leave_lambda(c, node, height));
 }
 
-Expression *constructor_as_function(Checker *c, NodeId node, Definition *variant, TypeId type) {
+Expression *constructor_as_function(Checker *c, NodeId node, const Definition *variant, TypeId *generics) {
   uint32_t height = c->types->stack.count;
   Frame frame;
   enter_lambda(c, &frame);
-  Expression *value = frame.code->body = new_expression(c, EXPRESSION_CONSTRUCT, node, type, variant->fields.count);
-  value->tag = variant->tag;
+  Expression *value = frame.code->body = new_construction(c, node, variant, generics);
   for (uint32_t i = 0; i < value->count; i++) {
-    value->operands[i] = add_hidden_parameter(c, node, field_at(c->program, type, variant->tag, i).type);
+    Field field = variant->fields.items[i];
+    value->operands[i] = add_hidden_parameter(c, node, instantiate_type(c->program, field.type, generics));
+    if (field.refined != field.type)
+      give_refined_type(c, value->operands[i]->local, type_substitute(c->types, field.refined, generics));
   }
-  frame.result = type;
+  frame.result = value->type;
   return leave_lambda(c, node, height);
 }
 

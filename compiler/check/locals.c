@@ -13,6 +13,17 @@ Local *new_local(Checker *c, NodeId node, Symbol name, TypeId type) {
   return local;
 }
 
+// The type is not one of the body's, which have no refinements.
+void keep_refined(Checker *c, TypeId *place) {
+  if (type_has(c->types, *place, HAS_VARIABLE)) vector_push(c->arena, &c->analysis->unsettled, place);
+  c->body->is_refined = true;
+}
+
+void give_refined_type(Checker *c, Local *local, TypeId type) {
+  local->refined = type;
+  keep_refined(c, &local->refined);
+}
+
 // A table by symbol holds the innermost variable of each name, and the scope remembers what each one hid.
 void bring_into_scope(Checker *c, Local *local) {
   while (c->analysis->local_named.count <= local->name) vector_push(c->arena, &c->analysis->local_named, NULL);

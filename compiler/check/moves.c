@@ -150,8 +150,8 @@ static bool part_may_hold(Program *program, const Plan *plan, uint32_t drop, Nat
     return true;
   for (uint32_t tag = 0; tag < constructor_count(program, type); tag++) {
     for (uint32_t i = 0; i < field_count(program, type, tag); i++) {
-      if (part_may_hold(program, plan, drop, nature, find_child(plan, id, tag, i), field_at(program, type, tag, i).type,
-                        presence))
+      if (part_may_hold(program, plan, drop, nature, find_child(plan, id, tag, i),
+                        erased_field_at(program, type, tag, i).type, presence))
         return true;
     }
   }

@@ -114,6 +114,7 @@ void add_reference(Checker *c, Expression *expression, Instance instance) {
   const Definition *owner = instance.definition->parent;
   if (owner && is_drop_trait(c->program, owner->parent ? owner->parent : owner)) reject_named_drop(c, expression->node);
   expression->instance = instance;
+  c->body->is_refined |= instance.definition->refined != NO_TYPE;
   for (uint32_t i = 0; i < instance.definition->generics.count; i++) keep_settled(c, &instance.generics[i]);
   require_body(c->program, instance.definition);
   uint32_t callee = instance.definition->body->index;
@@ -128,13 +129,10 @@ void add_reference(Checker *c, Expression *expression, Instance instance) {
 
 Expression *use_definition(Checker *c, NodeId node, Definition *definition, TypeId expected) {
   if (definition->kind == DEFINITION_VARIANT) {
-    const Definition *parent = definition->parent;
-    bool is_as_expected = type_definition(c->program, expected) == parent;
-    TypeId type = is_as_expected ? expected : type_substitute(c->types, parent->type, fresh_generics(c, parent));
-    if (definition->fields.count > 0) return constructor_as_function(c, node, definition, type);
-    Expression *value = new_expression(c, EXPRESSION_CONSTRUCT, node, type, 0);
-    value->tag = definition->tag;
-    return value;
+    bool is_as_expected = type_definition(c->program, expected) == definition->parent && !definition->is_indexed;
+    TypeId *generics = is_as_expected ? (TypeId *)type_at(c->types, expected)->arguments
+                                      : fresh_generics(c, owner_of_generics(definition));
+    return (definition->fields.count > 0 ? constructor_as_function : new_construction)(c, node, definition, generics);
   }
   Instance instance = instance_with_self(c, node, definition, definition->parent ? qualifying_type(c, node) : NO_TYPE);
   ExpressionKind kind = definition->kind == DEFINITION_FUNCTION ? EXPRESSION_FUNCTION : EXPRESSION_GLOBAL;

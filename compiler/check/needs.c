@@ -86,7 +86,7 @@ static bool meets_need_in_fields(Search *search, TypeId type, Need need) {
   *is_entered = true;
   for (uint32_t tag = 0; tag < constructor_count(program, type); tag++) {
     for (uint32_t i = 0; i < field_count(program, type, tag); i++) {
-      if (!meets_need(search, field_at(program, type, tag, i).type, need)) return false;
+      if (!meets_need(search, erased_field_at(program, type, tag, i).type, need)) return false;
     }
   }
   return true;
@@ -95,6 +95,8 @@ static bool meets_need_in_fields(Search *search, TypeId type, Need need) {
 static bool meets_structural_need(Search *search, TypeId id, Need need) {
   Program *program = search->c->program;
   Type type = *type_at(&program->types, id);
+  if (type.kind == TYPE_SIZE) return true;
+  if (type.kind == TYPE_PART) return meets_need(search, type.arguments[0], need);
   if (type.kind == TYPE_PARAMETER || type.kind == TYPE_PROJECTION || type.kind == TYPE_APPLY)
     return pass_on(search, id, need);
   if (type.kind == TYPE_RIGID) return program->analysis->rigids.items[type.value].needs & need;

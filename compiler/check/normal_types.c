@@ -1,5 +1,6 @@
-// Types that have a simpler form once their parts are known: an open record whose tail is a record, and a type
-// constructor applied to its arguments. Interning goes through here, so only the simpler form ever exists.
+// Types that have a simpler form once their parts are known: an open record whose tail is a record, a type constructor
+// applied to its arguments, a part of a type, and a size. Interning goes through here, so only the simpler form ever
+// exists.
 #include <stdlib.h>
 
 #include "check/types.h"
@@ -38,7 +39,7 @@ static bool sort_fields(Types *types, uint32_t height) {
 static TypeId with_origin(Types *types, uint32_t height, TypeId origin) {
   TypeId whole = type_argument(types, origin, 0);
   TypeId fields = type_intern(types, TYPE_RECORD, 0, types->stack.items + height, types->stack.count - height);
-  if (type_erase(types, fields) == type_erase(types, types->fields_of(types->context, whole))) {
+  if (without_rows(types, fields) == without_rows(types, types->fields_of(types->context, whole))) {
     types->stack.count = height;
     return whole;
   }
@@ -69,7 +70,21 @@ TypeId type_finish_record(Types *types, uint32_t height, TypeId tail) {
   return type_finish(types, height, TYPE_OPEN_RECORD, 0);
 }
 
+// Of a whole with another shape, there is only an arm that cannot be reached to ask.
+static TypeId finish_part(Types *types, uint32_t height, uint32_t index) {
+  const Type *whole = type_at(types, types->stack.items[height]);
+  const Type *shape = type_at(types, types->stack.items[height + 1]);
+  if (is_abstract(whole->kind) && whole->kind != TYPE_ERROR) return type_finish(types, height, TYPE_PART, index);
+  types->stack.count = height;
+  if (whole->kind == TYPE_ERROR) return ERROR_TYPE;
+  return whole->kind == shape->kind && whole->value == shape->value && whole->count == shape->count
+             ? whole->arguments[index]
+             : UNIT_TYPE;
+}
+
 TypeId type_finish_normal(Types *types, uint32_t height, TypeKind kind, uint32_t value) {
+  if (kind == TYPE_SIZE || kind == TYPE_TERM) return type_finish_size(types, height, kind, value);
+  if (kind == TYPE_PART) return finish_part(types, height, value);
   if (kind == TYPE_OPEN_RECORD) return type_finish_record(types, height, vector_pop(&types->stack));
   if (kind != TYPE_APPLY) return type_finish(types, height, kind, value);
   Type head = *type_at(types, types->stack.items[height]);

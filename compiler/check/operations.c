@@ -82,7 +82,8 @@ static TypeId resolve_declared_effect(Checker *c, NodeId node) {
     return ERROR_TYPE;
   }
   const Definition *effect = kind_of(c, node) == NODE_TYPE_NAME ? resolve_type_name(c, node) : NULL;
-  if (effect && effect->kind == DEFINITION_EFFECT) return fill_rows(c, apply_definition(c, node, effect), ROWS_ARE_IO);
+  if (effect && effect->kind == DEFINITION_EFFECT)
+    return fill_rows(c, refusing_refinements(c, node, apply_definition(c, node, effect)), ROWS_ARE_IO);
   if (effect || kind_of(c, node) != NODE_TYPE_NAME) error_at(c, ERROR_KIND, span_of(c, node), "this is not an effect");
   return ERROR_TYPE;
 }

@@ -56,10 +56,6 @@ static Expression *infer_logical(Checker *c, NodeId node) {
   return expression;
 }
 
-static uint32_t operator_before(const Checker *c, NodeId operand) {
-  return node_at(c->syntax, operand)->first_token - 1;
-}
-
 static bool only_joins(const Checker *c, NodeId node) {
   for (uint32_t i = 1; i < child_count(c, node); i++) {
     if (c->syntax->tokens.items[operator_before(c, child(c, node, i))].kind != TOKEN_PLUS_PLUS) return false;

@@ -139,7 +139,8 @@ static const Diagnostic *find_fault_in_impls(Inspection *inspection, Demand dema
   for (uint32_t tag = 0;
        tag < constructor_count(program, id) && (declared || type_kind(&program->types, id) != TYPE_PROJECTION); tag++) {
     for (uint32_t i = 0; i < field_count(program, id, tag) && !fault; i++)
-      fault = find_fault(inspection, (Demand){.type = field_at(program, id, tag, i).type, .needs = demand.needs});
+      fault =
+          find_fault(inspection, (Demand){.type = erased_field_at(program, id, tag, i).type, .needs = demand.needs});
   }
   return fault;
 }

@@ -7,7 +7,7 @@ typedef struct {
   bool is_lent; // the part being checked is behind a reference
   Locals locals;
   Locals bound; // by the alternatives being checked: each `|` must bind the same set
-} Binder;
+} PatternBinder;
 
 Pattern *new_pattern(Checker *c, PatternKind kind, NodeId node, TypeId type, uint32_t count) {
   Pattern *pattern = arena_allocate_zeroed(c->arena, sizeof(Pattern) + count * sizeof(Pattern *));
@@ -15,14 +15,15 @@ Pattern *new_pattern(Checker *c, PatternKind kind, NodeId node, TypeId type, uin
   pattern->node = node;
   pattern->type = shallow(c, type);
   pattern->count = count;
+  if (kind == PATTERN_CONSTRUCTOR) note_fields(c, pattern->type);
   keep_settled(c, &pattern->type);
   return pattern;
 }
 
-static Pattern *check_part(Binder *binder, NodeId node, TypeId type);
+static Pattern *check_part(PatternBinder *binder, NodeId node, TypeId type);
 
 // The variables inside a pattern that makes no sense are still declared, so that their uses are no further errors.
-static Pattern *abandon(Binder *binder, NodeId node) {
+static Pattern *abandon(PatternBinder *binder, NodeId node) {
   Checker *c = binder->c;
   c->flaw_count++;
   for (uint32_t i = 0; i < child_count(c, node); i++) {
@@ -46,7 +47,7 @@ static Local *find_among(const Locals *locals, uint32_t from, uint32_t to, Symbo
   return NULL;
 }
 
-static Pattern *check_binding(Binder *binder, NodeId node, TypeId type) {
+static Pattern *check_binding(PatternBinder *binder, NodeId node, TypeId type) {
   Checker *c = binder->c;
   Local *local = find_local(c, symbol_of(c, node));
   if (local && binder->locals.count > 0 && local->index >= binder->locals.items[0]->index) {
@@ -68,7 +69,7 @@ static Pattern *check_binding(Binder *binder, NodeId node, TypeId type) {
   return pattern;
 }
 
-static Pattern *check_alternatives(Binder *binder, NodeId node, TypeId type) {
+static Pattern *check_alternatives(PatternBinder *binder, NodeId node, TypeId type) {
   Checker *c = binder->c;
   Pattern *pattern = new_pattern(c, PATTERN_OR, node, type, child_count(c, node));
   uint32_t before = binder->bound.count;
@@ -108,7 +109,7 @@ static Expression *named_constant(Checker *c, NodeId name, Definition *definitio
   return NULL;
 }
 
-static Pattern *value_pattern(Binder *binder, NodeId node, Expression *value, TypeId type) {
+static Pattern *value_pattern(PatternBinder *binder, NodeId node, Expression *value, TypeId type) {
   Checker *c = binder->c;
   if (!value || !matches_type(c, node, value->type, type)) return abandon(binder, node);
   Pattern *pattern = new_pattern(c, value->kind == EXPRESSION_GLOBAL ? PATTERN_CONSTANT : PATTERN_RANGE, node, type, 0);
@@ -138,7 +139,7 @@ static Expression *range_bound(Checker *c, NodeId node, TypeId type) {
   return NULL;
 }
 
-static Pattern *check_range(Binder *binder, NodeId node, TypeId type) {
+static Pattern *check_range(PatternBinder *binder, NodeId node, TypeId type) {
   Checker *c = binder->c;
   const Expression *low = range_bound(c, child(c, node, 0), type);
   const Expression *high = low ? range_bound(c, child(c, node, 1), type) : NULL;
@@ -154,17 +155,23 @@ static Pattern *check_range(Binder *binder, NodeId node, TypeId type) {
   return pattern;
 }
 
-static Pattern *check_fields(Binder *binder, NodeId node, NodeId parts, TypeId type, uint32_t tag) {
+static Pattern *check_fields(PatternBinder *binder, NodeId node, NodeId parts, TypeId type, uint32_t tag) {
   Checker *c = binder->c;
   Pattern *pattern = new_pattern(c, PATTERN_CONSTRUCTOR, node, type, child_count(c, parts));
   pattern->low = pattern->high = tag;
+  const Definition *declared = type_definition(c->program, pattern->type);
+  const Definition *variant =
+      declared && declared->members.items[tag]->is_indexed ? declared->members.items[tag] : NULL;
+  if (variant) pattern->generics = open_variant(c, node, variant, pattern->type);
   for (uint32_t i = 0; i < pattern->count; i++) {
-    pattern->parts[i] = check_part(binder, child(c, parts, i), field_at(c->program, pattern->type, tag, i).type);
+    TypeId part = variant ? instantiate_type(c->program, variant->fields.items[i].type, pattern->generics)
+                          : field_at(c->program, pattern->type, tag, i).type;
+    pattern->parts[i] = check_part(binder, child(c, parts, i), part);
   }
   return pattern;
 }
 
-static Pattern *check_constructor(Binder *binder, NodeId node, TypeId type) {
+static Pattern *check_constructor(PatternBinder *binder, NodeId node, TypeId type) {
   Checker *c = binder->c;
   NodeId name = child(c, node, 0);
   NodeId parts = child(c, node, 1);
@@ -185,7 +192,7 @@ static Pattern *check_constructor(Binder *binder, NodeId node, TypeId type) {
   return abandon(binder, node);
 }
 
-static Pattern *check_tuple(Binder *binder, NodeId node, TypeId type) {
+static Pattern *check_tuple(PatternBinder *binder, NodeId node, TypeId type) {
   Checker *c = binder->c;
   if (type_kind(c->types, type) != TYPE_TUPLE || type_at(c->types, type)->count != child_count(c, node)) {
     uint32_t height = c->types->stack.count;
@@ -195,7 +202,7 @@ static Pattern *check_tuple(Binder *binder, NodeId node, TypeId type) {
   return check_fields(binder, node, node, type, 0);
 }
 
-static Pattern *check_array(Binder *binder, NodeId node, TypeId type) {
+static Pattern *check_array(PatternBinder *binder, NodeId node, TypeId type) {
   Checker *c = binder->c;
   TypeId element = fresh_variable(c);
   if (!matches_type(c, node, type_around(c->types, TYPE_ARRAY, 0, element), type)) return abandon(binder, node);
@@ -236,7 +243,7 @@ static void report_unmentioned_field(Checker *c, const Pattern *pattern) {
   }
 }
 
-static Pattern *check_record(Binder *binder, NodeId node, TypeId type) {
+static Pattern *check_record(PatternBinder *binder, NodeId node, TypeId type) {
   Checker *c = binder->c;
   bool is_open = kind_of(c, child(c, node, child_count(c, node) - 1)) == NODE_REST;
   bool is_named = child(c, node, 0) != NO_NODE;
@@ -271,7 +278,7 @@ static Pattern *check_record(Binder *binder, NodeId node, TypeId type) {
 }
 
 // To a pattern, a reference is a constructor that need not be written, with what it points to as its one field.
-static Pattern *check_referent(Binder *binder, NodeId node, TypeId type) {
+static Pattern *check_referent(PatternBinder *binder, NodeId node, TypeId type) {
   Pattern *pattern = new_pattern(binder->c, PATTERN_CONSTRUCTOR, node, type, 1);
   bool was_lent = binder->is_lent;
   binder->is_lent = true;
@@ -280,7 +287,7 @@ static Pattern *check_referent(Binder *binder, NodeId node, TypeId type) {
   return pattern;
 }
 
-static Pattern *check_part(Binder *binder, NodeId node, TypeId type) {
+static Pattern *check_part(PatternBinder *binder, NodeId node, TypeId type) {
   Checker *c = binder->c;
   type = known_type(c, type);
   bool looks_inside = kind_of(c, node) != NODE_PATTERN_BINDING && kind_of(c, node) != NODE_PATTERN_WILDCARD;
@@ -301,7 +308,7 @@ static Pattern *check_part(Binder *binder, NodeId node, TypeId type) {
 }
 
 Arm check_pattern(Checker *c, NodeId node, const Expression *value, bool is_mutable) {
-  Binder binder = {.c = c, .is_mutable = is_mutable, .is_lent = is_behind_reference(c, value)};
+  PatternBinder binder = {.c = c, .is_mutable = is_mutable, .is_lent = is_behind_reference(c, value)};
   uint32_t flaws = c->flaw_count;
   Pattern *pattern = check_part(&binder, node, value->type);
   return (Arm){.pattern = c->flaw_count == flaws ? pattern : NULL, .locals = binder.locals};

@@ -11,7 +11,7 @@ static void append_path(Buffer *out, Program *program, const Plan *plan, PathId 
   append_path(out, program, plan, path->parent, is_whole && path->step >= STEP_SHARED);
   if (path->step == STEP_ELEMENT) buffer_string(out, "[_]");
   if (path->step != STEP_FIELD) return;
-  Symbol name = field_at(program, path_at(plan, path->parent)->type, path->tag, path->index).name;
+  Symbol name = erased_field_at(program, path_at(plan, path->parent)->type, path->tag, path->index).name;
   if (name)
     buffer_format(out, ".%s", name_of(program, name));
   else

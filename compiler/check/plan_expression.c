@@ -173,7 +173,7 @@ static bool is_given(const Expression *record, Symbol name) {
 static void visit_inherited_fields(Planner *p, const Expression *record, PathId base, NodeId node, bool is_done) {
   TypeId type = path_of(p, base)->type;
   for (uint32_t i = 0; i < field_count(p->program, type, 0); i++) {
-    Field field = field_at(p->program, type, 0, i);
+    Field field = erased_field_at(p->program, type, 0, i);
     if (is_given(record, field.name) || find_field(p->program, type_here(p, record->type), field.name) == NO_FIELD)
       continue;
     PathId path = child_path(p, base, 0, i);

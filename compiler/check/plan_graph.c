@@ -64,11 +64,11 @@ static Path describe_child(Planner *p, const Path *parent, uint32_t tag, uint32_
   }
   Mode mode = reference_mode(p->types, parent->type);
   child.step = mode == MODE_REF ? STEP_SHARED : mode == MODE_MUT ? STEP_EXCLUSIVE : STEP_FIELD;
-  child.type = field_at(p->program, parent->type, tag, index).type;
+  child.type = erased_field_at(p->program, parent->type, tag, index).type;
   if (parent->holders == NO_HOLDER) return child;
   child.holders = parent->holders + (mode != MODE_VALUE);
   for (uint32_t i = 0; i < index; i++)
-    child.holders += count_references_in(p->types, field_at(p->program, parent->type, tag, i).type);
+    child.holders += count_references_in(p->types, erased_field_at(p->program, parent->type, tag, i).type);
   return child;
 }
 

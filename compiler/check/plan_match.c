@@ -66,7 +66,7 @@ static bool may_fail(const Planner *p, const Pattern *pattern) {
 static uint32_t count_linear_fields(const Planner *p, TypeId type, uint32_t tag) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < field_count(p->program, type, tag); i++)
-    count += (nature_of(p->program, field_at(p->program, type, tag, i).type) & IS_LINEAR) != 0;
+    count += (nature_of(p->program, erased_field_at(p->program, type, tag, i).type) & IS_LINEAR) != 0;
   return count;
 }
 
@@ -78,7 +78,7 @@ static bool catches_linear(const Planner *p, const Pattern *pattern, TypeId type
   if (pattern->kind != PATTERN_CONSTRUCTOR || pattern->low != tag) return catches;
   for (uint32_t i = 0; i < pattern->count; i++) {
     if (!may_fail(p, pattern->parts[i])) continue;
-    TypeId field = field_at(p->program, type, tag, i).type;
+    TypeId field = erased_field_at(p->program, type, tag, i).type;
     const Definition *declared = type_definition(p->program, field);
     if (!declared || (declared->nature & IS_LINEAR) || !(nature_of(p->program, field) & IS_LINEAR) ||
         count_linear_fields(p, type, tag) > 1)
@@ -114,7 +114,7 @@ static void note_ignored(Matching *m, NodeId node, PathId path) {
 static PathId path_of_part(Planner *p, const Pattern *pattern, PathId path, uint32_t index) {
   if (pattern->kind == PATTERN_ARRAY) return index == pattern->rest ? path : child_path(p, path, 0, 0);
   if (type_kind(p->types, pattern->type) == TYPE_OPEN_RECORD)
-    index = find_field(p->program, path_of(p, path)->type, field_at(p->program, pattern->type, 0, index).name);
+    index = find_field(p->program, path_of(p, path)->type, erased_field_at(p->program, pattern->type, 0, index).name);
   return child_path(p, path, (uint32_t)pattern->low, index);
 }
 
@@ -194,6 +194,13 @@ static void enter_arm(Planner *p, const Arm *arm) {
   vector_for (local, &arm->locals) enter_scope(p, p->visible[(*local)->index]);
 }
 
+static bool is_possible(const Planner *p, const Arm *arm) {
+  bool is = true;
+  vector_for (equality, &arm->equalities)
+    is &= may_be_equal(p->types, type_here(p, equality->left), type_here(p, equality->right));
+  return is;
+}
+
 // The variables of a `let` outlive it, but a subject without a name does not.
 void plan_match(Planner *p, const Expression *expression, Target target) {
   const Match *match = expression->match;
@@ -203,6 +210,7 @@ void plan_match(Planner *p, const Expression *expression, Target target) {
   uint32_t done = new_label(p);
   for (uint32_t i = 0; i < match->arms.count; i++) {
     const Arm *arm = &match->arms.items[i];
+    if (!is_possible(p, arm)) continue;
     uint32_t next = new_label(p);
     uint32_t height = p->scope.count;
     if (i + 1 < match->arms.count) add_jump(p, EVENT_BRANCH, next);

@@ -133,7 +133,7 @@ typedef struct {
 static inline Path *path_of(const Planner *p, PathId path) { return path_at(p->plan, path); }
 static inline TypeId type_here(const Planner *p, TypeId type) {
   bool is_generic = p->instance.generics && type_has(p->types, type, HAS_PARAMETER);
-  return is_generic ? instantiate_type(p->program, type, p->instance.generics) : type;
+  return without_sizes(p->types, is_generic ? instantiate_type(p->program, type, p->instance.generics) : type);
 }
 static inline Nature nature_here(const Planner *p, TypeId type) { return nature_of(p->program, type_here(p, type)); }
 static inline uint32_t references_here(const Planner *p, TypeId type) {

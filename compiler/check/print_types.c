@@ -82,11 +82,6 @@ static void print_application(const Printer *printer, const Type *type) {
   if (type->count > 1) print_list(printer, "[", &(Type){.arguments = type->arguments + 1}, type->count - 1, "]");
 }
 
-static void print_source(const Printer *printer, NodeId node) {
-  Text text = span_text(node_span(printer->context->module->syntax, node));
-  buffer_bytes(printer->out, text.bytes, text.length);
-}
-
 static void print(const Printer *printer, TypeId id) {
   static const char *const MODES[] = {"", "own ", "ref ", "mut "};
   const Program *program = printer->program;
@@ -109,7 +104,16 @@ static void print(const Printer *printer, TypeId id) {
   case TYPE_REFERENCE:
   case TYPE_MODE: print_list(printer, MODES[type->value], type, 1, ""); break;
   case TYPE_FUNCTION: print_function(printer, id); break;
-  case TYPE_SIZE: print_source(printer, type->value); break;
+  case TYPE_SIZE:
+  case TYPE_TERM:
+  case TYPE_OPERATION:
+  case TYPE_MEMBER:
+  case TYPE_BINDER:
+  case TYPE_KNOWN: print_term(&(TermPrinter){out, program, printer->context}, id, LOOSEST); break;
+  case TYPE_PART:
+    print_list(printer, "", type, 1, "");
+    buffer_format(out, ".%u", type->value);
+    break;
   case TYPE_OPEN_RECORD: print_open_record(printer, type); break;
   case TYPE_ROW_EXCEPT:
   case TYPE_ORIGIN:
@@ -132,7 +136,7 @@ static void print(const Printer *printer, TypeId id) {
     break;
   case TYPE_REFINED:
     print_list(printer, "", type, 1, " where (");
-    print_source(printer, type->value);
+    print(printer, type->arguments[1]);
     buffer_byte(out, ')');
     break;
   case TYPE_PARAMETER: {
@@ -178,9 +182,10 @@ void print_types(Buffer *out, Program *program) {
     if (definition->module != program->root) continue;
     Solved solved = {program, *body};
     print_entry(out, &solved, definition->kind == DEFINITION_FUNCTION ? "fn " : "const ", definition->name,
-                definition->type);
+                definition->refined ? definition->refined : definition->type);
     vector_for (local, &(*body)->locals) {
-      if ((*local)->name) print_entry(out, &solved, "  ", (*local)->name, (*local)->type);
+      if ((*local)->name)
+        print_entry(out, &solved, "  ", (*local)->name, (*local)->refined ? (*local)->refined : (*local)->type);
     }
   }
 }

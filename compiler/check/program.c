@@ -8,7 +8,8 @@ Checker checker_for(Program *program, Definition *definition) {
                    .types = &program->types,
                    .module = definition->module,
                    .syntax = definition->module->syntax,
-                   .definition = definition};
+                   .definition = definition,
+                   .unsettled_contents = HAS_VARIABLE};
 }
 
 static NodeId first_top_level_statement(const Syntax *syntax) {
@@ -77,6 +78,7 @@ static void check_module(Program *program, Module *module) {
   if (program->analysis->has_host_functions) check_host_calls(program, first_body);
   if (module->has_tests) check_tests(program, first_body);
   check_ownership(program, module, first_body);
+  prove_bodies(program, first_body);
   Definition file = {.module = module};
   Checker c = checker_for(program, &file);
   warn_of_unused_imports(&c);

@@ -1,11 +1,6 @@
 // From the syntax of a type or a row to what it means.
 #include "check/checker.h"
 
-static TypeId reject_type(Checker *c, NodeId node, const char *construct) {
-  reject_construct(c, span_of(c, node), construct);
-  return ERROR_TYPE;
-}
-
 bool has_argument_count(Checker *c, NodeId node, uint32_t wanted) {
   uint32_t given = child_count(c, node) - 1;
   if (given == wanted) return true;
@@ -50,13 +45,16 @@ static TypeId resolve_constructor(Checker *c, NodeId node, uint32_t arity) {
   if (type == ERROR_TYPE || (type == NO_TYPE && !definition)) return ERROR_TYPE;
   if (definition && (definition->kind != DEFINITION_ALIAS || definition->node == NO_NODE))
     type = constructor_applied(c->types, definition->type);
-  return arity_of(c, type) == arity ? type : report_kind(c, node, arity);
+  return arity_of(c, type) == arity && !(definition && type_has(c->types, definition->type, HAS_SIZE))
+             ? type
+             : report_kind(c, node, arity);
 }
 
 TypeId resolve_argument(Checker *c, NodeId node, Generic generic) {
   if (generic.arity > 0) return resolve_constructor(c, node, generic.arity);
+  if (generic.is_size) return resolve_size_argument(c, node);
   if (generic.is_row) return resolve_effect_name(c, node);
-  TypeId type = resolve_type(c, node);
+  TypeId type = resolve_refined_type(c, node);
   TypeKind kind = type_kind(c->types, type);
   if (!generic.is_fields || kind == TYPE_RECORD || kind == TYPE_OPEN_RECORD || kind == TYPE_ERROR ||
       kind == TYPE_VARIABLE)
@@ -69,7 +67,8 @@ static TypeId apply_own_type(Checker *c, NodeId node, TypeId type) {
   uint32_t arity = arity_of(c, type);
   uint32_t height = c->types->stack.count;
   if (type == ERROR_TYPE) return type;
-  if (generic_of(c, type) && generic_of(c, type)->is_row) return report_kind(c, node, 0);
+  if (generic_of(c, type) && (generic_of(c, type)->is_row || generic_of(c, type)->is_size))
+    return report_kind(c, node, 0);
   if (arity != child_count(c, node) - 1) {
     error_at(c, ERROR_KIND, span_of(c, node), "`%s` takes %u type argument%s, but has %u here", spelling_of(c, node),
              arity, plural(arity), child_count(c, node) - 1);
@@ -78,12 +77,21 @@ static TypeId apply_own_type(Checker *c, NodeId node, TypeId type) {
   if (arity == 0)
     return generic_of(c, type) && generic_of(c, type)->is_fields ? type_finish_record(c->types, height, type) : type;
   type_push(c->types, type);
-  for (uint32_t i = 1; i <= arity; i++) type_push(c->types, resolve_type(c, child(c, node, i)));
+  for (uint32_t i = 1; i <= arity; i++) type_push(c->types, resolve_refined_type(c, child(c, node, i)));
   return type_finish_normal(c->types, height, TYPE_APPLY, 0);
+}
+
+// A constructor with a result type may use variables that it does not declare. A longer name is more likely a mistake.
+static bool is_implicit_variable(Checker *c, NodeId node) {
+  enum { LONGEST_NAME = 2 };
+  return c->definition->is_indexed && child_count(c, node) == 1 && child(c, node, 0) == NO_NODE &&
+         strlen(spelling_of(c, node)) <= LONGEST_NAME && !find_definition(c, NAMESPACE_TYPE, symbol_of(c, node));
 }
 
 static TypeId resolve_named_type(Checker *c, NodeId node) {
   TypeId own = resolve_own_type(c, node);
+  if (own == NO_TYPE && is_implicit_variable(c, node))
+    own = add_implicit_generic(c, (Generic){.name = symbol_of(c, node)});
   if (own != NO_TYPE) return apply_own_type(c, node, own);
   Definition *definition = resolve_type_name(c, node);
   if (!definition || definition->type == ERROR_TYPE) return ERROR_TYPE;
@@ -97,22 +105,20 @@ static TypeId resolve_named_type(Checker *c, NodeId node) {
              "an effect goes in a row, as in `fn f() -> Int / %s`", spelling_of(c, node));
     return ERROR_TYPE;
   }
-  if (type_kind(c->types, definition->type) == TYPE_REFINED && !c->module->is_library) {
-    return reject_type(c, node, "refinement types, `Nat` among them,");
-  }
   return apply_definition(c, node, definition);
 }
 
 TypeId apply_definition(Checker *c, NodeId node, const Definition *definition) {
   uint32_t count = definition->generics.count;
   if (!has_argument_count(c, node, count)) return ERROR_TYPE;
-  if (count == 0) return definition->type;
+  TypeId type = definition->refined ? definition->refined : definition->type;
+  if (count == 0) return type;
   TypeId *arguments = arena_array(c->arena, TypeId, count);
   for (uint32_t i = 0; i < count; i++) {
     if (!definition->generics.items[i].name) return ERROR_TYPE;
     arguments[i] = resolve_argument(c, child(c, node, i + 1), definition->generics.items[i]);
   }
-  return instantiate_type(c->program, definition->type, arguments);
+  return instantiate_type(c->program, type, arguments);
 }
 
 bool is_repeated_field(Checker *c, Map *seen, NodeId field) {
@@ -156,7 +162,7 @@ static TypeId resolve_record_type(Checker *c, NodeId node) {
       if (tail != NO_TYPE) error_at(c, ERROR_MISPLACED, span_of(c, field), "a record has only one row of other fields");
       tail = resolve_tail(c, field);
     } else if (!is_repeated_field(c, &seen, field)) {
-      TypeId type = fill_rows(c, resolve_type(c, child(c, field, 0)), ROWS_ARE_IO);
+      TypeId type = fill_rows(c, resolve_declared_type(c, field, child(c, field, 0)), ROWS_ARE_IO);
       if (is_written_own(c, field))
         add_help(error_at(c, ERROR_MISPLACED, span_of(c, field), "only a declared type can have an `own` field"),
                  "declare this record as a struct");
@@ -184,29 +190,47 @@ TypeId with_mode(Checker *c, NodeId node, TypeId type) {
                      inner >= MODE_REF ? type_around(c->types, TYPE_REFERENCE, inner, type) : type);
 }
 
-TypeId resolve_parameter_type(Checker *c, NodeId node) {
-  if (kind_of(c, node) == NODE_FIELD) node = child(c, node, 0);
-  TypeId type = resolve_type(c, node);
+TypeId resolve_parameter_type(Checker *c, NodeId parameter, NodeId node) {
+  TypeId type = resolve_declared_type(c, parameter, node);
   Mode mode = reference_mode(c->types, type);
   if (mode) return type_around(c->types, TYPE_MODE, mode, type_argument(c->types, type, 0));
   return is_written_own(c, node) ? type_around(c->types, TYPE_MODE, MODE_OWN, type) : type;
 }
 
+void enter_signature(Checker *c, Signature *signature, NodeId parameters) {
+  *signature = (Signature){.parameters = parameters, .height = c->types->stack.count, .outer = c->signature};
+  c->signature = signature;
+}
+
+void push_parameter(Checker *c, TypeId type) {
+  type_push(c->types, type);
+  c->signature->known++;
+}
+
+TypeId finish_signature(Checker *c) {
+  const Signature *signature = c->signature;
+  c->signature = signature->outer;
+  return type_finish(c->types, signature->height, TYPE_FUNCTION, signature->first_binder);
+}
+
 // Nothing can tell a function that this type describes what its own function parameters will do, so they may do IO.
 static TypeId resolve_function_type(Checker *c, NodeId node) {
-  uint32_t height = c->types->stack.count;
   NodeId parameters = child(c, node, 0);
+  Signature signature;
+  enter_signature(c, &signature, parameters);
   for (uint32_t i = 0; i < child_count(c, parameters); i++) {
-    type_push(c->types, fill_rows(c, resolve_parameter_type(c, child(c, parameters, i)), ROWS_ARE_IO));
+    NodeId parameter = child(c, parameters, i);
+    NodeId type = kind_of(c, parameter) == NODE_FIELD ? child(c, parameter, 0) : parameter;
+    push_parameter(c, fill_rows(c, resolve_parameter_type(c, parameter, type), ROWS_ARE_IO));
   }
-  type_push(c->types, child(c, node, 1) != NO_NODE ? resolve_type(c, child(c, node, 1)) : UNIT_TYPE);
+  type_push(c->types, child(c, node, 1) != NO_NODE ? resolve_refined_type(c, child(c, node, 1)) : UNIT_TYPE);
   type_push(c->types, child(c, node, 2) != NO_NODE ? resolve_row(c, child(c, node, 2)) : UNWRITTEN_ROW);
-  return type_finish(c->types, height, TYPE_FUNCTION, 0);
+  return finish_signature(c);
 }
 
 static TypeId resolve_tuple_type(Checker *c, NodeId node) {
   uint32_t height = c->types->stack.count;
-  for (uint32_t i = 0; i < child_count(c, node); i++) type_push(c->types, resolve_type(c, child(c, node, i)));
+  for (uint32_t i = 0; i < child_count(c, node); i++) type_push(c->types, resolve_refined_type(c, child(c, node, i)));
   return type_finish(c->types, height, TYPE_TUPLE, 0);
 }
 
@@ -217,27 +241,29 @@ static TypeId resolve_inferred_type(Checker *c, NodeId node) {
   return ERROR_TYPE;
 }
 
-// Nothing proves predicates or compares sizes, so such a type may stand in the prelude but not in a program.
-static TypeId library_only(Checker *c, NodeId node, TypeId type, const char *construct) {
-  return c->module->is_library ? type : reject_type(c, node, construct);
+TypeId refusing_refinements(Checker *c, NodeId node, TypeId type) {
+  if (!type_has(c->types, type, HAS_REFINEMENT)) return type;
+  add_note(error_at(c, ERROR_TYPE_APPLICATION, span_of(c, node), "a refinement cannot stand here; write `%s`",
+                    show_type(c, without_refinements(c->types, type))),
+           "impls, bounds, effects and constructors' results go by the plain type");
+  return without_refinements(c->types, type);
 }
 
-TypeId resolve_type(Checker *c, NodeId node) {
+TypeId resolve_type(Checker *c, NodeId node) { return refusing_refinements(c, node, resolve_refined_type(c, node)); }
+
+TypeId resolve_refined_type(Checker *c, NodeId node) {
   NodeId first = child(c, node, 0);
   switch (kind_of(c, node)) {
   case NODE_TYPE_NAME: return resolve_named_type(c, node);
   case NODE_TYPE_INFERRED: return resolve_inferred_type(c, node);
-  case NODE_TYPE_GROUP: return resolve_type(c, first);
+  case NODE_TYPE_GROUP: return resolve_refined_type(c, first);
   case NODE_TYPE_TUPLE: return resolve_tuple_type(c, node);
-  case NODE_TYPE_ARRAY: return type_around(c->types, TYPE_ARRAY, 0, resolve_type(c, first));
+  case NODE_TYPE_ARRAY: return type_around(c->types, TYPE_ARRAY, 0, resolve_refined_type(c, first));
   case NODE_TYPE_RECORD: return resolve_record_type(c, node);
   case NODE_TYPE_FUNCTION: return resolve_function_type(c, node);
-  case NODE_TYPE_MODE: return reference_to(c, node, resolve_type(c, first));
-  case NODE_TYPE_SIZE: return library_only(c, node, type_leaf(c->types, TYPE_SIZE, first), "sizes in types");
-  case NODE_TYPE_REFINED:
-    return library_only(c, node, type_around(c->types, TYPE_REFINED, child(c, node, 1), resolve_type(c, first)),
-                        "refinement types");
-    CASES_NOT_A_TYPE break;
+  case NODE_TYPE_MODE: return reference_to(c, node, resolve_refined_type(c, first));
+  case NODE_TYPE_SIZE: return report_kind(c, node, 0);
+  case NODE_TYPE_REFINED: return resolve_refinement(c, node); CASES_NOT_A_TYPE break;
   }
   Diagnostic *error = error_at(c, ERROR_MISPLACED, span_of(c, node), "only a parameter or a field has a name");
   add_help(error, "a type with named fields is written in braces");
@@ -273,6 +299,6 @@ TypeId fill_rows(Checker *c, TypeId type, MissingRows meaning) {
 }
 
 // A type written inside a body, or NO_TYPE where none was.
-TypeId resolve_annotation(Checker *c, NodeId node) {
-  return node == NO_NODE ? NO_TYPE : fill_rows(c, resolve_type(c, node), ROWS_ARE_INFERRED);
+TypeId resolve_annotation(Checker *c, NodeId declaration, NodeId node) {
+  return node == NO_NODE ? NO_TYPE : fill_rows(c, resolve_declared_type(c, declaration, node), ROWS_ARE_INFERRED);
 }

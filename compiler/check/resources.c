@@ -28,7 +28,8 @@ static Nature open_type(Survey *survey, TypeId id) {
   const Definition *declared = type_definition(program, id);
   if (declared && type.size <= LARGEST_OPENED_TYPE && survey->reached.count <= MOST_OPENED_TYPES) {
     for (uint32_t tag = 0; tag < constructor_count(program, id); tag++) {
-      for (uint32_t i = 0; i < field_count(program, id, tag); i++) reach(survey, field_at(program, id, tag, i).type);
+      for (uint32_t i = 0; i < field_count(program, id, tag); i++)
+        reach(survey, erased_field_at(program, id, tag, i).type);
     }
     return declared->nature;
   }

@@ -26,11 +26,14 @@ Field field_at(Program *program, TypeId type, uint32_t tag, uint32_t index) {
   const Definition *definition = type_definition(program, type);
   if (definition) {
     Field field = constructor_at(definition, tag)->fields.items[index];
-    return (Field){field.name, instantiate_type(program, field.type, type_at(types, type)->arguments)};
+    const Definition *constructor = constructor_at(definition, tag);
+    const TypeId *generics = constructor->is_indexed ? generics_of_variant(program, program->arena, constructor, type)
+                                                     : type_at(types, type)->arguments;
+    return (Field){.name = field.name, .type = instantiate_type(program, field.type, generics)};
   }
   TypeId part = type_argument(types, type, index);
-  if (type_kind(types, type) == TYPE_TUPLE || type_kind(types, type) == TYPE_REFERENCE) return (Field){0, part};
-  return (Field){type_at(types, part)->value, type_argument(types, part, 0)};
+  if (type_kind(types, type) == TYPE_TUPLE || type_kind(types, type) == TYPE_REFERENCE) return (Field){.type = part};
+  return (Field){.name = type_at(types, part)->value, .type = type_argument(types, part, 0)};
 }
 
 uint32_t find_field(const Program *program, TypeId type, Symbol name) {

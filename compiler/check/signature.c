@@ -37,7 +37,7 @@ static TypeId plain_self(Checker *c, NodeId parameter) {
 TypeId resolve_parameter(Checker *c, NodeId parameter) {
   NodeId annotation = child(c, parameter, PARAMETER_TYPE);
 
-  if (annotation != NO_NODE) return with_mode(c, parameter, resolve_parameter_type(c, annotation));
+  if (annotation != NO_NODE) return with_mode(c, parameter, resolve_parameter_type(c, parameter, annotation));
   NodeId pattern = child(c, parameter, PARAMETER_PATTERN);
   bool is_self = kind_of(c, pattern) == NODE_PATTERN_BINDING && symbol_of(c, pattern) == WORD_SELF;
   if (is_self && !c->body && c->definition->parent && c->definition->parent->self_type)
@@ -100,29 +100,30 @@ static TypeId resolve_function(Checker *c, NodeId node) {
   const Definition *owner = c->definition->parent;
   bool is_of_effect = owner && owner->kind == DEFINITION_EFFECT;
   resolve_generics(c, child(c, node, FUNCTION_WHERE));
-  uint32_t height = c->types->stack.count;
   NodeId parameters = child(c, node, FUNCTION_PARAMETERS);
+  Signature signature;
+  enter_signature(c, &signature, parameters);
   for (uint32_t i = 0; i < child_count(c, parameters); i++) {
     NodeId parameter = child(c, parameters, i);
     if (child(c, node, FUNCTION_BODY) == NO_NODE) read_quantity(c, child(c, parameter, PARAMETER_ATTRIBUTES), NO_NODE);
-    type_push(c->types, fill_rows(c, vetted(c, parameter, resolve_parameter(c, parameter)),
-                                  is_of_effect ? ROWS_ARE_IO : ROWS_ARE_GENERIC));
+    push_parameter(c, fill_rows(c, vetted(c, parameter, resolve_parameter(c, parameter)),
+                                is_of_effect ? ROWS_ARE_IO : ROWS_ARE_GENERIC));
   }
   NodeId result = child(c, node, FUNCTION_RESULT);
-  TypeId returned = result != NO_NODE ? vetted(c, result, resolve_type(c, result)) : UNIT_TYPE;
+  TypeId returned = result != NO_NODE ? vetted(c, result, resolve_refined_type(c, result)) : UNIT_TYPE;
   // A row may declare a variable, and a slot has to know them all.
   if (!is_of_effect) c->definition->written_row = written_row(c);
   // No one body decides what a trait's method returns.
   MissingRows meaning = owner && (owner->kind != DEFINITION_IMPL || owner->parent) ? ROWS_ARE_IO : ROWS_ARE_SLOTS;
   type_push(c->types, fill_rows(c, returned, meaning));
   type_push(c->types, is_of_effect ? row_of_operation(c) : resolve_function_row(c));
-  return type_finish(c->types, height, TYPE_FUNCTION, 0);
+  return finish_signature(c);
 }
 
 static TypeId resolve_constant(Checker *c, NodeId node) {
   NodeId annotation = child(c, node, CONST_TYPE);
   if (annotation != NO_NODE) {
-    TypeId type = without_misplaced_references(c, annotation, resolve_type(c, annotation), "in a global");
+    TypeId type = without_misplaced_references(c, annotation, resolve_refined_type(c, annotation), "in a global");
     return fill_rows(c, type, c->definition->is_mutable ? ROWS_ARE_IO : ROWS_ARE_SLOTS);
   }
   Diagnostic *error = error_at(c, ERROR_ANNOTATION_NEEDED, name_span(c, node), "this constant needs a type");
@@ -141,7 +142,7 @@ static TypeId resolve_alias(Checker *c, NodeId node) {
   if (++c->analysis->alias_depth > LIMIT_NESTING) {
     c->types->hit_limit = true;
   } else {
-    type = resolve_type(c, child(c, node, ITEM_CONTENTS));
+    type = (alias->parent ? resolve_type : resolve_refined_type)(c, child(c, node, ITEM_CONTENTS));
   }
   c->analysis->alias_depth--;
   alias->is_own_alias = is_written_own(c, child(c, node, ITEM_CONTENTS));
@@ -181,6 +182,8 @@ void resolve_definition(Program *program, Definition *definition) {
   case DEFINITION_VARIANT:
   case DEFINITION_BROKEN: break;
   }
+  if (type_has(c->types, definition->type, HAS_REFINEMENT)) definition->refined = definition->type;
+  definition->type = without_refinements(c->types, definition->type);
   definition->is_resolving = false;
   definition->is_resolved = true;
   report_large_type(c, definition->node);
@@ -194,27 +197,41 @@ static void add_fields(Checker *c, Definition *owner, NodeId list) {
     NodeId node = child(c, list, i);
     bool is_named = kind_of(c, node) == NODE_FIELD;
     if (is_named && is_repeated_field(c, &seen, node)) continue;
-    Field field = {is_named ? symbol_of(c, node) : 0, resolve_type(c, is_named ? child(c, node, 0) : node)};
-    field.type =
-        fill_rows(c, without_misplaced_references(c, node, field.type, "in a declared type's field"), ROWS_ARE_IO);
-    if (is_written_own(c, node)) mark_resource(c->program, c->definition, 0);
+    TypeId type = resolve_declared_type(c, node, is_named ? child(c, node, 0) : node);
+    type = fill_rows(c, without_misplaced_references(c, node, type, "in a declared type's field"), ROWS_ARE_IO);
+    Field field = {is_named ? symbol_of(c, node) : 0, without_refinements(c->types, type), type};
+    Definition *whole = owner->kind == DEFINITION_VARIANT ? owner->parent : owner;
+    c->analysis->has_refined_fields |= whole->has_refined_fields |= field.type != type;
+    if (is_written_own(c, node)) mark_resource(c->program, whole, 0);
     vector_push(c->arena, &owner->fields, field);
     if (is_named) *map_slot(c->arena, &c->program->members, pair_key(owner->id, field.name)) = owner->fields.count;
   }
 }
 
+static void resolve_variant(Checker *c, Definition *variant) {
+  NodeId result = child(c, variant->node, 1);
+  Checker inside = checker_for(c->program, result != NO_NODE ? variant : c->definition);
+  if (result != NO_NODE) {
+    variant->is_indexed = variant->parent->has_refined_fields = true;
+    vector_assign(c->arena, &variant->generics, &variant->parent->generics);
+  }
+  add_fields(&inside, variant, child(c, variant->node, 0));
+  if (result != NO_NODE) resolve_result_of_variant(&inside, result);
+}
+
 // Fields are apart from the rest of a type's signature, so that types may mention each other in any order.
 void resolve_fields(Program *program, Definition *definition) {
   resolve_definition(program, definition);
-  if (is_host_type(definition)) return;
+  if (is_host_type(definition) || definition->has_fields) return;
+  definition->has_fields = true;
   Checker c = checker_for(program, definition);
   NodeId fields = fields_of_struct(&c, definition->node);
   if (fields != child(&c, definition->node, ITEM_CONTENTS)) mark_resource(program, definition, 0);
   if (definition->kind == DEFINITION_STRUCT) add_fields(&c, definition, fields);
-  vector_for (variant, &definition->members) {
-    NodeId result = child(&c, (*variant)->node, 1);
-    add_fields(&c, *variant, child(&c, (*variant)->node, 0));
-    if (result != NO_NODE) reject_construct(&c, span_of(&c, result), "constructors with a result type");
-  }
+  vector_for (variant, &definition->members) resolve_variant(&c, *variant);
   report_large_type(&c, definition->node);
+}
+
+void require_fields(Checker *c, TypeId type) {
+  if (type_definition(c->program, type)) resolve_fields(c->program, type_definition(c->program, type));
 }

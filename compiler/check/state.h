@@ -24,6 +24,39 @@ typedef struct {
   NodeId node;
 } Conversion;
 
+typedef enum { CLAIM_ZERO, CLAIM_NATURAL, CLAIM_TYPE } ClaimKind;
+
+// What has to be proved where an expression ends: something of a size, or that the value has the type `expected`.
+typedef struct {
+  ClaimKind kind;
+  NodeId node;
+  TypeId size;
+  TypeId actual, expected;
+  const Expression *place;
+} Claim;
+
+typedef struct {
+  TypeId rigid;
+  NodeId pattern;
+  uint32_t first_local;     // that is declared after it
+  const Expression *lambda; // the innermost around it
+} HiddenSize;
+
+// A name that a predicate mentions.
+typedef struct {
+  Symbol name;
+  const Local *local; // NULL for a parameter in a signature
+} Binder;
+
+// How the user wrote a value, and the precedence of that.
+typedef struct {
+  const char *text;
+  int level;
+} Spelling;
+
+// How an argument compares with one of its caller's parameters.
+typedef enum { UNRELATED, NO_LARGER, SMALLER } Descent;
+
 typedef enum { BODY_WAITING, BODY_BEING_CHECKED, BODY_CHECKED } Progress;
 
 // What a body leaves to be settled once all bodies have their types: it depends on the bodies of its callees.
@@ -41,12 +74,17 @@ typedef struct Body {
   Vector(Flow) row_limits; // what its function parameters and its bounds' methods must keep to
   Map adopted_limits;      // by reference: how many of the callee's are among the flows
   Vector(const Expression *) handles;
-  Indices assumptions;   // the bounds of the operations that it has arms for
-  Indices early_callees; // if it was checked out of turn
-  uint8_t progress;      // a Progress
+  Vector(Claim) claims;
+  Vector(HiddenSize) hidden_sizes;
+  Map descents; // of a total function, by call: one more than where its table starts in the next
+  Vector(uint8_t) descent_tables;
+  bool is_refined, has_been_proved; // the first if it has to be, since it meets refinements or sizes
+  Indices assumptions;              // the bounds of the operations that it has arms for
+  Indices early_callees;            // if it was checked out of turn
+  uint8_t progress;                 // a Progress
   bool is_learned, is_early, has_try, lends;
   bool is_flawed;                    // its tree may have gaps
-  uint8_t contents;                  // of all its types
+  uint16_t contents;                 // of all its types
   bool is_tracked;                   // it may break the rules of ownership even without resources
   bool leaves_handler;               // a jump does. Any handler in it may be in the way, by standing around a `resume`.
   bool needs_plan, breaks_ownership; // with its type parameters taken for plain values
@@ -106,6 +144,9 @@ typedef struct Analysis {
   Module *library[MOST_LIBRARY_MODULES];
   Vector(RowSlot) row_slots;
   Vector(Generic) rigids;
+  Vector(Binder) binders; // from 1
+  bool has_refined_fields;
+  const Spelling *spellings; // by TYPE_KNOWN, while a proof explains itself
   Vector(Resumption) resumptions;
   bool has_generic_effects, has_row_limits;
   // While effect_arguments.c works out rows early:
@@ -153,7 +194,7 @@ typedef struct Frame {
   Callable *code;
   Map captured;                // by local
   Vector(Expression *) copies; // the `let`s that must come before the lambda
-  uint32_t depth;
+  uint32_t depth, first_hidden_size;
   TypeId result, row;
   Loop *loop;
   Boundary *boundary;
@@ -163,6 +204,19 @@ typedef struct Frame {
   bool is_suspended;      // this point is in its handled expression
   bool has_return;
 } Frame;
+
+// The parameters that are being resolved, which the predicates of later ones and of the result may mention.
+typedef struct Signature {
+  NodeId parameters;
+  uint32_t known, height; // so many of them have their types, on the stack from there
+  uint32_t first_binder;
+  struct Signature *outer;
+} Signature;
+
+typedef struct {
+  Symbol name;
+  NodeId type;
+} Declared;
 
 typedef struct Checker {
   Program *program;
@@ -174,10 +228,15 @@ typedef struct Checker {
   Definition *definition;
   Body *body; // NULL while resolving a signature
   Frame *frame;
-  bool diverges;           // no path reaches the current point
-  uint32_t flaw_count;     // errors met in this body, reported or not
-  uint32_t harmless_flaws; // those among them that leave the tree whole
-  uint8_t contents;        // of all the types in the body
+  bool diverges;               // no path reaches the current point
+  uint32_t flaw_count;         // errors met in this body, reported or not
+  uint32_t harmless_flaws;     // those among them that leave the tree whole
+  uint16_t contents;           // of all the types in the body
+  uint16_t unsettled_contents; // what makes a type worth settling
+  Equalities equalities;       // that the arms around this point have taught
+  bool has_older_questions;    // postponed from outside them, where they do not hold
+  Signature *signature;
+  Declared declared; // whose type is being resolved
 } Checker;
 
 static inline NodeId child(const Checker *c, NodeId node, uint32_t index) { return node_child(c->syntax, node, index); }
@@ -196,3 +255,9 @@ static inline bool is_spelled(const Checker *c, NodeId node, const char *word) {
   return text_equal(span_text(name_span(c, node)), text_of(word));
 }
 static inline const char *plural(uint32_t count) { return count == 1 ? "" : "s"; }
+static inline uint32_t operator_before(const Checker *c, NodeId operand) {
+  return node_at(c->syntax, operand)->first_token - 1;
+}
+static inline Binder binder_at(const Program *program, uint32_t index) {
+  return program->analysis->binders.items[index - 1];
+}

@@ -14,10 +14,15 @@ TypeId constructor_applied(Types *types, TypeId id) {
 bool matches_pattern(Types *types, TypeId pattern, TypeId type, TypeId *generics) {
   Type wanted = *type_at(types, pattern);
   Type given = *type_at(types, type);
+  if (wanted.kind == TYPE_SIZE) {
+    const Type *atom = type_at(types, atom_of_size(types, pattern));
+    if (generics && atom->kind == TYPE_PARAMETER) generics[atom->value] = type;
+    return true;
+  }
   if (wanted.kind == TYPE_PARAMETER && generics) {
     TypeId *known = &generics[wanted.value];
     if (*known == NO_TYPE) *known = type;
-    return type_erase(types, *known) == type_erase(types, type) || type_has(types, type, HAS_VARIABLE) ||
+    return without_rows(types, *known) == without_rows(types, type) || type_has(types, type, HAS_VARIABLE) ||
            type_has(types, *known, HAS_VARIABLE);
   }
   if (given.kind == TYPE_VARIABLE || given.kind == TYPE_ERROR) return true;

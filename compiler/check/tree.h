@@ -14,6 +14,7 @@ typedef struct {
   Symbol name; // none for one that the compiler made
   TypeId type;
   NodeId node;
+  TypeId refined;        // the type as it is written, if it has refinements
   uint32_t index;        // within its body, lambdas included
   uint32_t lambda_depth; // how many lambdas enclose its declaration
   uint32_t last_mention; // the token after it
@@ -28,6 +29,7 @@ typedef Vector(Local *) Locals;
 // A named function's code, or a lambda's.
 typedef struct {
   Locals parameters, captures;
+  TypeId refined; // of a lambda that has refinements written: its type, with ERROR_TYPE for each part that is not
   Expression *body;
 } Callable;
 
@@ -72,22 +74,31 @@ struct Decision {
   uint32_t subject;
   Vector(Case) cases; // in order, and apart
   uint32_t arm;
+  bool may_fail; // by a guard or a constant
   const Binding *bindings;
   Decision *otherwise; // if no case fits, or a guard or constant fails; NULL if that cannot happen
 };
 
 typedef struct {
+  TypeId left, right;
+} Equality;
+
+typedef Vector(Equality) Equalities;
+
+typedef struct {
   struct Pattern *pattern;
   Locals locals;
   Expression *guard, *body;
-  uint32_t choices; // how many decisions choose it
-  bool is_implied;  // and so no loss if none does
+  Equalities equalities; // of types, which its constructors teach. An instance in which one is false omits the arm.
+  uint32_t choices;      // how many decisions choose it
+  bool is_implied;       // and so no loss if none does
 } Arm;
 
 typedef struct {
   Vector(Arm) arms;
   Vector(Subject) subjects;
   Decision *decision;
+  bool has_gaps; // which have to be proved impossible
 } Match;
 
 typedef enum {
@@ -177,7 +188,8 @@ typedef enum {
 struct Expression {
   uint8_t kind;      // an ExpressionKind
   uint8_t operation; // a TokenKind: the operator, where there is one; a dot, in a call that lends its receiver last
-  uint16_t variant;  // the constructor that a field belongs to, where a pattern has found an enum to have that one
+  uint16_t is_proved : 1; // its check cannot fail
+  uint16_t variant : 15;  // the constructor that a field belongs to, where a pattern has found an enum to have that one
   TypeId type;
   NodeId node;
   uint32_t site; // the offset of the token at which a panic is reported, or of the last one in a block
@@ -187,7 +199,10 @@ struct Expression {
       Symbol name;
       uint32_t position;
     };
-    uint32_t tag;
+    struct {
+      uint32_t tag;
+      TypeId *tag_generics; // of an indexed constructor
+    };
     Symbol *names;
     Local *local;
     Instance instance;
@@ -233,3 +248,7 @@ static inline uint32_t last_of_block(const Expression *block) {
   ExpressionKind before = adds_nothing ? block->operands[block->count - 2]->kind : EXPRESSION_ERROR;
   return block->count - 1 - (adds_nothing && before != EXPRESSION_LET && before != EXPRESSION_DESTRUCTURE);
 }
+
+// children.c: operands, arms, and the bodies of lambdas.
+typedef void Visitor(void *context, const Expression *expression);
+void for_each_child(const Expression *expression, Visitor *visit, void *context);

@@ -17,14 +17,13 @@ static TypeId refuse(Types *types) {
 }
 
 static TypeId add_type(Types *types, Type type) {
-  type.contents = type.kind == TYPE_ERROR        ? HAS_ERROR
-                  : type.kind == TYPE_VARIABLE   ? HAS_VARIABLE
-                  : type.kind == TYPE_PARAMETER  ? HAS_PARAMETER
-                  : type.kind == TYPE_FUNCTION   ? HAS_FUNCTION
-                  : type.kind == TYPE_PROJECTION ? HAS_PROJECTION
-                  : type.kind == TYPE_REFERENCE  ? HAS_REFERENCE
-                  : type.kind == TYPE_RIGID      ? HAS_RIGID
-                                                 : 0;
+  static const uint16_t CONTENTS[TYPE_ROW_UNWRITTEN + 1] = {
+      [TYPE_ERROR] = HAS_ERROR,           [TYPE_VARIABLE] = HAS_VARIABLE,
+      [TYPE_PARAMETER] = HAS_PARAMETER,   [TYPE_FUNCTION] = HAS_FUNCTION,
+      [TYPE_PROJECTION] = HAS_PROJECTION, [TYPE_REFERENCE] = HAS_REFERENCE,
+      [TYPE_RIGID] = HAS_RIGID,           [TYPE_SIZE] = HAS_SIZE,
+      [TYPE_REFINED] = HAS_REFINEMENT,    [TYPE_BINDER] = HAS_BINDER};
+  type.contents = CONTENTS[type.kind] | (type.kind == TYPE_FUNCTION && type.value > 0 ? HAS_REFINEMENT : 0);
   type.size = 1;
   for (uint32_t i = 0; i < type.count; i++) {
     const Type *argument = type_at(types, type.arguments[i]);
@@ -104,7 +103,7 @@ TypeId function_with_row(Types *types, TypeId function, TypeId row) {
   uint32_t height = types->stack.count;
   for (uint32_t i = 0; i <= function_arity(types, function); i++) type_push(types, type_argument(types, function, i));
   type_push(types, row);
-  return type_finish(types, height, TYPE_FUNCTION, 0);
+  return type_finish(types, height, TYPE_FUNCTION, type_at(types, function)->value);
 }
 
 static TypeId erase_function(void *context, TypeId type) {
@@ -119,4 +118,38 @@ static TypeId erase_function(void *context, TypeId type) {
   return type_finish(types, height, TYPE_FUNCTION, 0);
 }
 
-TypeId type_erase(Types *types, TypeId type) { return type_map(types, type, HAS_FUNCTION, erase_function, types); }
+TypeId without_rows(Types *types, TypeId type) { return type_map(types, type, HAS_FUNCTION, erase_function, types); }
+
+static TypeId erase_size(void *context, TypeId type) {
+  return type_kind(context, type) == TYPE_SIZE ? ERASED_SIZE : type;
+}
+
+TypeId erase_sizes(Types *types, TypeId type) { return type_map(types, type, HAS_SIZE, erase_size, types); }
+
+static TypeId erase_refinement(void *context, TypeId id) {
+  Type type = *type_at(context, id);
+  if (type.kind == TYPE_FUNCTION) return type_intern(context, TYPE_FUNCTION, 0, type.arguments, type.count);
+  return type.kind == TYPE_REFINED ? type.arguments[0] : id;
+}
+
+TypeId erase_refinements(Types *types, TypeId type) {
+  return type_map(types, type, HAS_REFINEMENT, erase_refinement, types);
+}
+
+bool type_mentions(const Types *types, TypeId id, TypeId part) {
+  const Type *type = type_at(types, id);
+  bool does = id == part;
+  for (uint32_t i = 0; i < type->count && !does; i++) does = type_mentions(types, type->arguments[i], part);
+  return does;
+}
+
+bool may_be_equal(const Types *types, TypeId a, TypeId b) {
+  const Type *left = type_at(types, without_mode(types, a));
+  const Type *right = type_at(types, without_mode(types, b));
+  if (a == b || is_abstract(left->kind) || is_abstract(right->kind) || left->kind == TYPE_SIZE ||
+      right->kind == TYPE_SIZE || is_row(types, a))
+    return true;
+  bool may = left->kind == right->kind && left->value == right->value && left->count == right->count;
+  for (uint32_t i = 0; i < left->count && may; i++) may = may_be_equal(types, left->arguments[i], right->arguments[i]);
+  return may;
+}

@@ -19,20 +19,27 @@ typedef enum {
   TYPE_RECORD,      // field..., in alphabetical order
   TYPE_FIELD,       // <name> type
   TYPE_NAMED,       // <definition> argument...
-  TYPE_FUNCTION,    // parameter... result row
+  TYPE_FUNCTION,    // <the binder of its first parameter, if a predicate mentions any> parameter... result row
   TYPE_MODE,        // <Mode> type: a parameter that is not passed by value
   TYPE_REFERENCE,   // <Mode> type: a reference that is kept as a value
-  TYPE_SIZE,        // <the expression's node>
-  TYPE_REFINED,     // <the predicate's node> type
+  TYPE_SIZE,        // term...: their sum
+  TYPE_TERM,        // <its factor, among the numbers> atom...: their product
+  TYPE_PART,        // <index> whole shape: that argument of the whole, once it is known to have the shape
   TYPE_PARAMETER,   // <index among the generics of the enclosing definition>
-  TYPE_RIGID,       // <index among all such>: an operation's type parameter, as its arm sees it
+  TYPE_RIGID,       // <index among all such>: an operation's type parameter as its arm sees it, or a hidden size
   TYPE_RESUMPTION,  // <index among all such>: of the variable behind `resume`
   TYPE_CONSTRUCTOR, // <definition, or 0 for arrays>: a generic type without its arguments
   TYPE_PROJECTION,  // <the trait's associated type> the trait's generics...
   TYPE_ORIGIN,      // struct: the tail of a record that was made from it, and is it again once its fields are the same
   TYPE_BOUND,       // <trait> Self argument...: not a type, but a claim about one
   TYPE_NEED,        // <Need> type: likewise
-  // These three may change their kind once a variable is bound.
+  // Inference never sees a refinement. Signatures, fields and annotations keep theirs beside their plain types.
+  TYPE_REFINED,     // type predicate
+  TYPE_OPERATION,   // <TokenKind> operand...: in a predicate, like the next three
+  TYPE_MEMBER,      // <key> whole
+  TYPE_BINDER,      // <index among all such>: the refined value, a parameter or a variable
+  TYPE_KNOWN,       // <index within its proof>: the value that one of those had
+                    // These three may change their kind once a variable is bound.
   TYPE_VARIABLE,    // <index within the body being checked>
   TYPE_OPEN_RECORD, // field... tail
   TYPE_APPLY,       // constructor argument...
@@ -61,6 +68,7 @@ enum {
   PURE_ROW,
   IO_ROW,
   UNWRITTEN_ROW,
+  ERASED_SIZE = UNIT_TYPE,
 };
 
 typedef enum { MODE_VALUE, MODE_OWN, MODE_REF, MODE_MUT } Mode;
@@ -74,11 +82,14 @@ typedef enum {
   HAS_PROJECTION = 16,
   HAS_REFERENCE = 32,
   HAS_RIGID = 64,
+  HAS_SIZE = 128,
+  HAS_REFINEMENT = 256,
+  HAS_BINDER = 512,
 } TypeContents;
 
 typedef struct {
-  uint8_t kind;     // a TypeKind
-  uint8_t contents; // a set of TypeContents
+  uint16_t kind : 6;      // a TypeKind
+  uint16_t contents : 10; // a set of TypeContents
   uint16_t depth;
   uint32_t size; // the number of nodes, written out as a tree
   uint32_t value;
@@ -93,7 +104,8 @@ typedef struct {
   TypeId (*fields_of)(void *context, TypeId type);
   void *context;
   Vector(Type) all;
-  Map by_hash;
+  Map by_hash, number_indices;
+  Vector(int64_t) numbers;
   Indices stack; // the arguments of types under construction
   uint32_t walk_depth;
   bool hit_limit;       // a type was too large and became ERROR_TYPE; whoever reports that clears this
@@ -138,8 +150,48 @@ typedef TypeId TypeChange(void *context, TypeId type);
 TypeId type_map(Types *types, TypeId type, TypeContents contents, TypeChange *change, void *context);
 
 TypeId type_substitute(Types *types, TypeId type, const TypeId *generics);
-// Keeps only what a value's representation depends on: no rows, and no modes but `mut`.
-TypeId type_erase(Types *types, TypeId type);
+bool type_mentions(const Types *types, TypeId type, TypeId part);
+// Nor has it any mode but `mut`.
+TypeId without_rows(Types *types, TypeId type);
+TypeId erase_sizes(Types *types, TypeId type);
+static inline TypeId without_sizes(Types *types, TypeId type) {
+  return type_has(types, type, HAS_SIZE) ? erase_sizes(types, type) : type;
+}
+TypeId erase_refinements(Types *types, TypeId type);
+static inline TypeId without_refinements(Types *types, TypeId type) {
+  return type_has(types, type, HAS_REFINEMENT) ? erase_refinements(types, type) : type;
+}
+// Keeps only what a value's representation depends on.
+static inline TypeId type_erase(Types *types, TypeId type) { return without_sizes(types, without_rows(types, type)); }
+// Whether more has to be known to tell what kind of type it is.
+static inline bool is_abstract(TypeKind kind) {
+  return kind == TYPE_PARAMETER || kind == TYPE_RIGID || kind == TYPE_PART || kind == TYPE_PROJECTION ||
+         kind == TYPE_VARIABLE || kind == TYPE_APPLY || kind == TYPE_OPEN_RECORD || kind == TYPE_ERROR;
+}
+// False if no choice of generics and sizes could make them so.
+bool may_be_equal(const Types *types, TypeId a, TypeId b);
+
+// sizes.c. An atom is a parameter, a variable or a hidden size. Past the limits, the result is ERROR_TYPE.
+TypeId size_number(Types *types, int64_t number);
+TypeId as_size(Types *types, TypeId type);
+TypeId size_add(Types *types, TypeId left, TypeId right);
+TypeId size_subtract(Types *types, TypeId left, TypeId right);
+TypeId size_multiply(Types *types, TypeId left, TypeId right);
+int64_t factor_of_term(const Types *types, TypeId term);
+bool is_number(const Types *types, TypeId size, int64_t *number);
+bool is_plainly_natural(const Types *types, TypeId size);
+// These two give NO_TYPE if there is none: the atom that the size is, and the value of one that makes a size zero.
+TypeId atom_of_size(const Types *types, TypeId size);
+TypeId solve_size(Types *types, TypeId zero, TypeId atom);
+TypeId type_finish_size(Types *types, uint32_t height, TypeKind kind, uint32_t value);
+
+// What a TYPE_MEMBER is of its whole: a named field, a field by position, or the length.
+enum { SELF_BINDER = 0, LENGTH_KEY = 0 };
+// Marks a TYPE_OPERATION that compares two Bools.
+enum { ON_TRUTHS = 256 };
+static inline uint32_t member_key(Symbol name, uint32_t position) { return name ? name << 1 : position << 1 | 1; }
+static inline Symbol name_of_key(uint32_t key) { return key & 1 ? 0 : key >> 1; }
+static inline uint32_t position_of_key(uint32_t key) { return key >> 1; }
 
 static inline uint32_t function_arity(const Types *types, TypeId function) {
   return type_at(types, function)->count - 2;

@@ -21,6 +21,7 @@ TypeId *fresh_generics(Checker *c, const Definition *definition) {
   TypeId *generics = arena_array(c->arena, TypeId, definition->generics.count);
   for (uint32_t i = 0; i < definition->generics.count; i++) {
     generics[i] = definition->generics.items[i].is_row ? fresh_row(c) : fresh_variable(c);
+    if (definition->generics.items[i].is_size) generics[i] = as_size(c->types, generics[i]);
   }
   return generics;
 }
@@ -29,25 +30,34 @@ static TypeId *binding_of(Checker *c, TypeId variable) {
   return &c->analysis->bindings.items[type_at(c->types, variable)->value];
 }
 
-static void set_binding(Checker *c, TypeId variable, TypeId type) {
+void set_binding(Checker *c, TypeId variable, TypeId type) {
   vector_push(c->arena, &c->analysis->trail, variable);
   vector_push(c->arena, &c->analysis->trail, *binding_of(c, variable));
   *binding_of(c, variable) = type;
 }
+
+static TypeId with_variables_settled(Checker *c, TypeId type);
 
 // Remembering the result keeps a type that shares its parts through variables from being walked once per path.
 static TypeId settle_variable(void *context, TypeId type) {
   Checker *c = context;
   if (type_kind(c->types, type) != TYPE_VARIABLE) return type;
   TypeId bound = followed(c, type);
-  if (type_kind(c->types, bound) != TYPE_VARIABLE) bound = settled(c, bound);
+  if (type_kind(c->types, bound) != TYPE_VARIABLE) bound = with_variables_settled(c, bound);
   if (bound != type && bound != *binding_of(c, type)) set_binding(c, type, bound);
   return bound;
 }
 
-TypeId settled(Checker *c, TypeId type) {
+static TypeId with_variables_settled(Checker *c, TypeId type) {
   if (!type_has(c->types, type, HAS_VARIABLE)) return type;
   return with_projections_resolved(c->program, type_map(c->types, type, HAS_VARIABLE, settle_variable, c));
+}
+
+TypeId settled(Checker *c, TypeId type) {
+  type = with_variables_settled(c, type);
+  return c->equalities.count > 0
+             ? with_projections_resolved(c->program, with_equalities(c->types, type, &c->equalities))
+             : type;
 }
 
 static TypeId default_variable(void *context, TypeId type) {
@@ -93,6 +103,9 @@ static bool unify_applications(Checker *c, NodeId node, TypeId a, TypeId b) {
   TypeId heads[] = {constructor_applied(c->types, a), constructor_applied(c->types, b)};
   if (!heads[0] || !heads[1] || count != right.count - (right.kind == TYPE_APPLY)) return false;
   for (uint32_t i = 1; i <= count; i++) {
+    if (type_kind(c->types, left.arguments[left.count - i]) == TYPE_SIZE ||
+        type_kind(c->types, right.arguments[right.count - i]) == TYPE_SIZE)
+      return false;
     if (!unify_in(c, node, left.arguments[left.count - i], right.arguments[right.count - i], BOTH_WAYS)) return false;
   }
   return unify_in(c, node, heads[0], heads[1], BOTH_WAYS);
@@ -154,6 +167,7 @@ bool unify_in(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction) 
     type_map(c->types, settled(c, left.kind == TYPE_ERROR ? b : a), HAS_VARIABLE, poison_variable, c);
     return true;
   }
+  if (left.kind == TYPE_SIZE || right.kind == TYPE_SIZE) return unify_sizes(c, node, a, b);
   if (is_row(c->types, a) || is_row(c->types, b)) {
     join_rows(c, node, a, b, BOTH_WAYS);
     return true;
@@ -175,8 +189,16 @@ bool unify(Checker *c, NodeId node, TypeId actual, TypeId expected) {
   Indices *trail = &c->analysis->trail;
   uint32_t flows = c->body->flows.count;
   uint32_t conversions = c->body->conversions.count;
+  uint32_t claims = c->body->claims.count;
   trail->count = 0;
-  if (unify_in(c, node, actual, expected, FORWARD)) return true;
+  if (unify_in(c, node, actual, expected, FORWARD)) {
+    for (; claims < c->body->claims.count; claims++) {
+      c->body->claims.items[claims].actual = actual;
+      c->body->claims.items[claims].expected = expected;
+    }
+    return true;
+  }
+  c->body->claims.count = claims;
   c->body->flows.count = flows;
   c->body->conversions.count = conversions;
   while (trail->count > 0) {

@@ -30,6 +30,8 @@ typedef enum {
   AFFINE_TESTS = 2,
   // Makes the program report each operation, its handler and its resumptions, as lines of JSON on descriptor 3.
   AFFINE_TRACE = 4,
+  // Keeps the bounds, overflow and division checks that were proved needless.
+  AFFINE_KEEP_CHECKS = 8,
 } AffineOption;
 
 typedef enum { AFFINE_JSON, AFFINE_TEXT, AFFINE_COLOURED_TEXT } AffineFormat;

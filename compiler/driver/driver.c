@@ -101,7 +101,8 @@ static bool has_failed(const AffineCompiler *compiler) { return compiler->diagno
 
 static Text generate(AffineCompiler *compiler, Program *program, AffineTarget target, uint32_t options) {
   Buffer listing = {.arena = &compiler->arena};
-  BuildOptions chosen = {options & AFFINE_DEBUG, options & AFFINE_TESTS, options & AFFINE_TRACE};
+  BuildOptions chosen = {options & AFFINE_DEBUG, options & AFFINE_TESTS, options & AFFINE_TRACE,
+                         options & AFFINE_KEEP_CHECKS};
   IrModule *module = lower_program(program, &compiler->diagnostics, chosen);
   if (has_failed(compiler)) return (Text){0};
   if (target == AFFINE_IR) {

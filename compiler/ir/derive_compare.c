@@ -95,7 +95,7 @@ static void compare_fields(Lowerer *l, Layout *layout, uint32_t tag) {
     uint32_t base = height(l);
     push_field(l, layout, 0, tag, i);
     push_field(l, layout, layout->count, tag, i);
-    push_comparison(l, l->job.kind, field_at(l->program, layout->type, tag, i).type, base, i + 1 == count);
+    push_comparison(l, l->job.kind, erased_field_at(l->program, layout->type, tag, i).type, base, i + 1 == count);
     if (i + 1 < count) return_unless_equal(l);
   }
   push(l, int_constant(l, ORDER_EQUAL));

@@ -22,9 +22,9 @@ void drop_top(Lowerer *l, TypeId type, uint32_t base, bool is_tail) {
 
 static void drop_fields(Lowerer *l, Layout *layout, uint32_t tag) {
   uint32_t end = field_count(l->program, layout->type, tag);
-  while (end > 0 && !needs_drop(l, field_at(l->program, layout->type, tag, end - 1).type)) end--;
+  while (end > 0 && !needs_drop(l, erased_field_at(l->program, layout->type, tag, end - 1).type)) end--;
   for (uint32_t i = 0; i < end; i++) {
-    TypeId type = field_at(l->program, layout->type, tag, i).type;
+    TypeId type = erased_field_at(l->program, layout->type, tag, i).type;
     uint32_t base = height(l);
     if (!needs_drop(l, type)) continue;
     push_field(l, layout, 0, tag, i);

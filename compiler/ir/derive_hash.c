@@ -43,7 +43,7 @@ static void hash_fields(Lowerer *l, Layout *layout, uint32_t tag) {
   }
   for (uint32_t i = 0; i < count; i++) {
     push_field(l, layout, 1, tag, i);
-    push_mixed(l, field_at(l->program, layout->type, tag, i).type, base, i + 1 == count);
+    push_mixed(l, erased_field_at(l->program, layout->type, tag, i).type, base, i + 1 == count);
   }
   if (count == 0) ir_append(l->b, IR_RETURN, 0, stack_at(l, base), 1, NO_VALUE, 0);
   l->stack.count = base;

@@ -94,7 +94,7 @@ static void show_fields(Lowerer *l, Layout *layout, uint32_t tag) {
   Value owed = layout->may_be_long ? *stack_at(l, 1 + layout->count) : NO_VALUE;
   Value text = count == 0 ? append_text(l, *stack_at(l, 0), brackets.opening) : *stack_at(l, 0);
   for (uint32_t i = 0; i < count; i++) {
-    Field field = field_at(l->program, layout->type, tag, i);
+    Field field = erased_field_at(l->program, layout->type, tag, i);
     const char *before = i == 0 ? brackets.opening : ", ";
     text = append_text(
         l, text,

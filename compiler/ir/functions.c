@@ -72,8 +72,8 @@ static TypeId replace_rigid(void *context, TypeId id) {
 
 TypeId concrete_in(Lowerer *l, const Job *job, TypeId type) {
   type = type_substitute(l->types, type, job->instance.generics);
-  return with_projections_resolved(
-      l->program, type_map(l->types, type, HAS_RIGID, replace_rigid, (const void *[]){l, job->rigids}));
+  type = type_map(l->types, type, HAS_RIGID, replace_rigid, (const void *[]){l, job->rigids});
+  return without_sizes(l->types, with_projections_resolved(l->program, type));
 }
 
 Instance concrete_instance(Lowerer *l, Instance instance) {

@@ -107,7 +107,7 @@ typedef struct {
 // The program must have no errors. Lowering reports those of the limits that only show here. The module lives
 // in the arena of the diagnostics.
 typedef struct {
-  bool is_debug, is_for_tests, is_traced;
+  bool is_debug, is_for_tests, is_traced, keeps_checks;
 } BuildOptions;
 IrModule *lower_program(Program *program, Diagnostics *diagnostics, BuildOptions options);
 

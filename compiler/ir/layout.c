@@ -89,7 +89,7 @@ static Constructor *gather_fields(Lowerer *l, Layout *layout, uint32_t tag) {
   constructor->field_count = field_count(l->program, layout->type, tag);
   constructor->field_starts = arena_array(l->arena, uint32_t, constructor->field_count + 1);
   for (uint32_t i = 0; i < constructor->field_count; i++) {
-    const Layout *field = layout_of(l, field_at(l->program, layout->type, tag, i).type);
+    const Layout *field = layout_of(l, erased_field_at(l->program, layout->type, tag, i).type);
     for (uint32_t j = 0; j < field->count; j++) vector_push(l->arena, &scalars, field->scalars[j]);
     constructor->field_starts[i + 1] = scalars.count;
     if (!layout->is_boxed) layout->may_be_long |= field->may_be_long;
@@ -189,6 +189,12 @@ static void lay_out(Lowerer *l, Layout *layout) {
   case TYPE_NEVER:
   case TYPE_ERROR:
   case TYPE_SIZE:
+  case TYPE_TERM:
+  case TYPE_PART:
+  case TYPE_OPERATION:
+  case TYPE_MEMBER:
+  case TYPE_BINDER:
+  case TYPE_KNOWN:
   case TYPE_CONSTRUCTOR:
   case TYPE_PROJECTION:
   case TYPE_ORIGIN:
@@ -210,6 +216,7 @@ static void lay_out(Lowerer *l, Layout *layout) {
 
 Layout *compute_layout(Lowerer *l, TypeId type) {
   if (l->module->cell_layouts.count == 0) cell_layout_number(l, (CellLayout){.size = 1, .kind = CELL_SEQUENCE});
+  if (type_has(l->types, type, HAS_SIZE)) return layout_of(l, without_sizes(l->types, type));
   Layout *layout = arena_new(l->arena, Layout);
   layout->type = type;
   lay_out(l, layout);

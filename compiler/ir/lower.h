@@ -172,6 +172,7 @@ typedef struct {
   Vector(Global) globals;
   IrFunction *kernels[2][KERNEL_COUNT]; // without and with catching
   Control control;
+  bool keeps_checks;
   bool uses_finalisers; // in the code so far
   IrFunction *frame_runner;
   uint32_t control_data, handler_count;
@@ -222,7 +223,7 @@ static inline void keep_top(Lowerer *l, uint32_t base, uint32_t count) {
 
 TypeId concrete_in(Lowerer *l, const Job *job, TypeId type);
 static inline TypeId concrete(Lowerer *l, TypeId type) {
-  return type_has(l->types, type, HAS_PARAMETER | HAS_RIGID) ? concrete_in(l, &l->job, type) : type;
+  return type_has(l->types, type, HAS_PARAMETER | HAS_RIGID | HAS_SIZE) ? concrete_in(l, &l->job, type) : type;
 }
 static inline const Note *note_of(const Lowerer *l, const Expression *expression) {
   return l->plan ? find_note(l->plan, expression) : NULL;
@@ -230,6 +231,7 @@ static inline const Note *note_of(const Lowerer *l, const Expression *expression
 static inline Home home_of(const Lowerer *l, const Local *local) {
   return l->plan ? l->homes.items[local->index] : HOME_VALUES;
 }
+static inline bool is_proved(const Lowerer *l, const Expression *check) { return check->is_proved && !l->keeps_checks; }
 static inline bool needs_drop(const Lowerer *l, TypeId type) { return nature_of(l->program, type) & HAS_DROP; }
 // A function is given the addresses of its `mut` arguments if what it returns can point into them, or if it may be
 // suspended, since they are shared by all its resumptions.
@@ -474,6 +476,7 @@ void lower_array(Lowerer *l, const Expression *expression);
 void lower_repeat(Lowerer *l, const Expression *expression);
 void lower_slice(Lowerer *l, const Expression *expression);
 void push_element(Lowerer *l, TypeId sequence_type, Value sequence, Value index, Value site);
+Value byte_offset(Lowerer *l, Value index, const Storage *element);
 void push_unchecked_element(Lowerer *l, TypeId array_type, Value array, Value index);
 Value append_element(Lowerer *l, TypeId array_type, Value array);
 Value remove_last_element(Lowerer *l, TypeId array_type, Value array);

@@ -119,8 +119,8 @@ static void lower_field(Lowerer *l, const Expression *access) {
 // that the types promise is not the one that the base holds.
 static void push_inherited_field(Lowerer *l, Layout *base, uint32_t value, Field field) {
   uint32_t index = find_field(l->program, base->type, field.name);
-  if (index != NO_FIELD &&
-      type_erase(l->types, field_at(l->program, base->type, 0, index).type) == type_erase(l->types, field.type)) {
+  if (index != NO_FIELD && type_erase(l->types, erased_field_at(l->program, base->type, 0, index).type) ==
+                               type_erase(l->types, field.type)) {
     push_field(l, base, value, 0, index);
     return;
   }
@@ -150,7 +150,7 @@ static void lower_record(Lowerer *l, const Expression *record) {
     if (given[i] > 0) {
       push_copies(l, given[i] - 1, constructor->field_starts[i + 1] - constructor->field_starts[i]);
     } else if (rest_layout) {
-      push_inherited_field(l, rest_layout, rest, field_at(l->program, layout->type, 0, i));
+      push_inherited_field(l, rest_layout, rest, erased_field_at(l->program, layout->type, 0, i));
     }
   }
   construct(l, layout, 0);
@@ -160,7 +160,11 @@ static void lower_record(Lowerer *l, const Expression *record) {
 static void lower_index(Lowerer *l, const Expression *access) {
   Value sequence = lower_scalar(l, access->operands[0]);
   Value index = lower_scalar(l, access->operands[1]);
-  push_element(l, concrete(l, access->operands[0]->type), sequence, index, site_of(l, access));
+  TypeId type = concrete(l, access->operands[0]->type);
+  if (is_proved(l, access))
+    push_unchecked_element(l, type, sequence, index);
+  else
+    push_element(l, type, sequence, index, site_of(l, access));
 }
 
 static void lower_concatenation(Lowerer *l, const Expression *concatenation) {

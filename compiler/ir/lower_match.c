@@ -46,7 +46,8 @@ static Subject concrete_subject(const Matcher *matcher, uint32_t id) {
   Subject subject = matcher->match->subjects.items[id];
   TypeId written = matcher->match->subjects.items[subject.parent].type;
   if (type_kind(l->types, written) == TYPE_OPEN_RECORD)
-    subject.index = find_field(l->program, concrete(l, written), field_at(l->program, written, 0, subject.index).name);
+    subject.index =
+        find_field(l->program, concrete(l, written), erased_field_at(l->program, written, 0, subject.index).name);
   return subject;
 }
 
@@ -104,6 +105,13 @@ static void settle_arm(Lowerer *l, const Arm *arm) {
   vector_for (local, &arm->locals) settle_local(l, *local);
 }
 
+static bool is_possible(Lowerer *l, const Arm *arm) {
+  bool is = true;
+  vector_for (equality, &arm->equalities)
+    is &= may_be_equal(l->types, concrete(l, equality->left), concrete(l, equality->right));
+  return is;
+}
+
 static void lower_arm_body(Matcher *matcher, const Arm *arm) {
   settle_arm(matcher->l, arm);
   lower_to(matcher->l, arm->body, matcher->destination);
@@ -115,7 +123,11 @@ static void lower_choice(Matcher *matcher, const Decision *choice) {
   const Arm *arm = &matcher->match->arms.items[choice->arm];
   uint32_t kept = matcher->loaded_order.count;
   uint32_t base = height(l);
-  IrLabel failure = choice->otherwise ? ir_block(l->b) : 0;
+  if (!is_possible(l, arm)) {
+    ir_unreachable(l->b);
+    return;
+  }
+  IrLabel failure = choice->may_fail ? ir_block(l->b) : 0;
   for (const Binding *binding = choice->bindings; binding; binding = binding->next) {
     apply_binding(matcher, binding, is_join_point(matcher, choice->arm), failure);
   }
@@ -126,7 +138,7 @@ static void lower_choice(Matcher *matcher, const Decision *choice) {
   } else {
     lower_arm_body(matcher, arm);
   }
-  if (choice->otherwise) ir_end(l->b);
+  if (choice->may_fail) ir_end(l->b);
   forget_subjects(matcher, kept, base);
 }
 
@@ -256,7 +268,7 @@ static void lower_arms(Matcher *matcher) {
   for (uint32_t i = 0; i < match->arms.count; i++) {
     if (!is_join_point(matcher, i) || !match->arms.items[i].body) continue;
     ir_end(l->b);
-    lower_arm_body(matcher, &match->arms.items[i]);
+    if (is_possible(l, &match->arms.items[i])) lower_arm_body(matcher, &match->arms.items[i]);
   }
   ir_end(l->b);
 }

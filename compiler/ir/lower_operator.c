@@ -18,6 +18,11 @@ Value checked_index(Lowerer *l, uint32_t element_size, const Value *operands) {
   return offset;
 }
 
+static Value int_arithmetic(Lowerer *l, const Expression *expression, IrOperation operation, Value left, Value right) {
+  if (is_proved(l, expression)) return ir_unchecked(l->b, operation, left, right);
+  return checked_arithmetic(l, operation, left, right, site_of(l, expression));
+}
+
 // On anything but a number, an operator is its trait's method.
 static bool call_operator(Lowerer *l, const Expression *expression, uint32_t base) {
   TypeId type = concrete(l, expression->operands[0]->type);
@@ -32,7 +37,7 @@ static Value apply_prefix(Lowerer *l, const Expression *expression, Value operan
   if (expression->operation == TOKEN_BANG) return ir_primitive(l->b, PRIMITIVE_I32_EQZ, operand, NO_VALUE);
   if (expression->operation == TOKEN_TILDE) return ir_primitive(l->b, PRIMITIVE_I64_XOR, operand, int_constant(l, -1));
   if (ir_type(l->b, operand) == IR_FLOAT) return ir_primitive(l->b, PRIMITIVE_F64_NEG, operand, NO_VALUE);
-  return checked_arithmetic(l, IR_SUBTRACT, int_constant(l, 0), operand, site_of(l, expression));
+  return int_arithmetic(l, expression, IR_SUBTRACT, int_constant(l, 0), operand);
 }
 
 void lower_unary(Lowerer *l, const Expression *expression) {
@@ -59,7 +64,7 @@ static Value arithmetic(Lowerer *l, const Expression *expression, Value left, Va
                                                  : PRIMITIVE_I64_XOR,
                         left, right);
   }
-  if (ir_type(l->b, left) == IR_INT) return checked_arithmetic(l, CHECKED[token], left, right, site_of(l, expression));
+  if (ir_type(l->b, left) == IR_INT) return int_arithmetic(l, expression, CHECKED[token], left, right);
   if (token == TOKEN_PERCENT) return call_kernel(l, KERNEL_FLOAT_REMAINDER, (Value[]){left, right});
   return ir_primitive(l->b, PRIMITIVE_F64_ADD + (CHECKED[token] - IR_ADD), left, right);
 }

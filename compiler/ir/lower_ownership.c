@@ -93,13 +93,13 @@ static void visit_fields_left(Lowerer *l, Part whole) {
   for (uint32_t tag = 0; tag < constructor_count(l->program, whole.type); tag++) {
     bool has_any = false;
     for (uint32_t i = 0; i < field_count(l->program, whole.type, tag); i++)
-      has_any |= matters(l, field_at(l->program, whole.type, tag, i).type, &whole);
+      has_any |= matters(l, erased_field_at(l->program, whole.type, tag, i).type, &whole);
     if (!has_any) continue;
     if (layout->has_tag) ir_if(l->b, ir_compare(l->b, IS_EQUAL, tag_of(l, layout, whole.value), word_constant(l, tag)));
     for (uint32_t i = 0; i < field_count(l->program, whole.type, tag); i++) {
       Part part = whole;
       part.path = find_child(l->plan, whole.path, tag, i);
-      part.type = field_at(l->program, whole.type, tag, i).type;
+      part.type = erased_field_at(l->program, whole.type, tag, i).type;
       part.value = height(l);
       push_field(l, layout, whole.value, tag, i);
       visit_part(l, part);

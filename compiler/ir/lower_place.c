@@ -122,8 +122,10 @@ Place open_place(Lowerer *l, const Expression *place, uint32_t *next_index) {
   if (place->kind == EXPRESSION_INDEX && next_index) {
     const Storage *element = &element_of(l, layout->type)->storage;
     Value array = unshare(l, &outer);
-    Value operands[] = {array, *stack_at(l, (*next_index)++), site_of(l, place)};
-    return (Place){.cell = array, .offset = checked_index(l, element->size, operands), .storage = *element};
+    Value index = *stack_at(l, (*next_index)++);
+    Value offset = is_proved(l, place) ? byte_offset(l, index, element)
+                                       : checked_index(l, element->size, (Value[]){array, index, site_of(l, place)});
+    return (Place){.cell = array, .offset = offset, .storage = *element};
   }
   const Constructor *constructor = constructor_of(l, layout, place->variant);
   if (layout->is_boxed)

@@ -79,8 +79,10 @@ void finish_function(Lowerer *l) {
 }
 
 static void run_job(Lowerer *l, Job job) {
-  if (job.kind == JOB_FUNCTION || job.kind == JOB_INITIALISER)
+  if (job.kind == JOB_FUNCTION || job.kind == JOB_INITIALISER) {
+    prove_checks(l->program, job.instance.definition);
     job.plan = plan_for_lowering(l->program, l->module->diagnostics, job.instance, &l->control);
+  }
   if (l->module->diagnostics->error_count > 0) return;
   start_job(l, job);
   find_evidence(l);
@@ -174,6 +176,7 @@ IrModule *lower_program(Program *program, Diagnostics *diagnostics, BuildOptions
   Lowerer lowerer = {
       .arena = arena, .program = program, .types = &program->types, .module = module, .b = &module->pipeline->builder};
   program->types.allows_any_size = true;
+  lowerer.keeps_checks = options.keeps_checks;
   lowerer.control = survey_control(program, arena);
   vector_reserve(arena, &lowerer.stack, MOST_SCALARS);
   vector_reserve(arena, &lowerer.local_values, MOST_SCALARS);

@@ -58,7 +58,7 @@ void push_element(Lowerer *l, TypeId sequence_type, Value sequence, Value index,
   push_loads(l, IR_LOAD, sequence, checked_index(l, element->size, operands), element);
 }
 
-static Value byte_offset(Lowerer *l, Value index, const Storage *element) {
+Value byte_offset(Lowerer *l, Value index, const Storage *element) {
   if (ir_type(l->b, index) == IR_INT) index = ir_primitive(l->b, PRIMITIVE_I32_WRAP_I64, index, NO_VALUE);
   return ir_primitive(l->b, PRIMITIVE_I32_MUL, index, word_constant(l, element->size));
 }

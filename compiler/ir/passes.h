@@ -64,6 +64,7 @@ static inline void ir_unreachable(Builder *b) { ir_append(b, IR_UNREACHABLE, 0, 
 // fold.c. The second operand of a primitive may be NO_VALUE.
 Value ir_primitive(Builder *b, Primitive primitive, Value left, Value right);
 Value ir_checked(Builder *b, IrOperation operation, Value left, Value right, Value site);
+Value ir_unchecked(Builder *b, IrOperation operation, Value left, Value right);
 Value ir_compare(Builder *b, Comparison comparison, Value left, Value right);
 
 // fold_control.c: what a load is known to give, or NO_VALUE.

@@ -1,0 +1,222 @@
+// Constructors with a result type, and what matching one teaches.
+//
+// Each variable of such a constructor is a function of the enum's arguments: in `Cons(T, Vec[n, T]) : Vec[n + 1, T]`,
+// `n` is one less than the first, and in `Pair(Term[A], Term[B]) : Term[(A, B)]`, `A` is a part of the only one. So the
+// types of the fields follow from the type of the value, as in any other enum. Only a size can be hidden.
+#include "check/checker.h"
+
+TypeId add_implicit_generic(Checker *c, Generic generic) {
+  vector_push(c->arena, &c->definition->generics, generic);
+  return type_leaf(c->types, TYPE_PARAMETER, c->definition->generics.count - 1);
+}
+
+static TypeId shape_of(Types *types, TypeId id) {
+  Type type = *type_at(types, id);
+  uint32_t height = types->stack.count;
+  for (uint32_t i = 0; i < type.count; i++) type_push(types, UNIT_TYPE);
+  return type_finish(types, height, type.kind, type.value);
+}
+
+static void recover_size(Checker *c, TypeId size, TypeId whole, TypeId *recovered) {
+  for (uint32_t i = 0; i < c->definition->generics.count; i++) {
+    TypeId parameter = type_leaf(c->types, TYPE_PARAMETER, i);
+    TypeId offset = size_subtract(c->types, size, as_size(c->types, parameter));
+    int64_t number;
+    if (!recovered[i] && is_number(c->types, offset, &number))
+      recovered[i] = size_subtract(c->types, as_size(c->types, whole), offset);
+  }
+}
+
+// `whole` is the same part of the value's type as `pattern` is of the result.
+static void recover_generics(Checker *c, NodeId result, TypeId pattern, TypeId whole, TypeId *recovered) {
+  Type type = *type_at(c->types, pattern);
+  if (type.kind == TYPE_PARAMETER && !recovered[type.value]) recovered[type.value] = whole;
+  if (type.kind == TYPE_SIZE) {
+    if (!is_plainly_natural(c->types, pattern))
+      error_at(c, ERROR_TYPE_APPLICATION, span_of(c, result), "a size in a constructor's result cannot subtract");
+    recover_size(c, pattern, whole, recovered);
+    return;
+  }
+  for (uint32_t i = 0; i < type.count && type.kind != TYPE_PROJECTION; i++) {
+    TypeId part = type_intern(c->types, TYPE_PART, i, (TypeId[]){whole, shape_of(c->types, pattern)}, 2);
+    recover_generics(c, result, type.arguments[i], part, recovered);
+  }
+}
+
+static void reject_hidden_types(Checker *c, NodeId result) {
+  Definition *variant = c->definition;
+  for (uint32_t i = 0; i < variant->generics.count; i++) {
+    Generic generic = variant->generics.items[i];
+    bool is_used = false;
+    vector_for (field, &variant->fields)
+      is_used |= type_mentions(c->types, field->type, type_leaf(c->types, TYPE_PARAMETER, i));
+    if (variant->recovered[i] || generic.is_size) continue;
+    variant->recovered[i] = is_used ? ERROR_TYPE : UNIT_TYPE;
+    if (!is_used) continue;
+    add_note(error_at(c, ERROR_TYPE_APPLICATION, span_of(c, result),
+                      "the type variable `%s` must appear in this result", name_of(c->program, generic.name)),
+             "a value's type decides how it is laid out, so a constructor can hide only sizes");
+  }
+}
+
+void resolve_result_of_variant(Checker *c, NodeId result) {
+  Definition *variant = c->definition;
+  const Definition *parent = variant->parent;
+  variant->type = fill_rows(c, resolve_type(c, result), ROWS_ARE_IO);
+  if (type_definition(c->program, variant->type) != parent) {
+    if (variant->type != ERROR_TYPE)
+      error_at(c, ERROR_TYPE_APPLICATION, span_of(c, result), "a constructor of `%s` must give a `%s`",
+               name_of(c->program, parent->name), name_of(c->program, parent->name));
+    variant->type = parent->type;
+  }
+  variant->recovered = arena_array(c->arena, TypeId, variant->generics.count);
+  for (uint32_t i = 0; i < parent->generics.count; i++)
+    recover_generics(c, result, type_argument(c->types, variant->type, i), type_argument(c->types, parent->type, i),
+                     variant->recovered);
+  reject_hidden_types(c, result);
+}
+
+TypeId *generics_of_variant(Program *program, Arena *arena, const Definition *variant, TypeId type) {
+  TypeId *generics = arena_array(arena, TypeId, variant->generics.count + 1);
+  for (uint32_t i = 0; i < variant->generics.count; i++) {
+    TypeId recovered = variant->recovered[i];
+    generics[i] = recovered ? type_substitute(&program->types, recovered, type_at(&program->types, type)->arguments)
+                            : ERASED_SIZE;
+  }
+  return generics;
+}
+
+static TypeId new_hidden_size(Checker *c, NodeId pattern, Generic generic) {
+  generic.name =
+      symbol_intern(c->program->symbols, text_of(format_string(c->arena, "%s'", name_of(c->program, generic.name))));
+  vector_push(c->arena, &c->analysis->rigids, generic);
+  TypeId rigid = type_leaf(c->types, TYPE_RIGID, c->analysis->rigids.count - 1);
+  vector_push(c->arena, &c->body->hidden_sizes, (HiddenSize){rigid, pattern, c->body->locals.count, NULL});
+  return as_size(c->types, rigid);
+}
+
+// What is not known about the subject cannot be learnt from it, so it is taken to be what the constructor gives.
+static void decide_open_arguments(Checker *c, NodeId node, const Definition *variant, TypeId type) {
+  TypeId result = type_substitute(c->types, variant->type, fresh_generics(c, variant));
+  for (uint32_t i = 0; i < variant->parent->generics.count; i++) {
+    TypeId argument = settled(c, type_argument(c->types, type, i));
+    if (!variant->parent->generics.items[i].is_size && type_has(c->types, argument, HAS_VARIABLE))
+      unify(c, node, argument, type_argument(c->types, result, i));
+  }
+}
+
+TypeId *open_variant(Checker *c, NodeId pattern, const Definition *variant, TypeId type) {
+  decide_open_arguments(c, pattern, variant, type);
+  TypeId *generics = generics_of_variant(c->program, c->arena, variant, settled(c, type));
+  for (uint32_t i = 0; i < variant->generics.count; i++) {
+    bool is_used = type_mentions(c->types, variant->type, type_leaf(c->types, TYPE_PARAMETER, i));
+    vector_for (field, &variant->fields)
+      is_used |= type_mentions(c->types, field->refined, type_leaf(c->types, TYPE_PARAMETER, i));
+    if (!variant->recovered[i] && is_used) generics[i] = new_hidden_size(c, pattern, variant->generics.items[i]);
+    keep_settled(c, &generics[i]);
+  }
+  return generics;
+}
+
+static void report_escaping_size(Checker *c, const HiddenSize *hidden, NodeId holder) {
+  Diagnostic *error = error_at(c, ERROR_MISMATCH, span_of(c, holder),
+                               "the type of this would depend on the hidden size `%s`", show_type(c, hidden->rigid));
+  add_label(error, span_of(c, hidden->pattern), "which is another each time that this matches");
+}
+
+// A hidden size is another one each time that its pattern matches, so nothing that outlasts the match may have it.
+void reject_escaping_sizes(Checker *c) {
+  vector_for (hidden, &c->body->hidden_sizes) {
+    if (hidden->lambda && type_mentions(c->types, hidden->lambda->type, hidden->rigid))
+      report_escaping_size(c, hidden, hidden->lambda->node);
+  }
+  vector_for (local, &c->body->locals) {
+    if (!type_has(c->types, (*local)->type, HAS_RIGID)) continue;
+    vector_for (hidden, &c->body->hidden_sizes) {
+      if ((*local)->index >= hidden->first_local || !type_mentions(c->types, (*local)->type, hidden->rigid)) continue;
+      report_escaping_size(c, hidden, (*local)->node);
+      return;
+    }
+  }
+}
+
+static TypeId replace_equal(void *context, TypeId type) {
+  const Equalities *equalities = context;
+  vector_for (equality, equalities) {
+    if (equality->left == type) return equality->right;
+  }
+  return type;
+}
+
+TypeId with_equalities(Types *types, TypeId type, const Equalities *equalities) {
+  return type_map(types, type, HAS_PARAMETER | HAS_RIGID, replace_equal, (void *)equalities);
+}
+
+// `T` may be `(A, B)` where those are its own parts, but not `[T]`.
+static bool contains_whole(const Types *types, TypeId id, TypeId whole) {
+  const Type *type = type_at(types, id);
+  bool does = id == whole;
+  for (uint32_t i = 0; i < type->count && type->kind != TYPE_PART && !does; i++)
+    does = contains_whole(types, type->arguments[i], whole);
+  return does;
+}
+
+static bool can_be_taught(TypeKind kind) { return kind == TYPE_PARAMETER || kind == TYPE_RIGID || kind == TYPE_PART; }
+
+// The right sides never mention a left one, so one pass replaces them all. Sizes are for the prover.
+static void learn(Checker *c, TypeId a, TypeId b) {
+  a = settled(c, a);
+  b = settled(c, b);
+  Type left = *type_at(c->types, a);
+  Type right = *type_at(c->types, b);
+  if (a == b || left.kind == TYPE_SIZE || is_row(c->types, a)) return;
+  if (can_be_taught(left.kind) || can_be_taught(right.kind)) {
+    Equality equality = can_be_taught(left.kind) ? (Equality){a, b} : (Equality){b, a};
+    if (contains_whole(c->types, equality.right, equality.left)) return;
+    vector_for (known, &c->equalities)
+      known->right = with_equalities(c->types, known->right, &(Equalities){&equality, 1, 1});
+    vector_push(c->arena, &c->equalities, equality);
+    c->unsettled_contents |= HAS_PARAMETER | HAS_RIGID;
+  } else if (left.kind == right.kind && left.value == right.value && left.count == right.count &&
+             left.kind != TYPE_PROJECTION) {
+    for (uint32_t i = 0; i < left.count; i++) learn(c, left.arguments[i], right.arguments[i]);
+  }
+}
+
+// The alternatives of a `|` teach nothing, since either may be the one that matched.
+static void find_equalities(Checker *c, const Pattern *pattern, Equalities *found) {
+  if (!pattern || pattern->kind == PATTERN_OR) return;
+  if (pattern->generics) {
+    const Definition *variant = type_definition(c->program, pattern->type)->members.items[pattern->low];
+    TypeId own = settled(c, pattern->type);
+    TypeId result = settled(c, type_substitute(c->types, variant->type, pattern->generics));
+    if (type_erase(c->types, own) != type_erase(c->types, result))
+      vector_push(c->arena, found, (Equality){own, result});
+  }
+  for (uint32_t i = 0; i < pattern->count; i++) find_equalities(c, pattern->parts[i], found);
+}
+
+Lessons enter_arm_with_equalities(Checker *c, Arm *arm) {
+  Lessons outer = {c->equalities, c->unsettled_contents, c->has_older_questions};
+  if (c->body->is_refined) find_equalities(c, arm->pattern, &arm->equalities);
+  if (arm->equalities.count == 0) return outer;
+  c->equalities = (Equalities){0};
+  vector_assign(c->arena, &c->equalities, &outer.equalities);
+  c->has_older_questions |= c->analysis->postponed.count + c->analysis->goals.count > 0;
+  vector_for (equality, &arm->equalities) {
+    if (!may_be_equal(c->types, settled(c, equality->left), settled(c, equality->right)))
+      error_at(c, WARNING_UNREACHABLE, span_of(c, arm->pattern->node),
+               "this arm is never reached: its pattern gives `%s`, not `%s`", show_type(c, equality->right),
+               show_type(c, equality->left));
+    learn(c, equality->left, equality->right);
+    keep_settled(c, &equality->left);
+    keep_settled(c, &equality->right);
+  }
+  return outer;
+}
+
+void leave_arm_with_equalities(Checker *c, Lessons outer) {
+  c->equalities = outer.equalities;
+  c->unsettled_contents = outer.unsettled_contents;
+  c->has_older_questions = outer.has_older_questions;
+}

@@ -1,0 +1,131 @@
+// A case needs no arm if the sizes, types and refinements rule it out. This follows a `match`'s decision tree, and
+// proves each path that ends without an arm to be impossible.
+#include "check/proof.h"
+
+typedef struct {
+  Proof *p;
+  const Match *match;
+  Typed *subjects;
+  TypeId **generics;    // by subject: of the indexed constructor that it has on this path
+  Knowledge *knowledge; // likewise
+  uint32_t steps;
+  const char *missing_case;
+} Search;
+
+// Loading it again on each path states its refinements there too.
+static Typed load(Search *search, uint32_t id) {
+  Proof *p = search->p;
+  if (id == 0) return search->subjects[0];
+  Subject subject = search->match->subjects.items[id];
+  Typed parent = load(search, subject.parent);
+  if (subject.kind == SUBJECT_REST) return search->subjects[id] = rest_of_array(p, parent, subject.index + subject.tag);
+  if (subject.kind == SUBJECT_FIELD)
+    return search->subjects[id] =
+               part_of_subject(p, parent, subject.tag, subject.index, search->generics[subject.parent], NO_TYPE);
+  Symbolic *known = search->subjects[id].value;
+  return search->subjects[id] = with_type(p, known ? known : new_symbolic(p), type_argument(p->types, parent.type, 0));
+}
+
+// The example also picks the numbers and lengths to show.
+static void find_gap(Search *search) {
+  Proof *p = search->p;
+  Answer answer = ask(p, &FALSE_FORMULA);
+  if (answer.verdict == PROVED) return;
+  for (uint32_t id = 0; id < search->match->subjects.count; id++) {
+    Typed subject = search->subjects[id];
+    if (!search->knowledge[id].is_decided || answer.verdict != REFUTED) continue;
+    if (subject.type == INT_TYPE)
+      search->knowledge[id].value = value_in_example(p, &answer, number_of(p, subject.value));
+    if (type_kind(p->types, subject.type) == TYPE_ARRAY) {
+      int64_t length = value_in_example(p, &answer, length_in(p, subject.value));
+      search->knowledge[id] = (Knowledge){length <= LIMIT_NESTING, length};
+    }
+  }
+  search->missing_case = describe_missing_case(p->c, search->match, search->knowledge);
+}
+
+static void follow_decision(Search *search, const Decision *decision);
+
+static void follow_case(Search *search, uint32_t id, Typed subject, Case range) {
+  Proof *p = search->p;
+  const Definition *declared = type_definition(p->c->program, subject.type);
+  const Definition *variant = declared ? declared->members.items[range.low] : NULL;
+  Point before = p->here;
+  if (variant && variant->is_indexed) {
+    TypeId *generics = search->generics[id] = generics_of_variant(p->c->program, p->arena, variant, subject.type);
+    for (uint32_t i = 0; i < variant->generics.count; i++) {
+      if (!variant->recovered[i]) generics[i] = as_size(p->types, new_known(p, (Known){.value = new_symbolic(p)}));
+    }
+    assume_constructor(p, subject.type, variant, generics);
+  }
+  const Formula *fact = range.low <= range.high ? is_in_range(p, subject, range.low, range.high) : NULL;
+  if (fact) assume(p, fact);
+  search->knowledge[id] = (Knowledge){true, range.low};
+  follow_decision(search, range.then);
+  search->knowledge[id].is_decided = false;
+  go_to(p, before);
+}
+
+// Only constructors with a result type differ in what they imply.
+static void follow_other_constructors(Search *search, const Decision *decision, Typed subject, uint32_t count) {
+  const Definition *declared = type_definition(search->p->c->program, subject.type);
+  bool has_followed_plain = false;
+  for (uint32_t tag = 0, next = 0; tag < count; tag++) {
+    bool is_covered = next < decision->cases.count && decision->cases.items[next].low == tag;
+    bool is_plain = !declared || !declared->members.items[tag]->is_indexed;
+    next += is_covered;
+    if (is_covered || (is_plain && has_followed_plain)) continue;
+    has_followed_plain |= is_plain;
+    follow_case(search, decision->subject, subject, (Case){tag, tag, decision->otherwise});
+  }
+}
+
+static void follow_other_values(Search *search, const Decision *decision, Typed subject) {
+  enum { BEFORE_SURROGATES = 0xD7FF, AFTER_SURROGATES = 0xE000, LAST_CHARACTER = 0x10FFFF };
+  Proof *p = search->p;
+  Point before = p->here;
+  if (subject.type == CHAR_TYPE)
+    assume(p, disjunction(p->arena, is_in_range(p, subject, 0, BEFORE_SURROGATES),
+                          is_in_range(p, subject, AFTER_SURROGATES, LAST_CHARACTER)));
+  vector_for (range, &decision->cases) {
+    const Formula *fact = is_in_range(p, subject, range->low, range->high);
+    if (fact) assume(p, negation(p->arena, fact));
+  }
+  follow_case(search, decision->subject, subject, (Case){1, 0, decision->otherwise});
+  go_to(p, before);
+}
+
+// An arm with a guard covers nothing.
+static void follow_decision(Search *search, const Decision *decision) {
+  Proof *p = search->p;
+  for (; decision && decision->cases.count == 0; decision = decision->otherwise) {
+    if (!decision->may_fail) return;
+  }
+  if (search->missing_case || p->here->is_impossible) return;
+  if (++search->steps > LIMIT_MATCH_STEPS / 10) search->missing_case = "_";
+  if (!decision) {
+    find_gap(search);
+    return;
+  }
+  Typed subject = load(search, decision->subject);
+  vector_for (range, &decision->cases) follow_case(search, decision->subject, subject, *range);
+  if (subject.type == BOOL_TYPE || type_definition(p->c->program, subject.type))
+    follow_other_constructors(search, decision, subject,
+                              subject.type == BOOL_TYPE ? 2 : constructor_count(p->c->program, subject.type));
+  else
+    follow_other_values(search, decision, subject);
+}
+
+void prove_gaps_impossible(Proof *p, const Expression *expression, Typed subject) {
+  uint32_t count = expression->match->subjects.count;
+  Search search = {.p = p,
+                   .match = expression->match,
+                   .subjects = arena_array(p->arena, Typed, count),
+                   .generics = arena_array(p->arena, TypeId *, count),
+                   .knowledge = arena_array(p->arena, Knowledge, count)};
+  Point before = p->here;
+  search.subjects[0] = subject;
+  follow_decision(&search, expression->match->decision);
+  go_to(p, before);
+  if (search.missing_case) report_missing_case(p->c, &p->diagnostics, expression, search.missing_case);
+}

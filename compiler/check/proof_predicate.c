@@ -1,0 +1,159 @@
+// What sizes and predicates say about symbolic values.
+#include "check/proof.h"
+
+Symbolic *value_for(Proof *p, TypeId type) {
+  uint32_t *index = map_slot(p->arena, &p->sizes, type);
+  if (*index == 0) vector_push(p->arena, &p->noted, new_symbolic(p));
+  if (*index == 0) *index = p->noted.count;
+  return p->noted.items[*index - 1];
+}
+
+static Sum unknown_for(Proof *p, TypeId type) {
+  Symbolic *value = value_for(p, type);
+  if (!value->has_number) *value = *from_number(p, new_unknown(p, (Interval){0, INT64_MAX}));
+  return value->number;
+}
+
+static Sum sum_of_atom(Proof *p, TypeId atom) {
+  const Type *type = type_at(p->types, atom);
+  return type->kind == TYPE_KNOWN ? number_of(p, p->knowns.items[type->value].value) : unknown_for(p, atom);
+}
+
+// All that is known of a product of sizes is what it is when one of them is 0 or 1.
+static Sum sum_of_product(Proof *p, const TypeId *atoms, uint32_t count) {
+  if (count <= 1) return count > 0 ? sum_of_atom(p, atoms[0]) : constant_sum(1);
+  Sum whole = unknown_for(p, type_intern(p->types, TYPE_TUPLE, 0, atoms, count));
+  Sum factors[] = {sum_of_atom(p, atoms[0]), sum_of_product(p, atoms + 1, count - 1)};
+  for (int64_t i = 0; i < 4; i++) {
+    const Formula *differs = compare(p, TOKEN_BANG_EQUAL, factors[i % 2], constant_sum(i / 2));
+    assume(p, disjunction(p->arena, differs,
+                          compare(p, TOKEN_EQUAL_EQUAL, whole, i < 2 ? constant_sum(0) : factors[1 - i % 2])));
+  }
+  return whole;
+}
+
+Sum sum_of_size(Proof *p, TypeId size) {
+  Type terms = *type_at(p->types, as_size(p->types, size));
+  Sum sum = constant_sum(0);
+  for (uint32_t i = 0; i < terms.count; i++) {
+    Type term = *type_at(p->types, terms.arguments[i]);
+    sum = plus(p, sum, factor_of_term(p->types, terms.arguments[i]), sum_of_product(p, term.arguments, term.count));
+  }
+  return sum;
+}
+
+TypeId new_known(Proof *p, Known known) {
+  vector_push(p->arena, &p->knowns, known);
+  return type_leaf(p->types, TYPE_KNOWN, p->knowns.count - 1);
+}
+
+// `false` is less than `true`.
+const Formula *compare_truths(Proof *p, TokenKind comparison, Symbolic *left, Symbolic *right) {
+  const Formula *a = truth_of(p, left);
+  const Formula *b = truth_of(p, right);
+  if (comparison == TOKEN_EQUAL_EQUAL) return equivalence(p, a, b);
+  if (comparison == TOKEN_BANG_EQUAL) return negation(p->arena, equivalence(p, a, b));
+  bool is_less = comparison == TOKEN_LESS || comparison == TOKEN_LESS_EQUAL;
+  bool is_strict = comparison == TOKEN_LESS || comparison == TOKEN_GREATER;
+  return (is_strict ? conjunction : disjunction)(p->arena, negation(p->arena, is_less ? a : b), is_less ? b : a);
+}
+
+static Symbolic *apply_to_numbers(Proof *p, TokenKind operation, Sum a, Sum b) {
+  if (TOKEN_FACTS[operation].precedence == PRECEDENCE_COMPARISON) return from_truth(p, compare(p, operation, a, b));
+  if (operation == TOKEN_SLASH || operation == TOKEN_PERCENT)
+    return from_number(p, divide_by_constant(p, a, b.constant, operation == TOKEN_PERCENT));
+  if (operation != TOKEN_STAR) return from_number(p, plus(p, a, operation == TOKEN_PLUS ? 1 : -1, b));
+  return from_number(p, plus(p, constant_sum(0), (a.count == 0 ? a : b).constant, a.count == 0 ? b : a));
+}
+
+static Symbolic *value_of_operation(Proof *p, Type operation, Symbolic *self) {
+  TokenKind token = operation.value & ~ON_TRUTHS;
+  if (operation.count == 0) return from_truth(p, token == TOKEN_TRUE ? &TRUE_FORMULA : &FALSE_FORMULA);
+  Symbolic *left = value_of_term(p, operation.arguments[0], self);
+  if (token == TOKEN_BANG) return from_truth(p, negation(p->arena, truth_of(p, left)));
+  if (operation.count == 1) return apply_to_numbers(p, token, constant_sum(0), number_of(p, left));
+  Symbolic *right = value_of_term(p, operation.arguments[1], self);
+  Precedence level = TOKEN_FACTS[token].precedence;
+  if (level == PRECEDENCE_AND || level == PRECEDENCE_OR)
+    return from_truth(
+        p, (level == PRECEDENCE_AND ? conjunction : disjunction)(p->arena, truth_of(p, left), truth_of(p, right)));
+  if (operation.value & ON_TRUTHS) return from_truth(p, compare_truths(p, token, left, right));
+  Sum first = number_of(p, left);
+  return apply_to_numbers(p, token, first, number_of(p, right));
+}
+
+// Nothing is known of a parameter that has not been given its value.
+Symbolic *value_of_term(Proof *p, TypeId term, Symbolic *self) {
+  Type type = *type_at(p->types, term);
+  if (type.kind == TYPE_SIZE) return from_number(p, sum_of_size(p, term));
+  if (type.kind == TYPE_KNOWN) return p->knowns.items[type.value].value;
+  if (type.kind == TYPE_MEMBER) return member_of(p, value_of_term(p, type.arguments[0], self), type.value);
+  if (type.kind == TYPE_OPERATION) return value_of_operation(p, type, self);
+  return type.kind == TYPE_BINDER && type.value == SELF_BINDER ? self : new_symbolic(p);
+}
+
+typedef struct {
+  const Types *types;
+  uint32_t first, count;
+  const TypeId *terms;
+} Arguments;
+
+static TypeId replace_parameter(void *context, TypeId id) {
+  const Arguments *arguments = context;
+  const Type *type = type_at(arguments->types, id);
+  uint32_t index = type->value - arguments->first;
+  return type->kind == TYPE_BINDER && index < arguments->count && arguments->terms[index] ? arguments->terms[index]
+                                                                                          : id;
+}
+
+TypeId with_arguments(Proof *p, TypeId type, uint32_t first_binder, const TypeId *terms, uint32_t count) {
+  if (first_binder == 0) return type;
+  return type_map(p->types, type, HAS_BINDER, replace_parameter, &(Arguments){p->types, first_binder, count, terms});
+}
+
+TypeId with_self(Proof *p, TypeId predicate, TypeId self) {
+  return type_map(p->types, predicate, HAS_BINDER, replace_parameter, &(Arguments){p->types, SELF_BINDER, 1, &self});
+}
+
+static TypeId replace_variable(void *context, TypeId id) {
+  Proof *p = context;
+  Type type = *type_at(p->types, id);
+  if (type.kind != TYPE_BINDER || type.value == SELF_BINDER) return id;
+  const Returning *returning = p->returning;
+  const Local *local = binder_at(p->c->program, type.value).local;
+  uint32_t index = type.value - returning->first_binder;
+  if (returning->first_binder > 0 && index < returning->code->parameters.count)
+    local = returning->code->parameters.items[index];
+  return local && p->slots[local->index].value
+             ? new_known(p, (Known){.value = p->slots[local->index].value, .name = local->name})
+             : id;
+}
+
+TypeId with_present_values(Proof *p, TypeId type) { return type_map(p->types, type, HAS_BINDER, replace_variable, p); }
+
+// Types that are equal have the same outermost part, so a number for that shows which of them cannot be.
+static Sum head_of(Proof *p, TypeId id) {
+  const Type *type = type_at(p->types, id);
+  if (is_abstract(type->kind)) return unknown_for(p, type_around(p->types, TYPE_ORIGIN, 0, id));
+  return constant_sum((int64_t)pair_key(type->value, type->count << 8 | type->kind));
+}
+
+static void assume_equal(Proof *p, TypeId a, TypeId b) {
+  Type left = *type_at(p->types, a = peeled(p, a));
+  Type right = *type_at(p->types, b = peeled(p, b));
+  bool is_unclear = left.kind == TYPE_OPEN_RECORD || right.kind == TYPE_OPEN_RECORD || left.kind == TYPE_FUNCTION ||
+                    right.kind == TYPE_FUNCTION;
+  if (a == b || is_row(p->types, a) || is_unclear) return;
+  bool are_sizes = left.kind == TYPE_SIZE || right.kind == TYPE_SIZE;
+  Sum first = are_sizes ? sum_of_size(p, a) : head_of(p, a);
+  assume(p, compare(p, TOKEN_EQUAL_EQUAL, first, are_sizes ? sum_of_size(p, b) : head_of(p, b)));
+  if (are_sizes || is_abstract(left.kind) || left.kind != right.kind || left.count != right.count) return;
+  for (uint32_t i = 0; i < left.count; i++) assume_equal(p, left.arguments[i], right.arguments[i]);
+}
+
+void assume_constructor(Proof *p, TypeId type, const Definition *variant, const TypeId *generics) {
+  for (uint32_t i = 0; i < variant->generics.count; i++) {
+    if (variant->generics.items[i].is_size) assume(p, at_least_zero(p->arena, sum_of_size(p, generics[i])));
+  }
+  assume_equal(p, type, type_substitute(p->types, variant->type, generics));
+}
