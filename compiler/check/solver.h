@@ -4,6 +4,7 @@
 //   solver_translate.c  turns a group into a graph of conjunctions whose leaves are bounds on variables
 //   solver_search.c     looks for values that make the graph true, trying the sides of disjunctions in turn
 //   solver_bounds.c     finds what follows from the choices so far by interval arithmetic, which is often enough
+//   solver_sides.c      adds what holds on both sides of a disjunction
 //   solver_integers.c   finds integers that satisfy the bounds so far, or shows that there are none
 //   solver_rows.c       does the arithmetic
 #pragma once
@@ -60,11 +61,11 @@ typedef struct {
 } Comparison;
 
 typedef struct {
-  Bound *place;
+  uint32_t index; // for `bound_at`
   Bound before;
 } BoundChange;
 
-// A disjunction whose left side the search is trying, and how much had been assumed and changed before it.
+// A disjunction of which one side is being tried, and how much had been assumed and changed before it.
 typedef struct {
   uint32_t gate;
   uint32_t assumption_count, change_count;
@@ -87,10 +88,10 @@ typedef struct {
   Vector(Choice) choices;
   uint32_t *blame; // by gate: how often choosing its left side has failed
   Vector(BoundChange) changes;
-  bool has_narrowed;
-  Reasons *assumed; // by literal
-  Reasons *implied; // by literal: assumed, or true of all values within the bounds
-  Reasons conflict; // why the assumptions cannot all hold
+  uint32_t compared_count; // how many assumptions `find_common_ground` has seen
+  Reasons *assumed;        // by literal
+  Reasons *implied;        // by literal: assumed, or true of all values within the bounds
+  Reasons conflict;        // why the assumptions cannot all hold
 
   Wide *values; // by variable
   bool *holds;  // by gate, for those values
@@ -140,8 +141,25 @@ bool translation_holds(Solver *solver);
 static inline bool is_disjunction(const Solver *solver, Literal literal) {
   return (literal & 1) && solver->gates.items[literal / 2].is_conjunction;
 }
+static inline bool is_open_disjunction(const Solver *solver, Literal literal) {
+  const Gate *gate = &solver->gates.items[literal / 2];
+  return is_disjunction(solver, literal) && !solver->assumed[gate->left ^ 1] && !solver->assumed[gate->right ^ 1];
+}
+// The index is twice that of the variable, plus the side.
+static inline Bound *bound_at(const Solver *solver, uint32_t index) {
+  return &solver->variables.items[index / 2].bounds[index & 1];
+}
 void assume(Solver *solver, Literal literal, Reasons reasons);
+void narrow(Solver *solver, uint32_t index, Bound bound);
+// Assumes one side of a disjunction, until it is undone with all that followed from it.
+void choose(Solver *solver, uint32_t gate, Literal side, Reasons reasons);
+uint32_t undo_choice(Solver *solver);
 void propagate(Solver *solver);
+// Looks only at the sums that the assumptions from `first` on mention, so its cost does not grow with the question.
+void propagate_nearby(Solver *solver, uint32_t first);
+
+// solver_sides.c: whether it found anything new.
+bool find_common_ground(Solver *solver);
 
 // solver_integers.c: sets the values of the unknowns and gives zero, or gives the reasons why there are none.
 Reasons solve_bounds(Solver *solver);

@@ -11,18 +11,33 @@ void assume(Solver *solver, Literal literal, Reasons reasons) {
   solver->assumptions.items[solver->assumptions.count++] = literal;
 }
 
-static void narrow(Solver *solver, Variable *variable, uint32_t side, Bound bound) {
-  Bound *own = &variable->bounds[side];
-  const Bound *opposite = &variable->bounds[!side];
+void choose(Solver *solver, uint32_t gate, Literal side, Reasons reasons) {
+  vector_push(solver->arena, &solver->choices, (Choice){gate, solver->assumptions.count, solver->changes.count});
+  assume(solver, side, reasons | reason_at(solver->choices.count));
+}
+
+uint32_t undo_choice(Solver *solver) {
+  Choice choice = vector_pop(&solver->choices);
+  while (solver->assumptions.count > choice.assumption_count) solver->assumed[vector_pop(&solver->assumptions)] = 0;
+  while (solver->changes.count > choice.change_count) {
+    const BoundChange *change = &vector_pop(&solver->changes);
+    *bound_at(solver, change->index) = change->before;
+  }
+  solver->applied_count = solver->compared_count = choice.assumption_count;
+  solver->conflict = 0;
+  return choice.gate;
+}
+
+void narrow(Solver *solver, uint32_t index, Bound bound) {
+  Bound *own = bound_at(solver, index);
+  const Bound *opposite = bound_at(solver, index ^ 1);
   if (bound.least <= own->least || solver->conflict) return;
   if (bound.least > -opposite->least) {
     solver->conflict = bound.reasons | opposite->reasons;
     return;
   }
-  // What comes before the first choice is never undone.
-  if (solver->choices.count > 0) vector_push(solver->arena, &solver->changes, (BoundChange){own, *own});
+  vector_push(solver->arena, &solver->changes, (BoundChange){index, *own});
   *own = bound;
-  solver->has_narrowed = true;
 }
 
 // The negation of `v >= t` is `-v >= 1 - t`.
@@ -37,7 +52,7 @@ static void apply_assumptions(Solver *solver) {
     Reasons reasons = solver->assumed[literal];
     uint32_t side = literal & 1;
     if (!gate->is_conjunction) {
-      narrow(solver, &solver->variables.items[gate->variable], side, (Bound){least_of_gate(gate, side), reasons});
+      narrow(solver, 2 * gate->variable + side, (Bound){least_of_gate(gate, side), reasons});
     } else if (side == LOWER) {
       assume(solver, gate->left, reasons);
       assume(solver, gate->right, reasons);
@@ -45,8 +60,8 @@ static void apply_assumptions(Solver *solver) {
   }
 }
 
-// The side of a term's unknown that bounds the term on `side`.
-static uint32_t side_of_term(Term term, uint32_t side) { return side ^ (term.factor < 0); }
+// The index of the bound on a term's unknown that bounds the term on `side`.
+static uint32_t bound_of_term(Term term, uint32_t side) { return 2 * term.unknown + (side ^ (term.factor < 0)); }
 
 // The bound that a sum has from its terms alone. It has none if that is too large to compute.
 static Bound bound_from_terms(const Solver *solver, const Variable *sum, uint32_t side) {
@@ -54,7 +69,7 @@ static Bound bound_from_terms(const Solver *solver, const Variable *sum, uint32_
   Bound total = {0, GIVEN};
   uint64_t weight = 0;
   for (const Term *term = sum->terms; term < sum->terms + sum->count; term++) {
-    const Bound *bound = &solver->variables.items[term->unknown].bounds[side_of_term(*term, side)];
+    const Bound *bound = bound_at(solver, bound_of_term(*term, side));
     uint64_t size = factor_size(term->factor);
     weight += size;
     if (weight > most_weight) return (Bound){NO_BOUND, GIVEN};
@@ -74,18 +89,23 @@ static void narrow_terms(Solver *solver, Variable *sum, uint32_t side) {
   Reasons reasons = total.reasons | limit.reasons;
   if (room < 0) solver->conflict = reasons;
   for (const Term *term = sum->terms; term < sum->terms + sum->count; term++) {
-    Variable *unknown = &solver->variables.items[term->unknown];
-    uint32_t own_side = side_of_term(*term, side);
-    Wide most = unknown->bounds[own_side].least + floor_quotient(room, factor_size(term->factor));
-    narrow(solver, unknown, !own_side, (Bound){-most, reasons});
+    uint32_t index = bound_of_term(*term, side);
+    Wide most = bound_at(solver, index)->least + floor_quotient(room, factor_size(term->factor));
+    narrow(solver, index ^ 1, (Bound){-most, reasons});
   }
 }
 
-static void narrow_by_sums(Solver *solver) {
-  vector_for (variable, &solver->variables) {
-    if (variable->count == 0 || solver->conflict || !spend(solver, 2 * variable->count)) continue;
-    narrow_terms(solver, variable, LOWER);
-    narrow_terms(solver, variable, UPPER);
+static void narrow_by_sum(Solver *solver, Variable *variable) {
+  if (variable->count == 0 || solver->conflict || !spend(solver, 2 * variable->count)) return;
+  narrow_terms(solver, variable, LOWER);
+  narrow_terms(solver, variable, UPPER);
+}
+
+void propagate_nearby(Solver *solver, uint32_t first) {
+  apply_assumptions(solver);
+  for (uint32_t i = first; i < solver->assumptions.count; i++) {
+    const Gate *gate = &solver->gates.items[solver->assumptions.items[i] / 2];
+    if (!gate->is_conjunction) narrow_by_sum(solver, &solver->variables.items[gate->variable]);
   }
 }
 
@@ -135,10 +155,10 @@ void propagate(Solver *solver) {
   for (uint32_t round = 1; !solver->conflict && spend(solver, 1 + solver->assumptions.count / 4); round++) {
     apply_assumptions(solver);
     uint32_t assumption_count = solver->assumptions.count;
-    solver->has_narrowed = false;
-    narrow_by_sums(solver);
+    uint32_t change_count = solver->changes.count;
+    vector_for (variable, &solver->variables) narrow_by_sum(solver, variable);
     narrow_disjunctions(solver);
-    bool is_settled = !solver->has_narrowed || round >= ROUNDS_OF_NARROWING;
+    bool is_settled = change_count == solver->changes.count || round >= ROUNDS_OF_NARROWING;
     if (is_settled && assumption_count == solver->assumptions.count) return;
   }
 }

@@ -5,23 +5,6 @@
 
 enum { CONFLICTS_BEFORE_RESTART = 8 };
 
-static void choose(Solver *solver, uint32_t gate) {
-  vector_push(solver->arena, &solver->choices, (Choice){gate, solver->assumptions.count, solver->changes.count});
-  assume(solver, solver->gates.items[gate].left ^ 1, GIVEN | reason_at(solver->choices.count));
-}
-
-static uint32_t undo_choice(Solver *solver) {
-  Choice choice = vector_pop(&solver->choices);
-  while (solver->assumptions.count > choice.assumption_count) solver->assumed[vector_pop(&solver->assumptions)] = 0;
-  while (solver->changes.count > choice.change_count) {
-    BoundChange change = vector_pop(&solver->changes);
-    *change.place = change.before;
-  }
-  solver->applied_count = choice.assumption_count;
-  solver->conflict = 0;
-  return choice.gate;
-}
-
 // Reverses the latest choice that the conflict rests on. False if it rests on none.
 static bool jump_back(Solver *solver) {
   Reasons conflict = solver->conflict;
@@ -54,9 +37,7 @@ static uint32_t broken_disjunction(const Solver *solver) {
   uint32_t best = 0;
   for (uint32_t i = solver->assumptions.count; i-- > 0;) {
     Literal literal = solver->assumptions.items[i];
-    if (!is_disjunction(solver, literal) || literal_holds(solver, literal)) continue;
-    const Gate *gate = &solver->gates.items[literal / 2];
-    if (solver->assumed[gate->left ^ 1] || solver->assumed[gate->right ^ 1]) continue;
+    if (literal_holds(solver, literal) || !is_open_disjunction(solver, literal)) continue;
     if (best == 0 || solver->blame[literal / 2] > solver->blame[best]) best = literal / 2;
   }
   return best;
@@ -91,7 +72,7 @@ bool find_values(Solver *solver, const Literal *literals, uint32_t count) {
     evaluate_gates(solver);
     uint32_t broken = broken_disjunction(solver);
     if (!broken) return true;
-    choose(solver, broken);
+    if (!find_common_ground(solver)) choose(solver, broken, solver->gates.items[broken].left ^ 1, GIVEN);
   }
   return false;
 }
