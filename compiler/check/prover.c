@@ -83,11 +83,11 @@ static bool find_groups(Prover *prover) {
 static Indices translate_group(const Prover *prover, Solver *solver, uint32_t leader) {
   Indices literals = {0};
   start_translation(solver);
-  for (uint32_t claim = prover->next[leader]; claim != GOAL; claim = prover->next[claim]) {
-    vector_push(solver->arena, &literals, translate_formula(solver, formula_of(prover, claim)));
-  }
-  // The goal goes last, since the search starts from the end.
-  vector_push(solver->arena, &literals, translate_formula(solver, formula_of(prover, leader)) ^ (leader == GOAL));
+  uint32_t claim = leader;
+  do {
+    vector_push(solver->arena, &literals, translate_formula(solver, formula_of(prover, claim)) ^ (claim == GOAL));
+    claim = prover->next[claim];
+  } while (claim != GOAL);
   return literals;
 }
 

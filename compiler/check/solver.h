@@ -68,6 +68,7 @@ typedef struct {
 // A disjunction of which one side is being tried, and how much had been assumed and changed before it.
 typedef struct {
   uint32_t gate;
+  Literal side;
   uint32_t assumption_count, change_count;
 } Choice;
 
@@ -86,15 +87,15 @@ typedef struct {
   Indices assumptions;    // literals, in the order in which they were assumed
   uint32_t applied_count; // how many of them have been taken apart
   Vector(Choice) choices;
-  uint32_t *blame; // by gate: how often choosing its left side has failed
+  uint32_t *blame; // by gate: how often a choice of one of its sides has led to a conflict
   Vector(BoundChange) changes;
   uint32_t compared_count; // how many assumptions `find_common_ground` has seen
   Reasons *assumed;        // by literal
   Reasons *implied;        // by literal: assumed, or true of all values within the bounds
   Reasons conflict;        // why the assumptions cannot all hold
 
-  Wide *values; // by variable
-  bool *holds;  // by gate, for those values
+  Wide *values;     // by variable
+  uint32_t *faults; // by literal: how many comparisons would have to change for those values to make it true
 } Solver;
 
 // False once the solver has given up.
@@ -153,7 +154,7 @@ void assume(Solver *solver, Literal literal, Reasons reasons);
 void narrow(Solver *solver, uint32_t index, Bound bound);
 // Assumes one side of a disjunction, until it is undone with all that followed from it.
 void choose(Solver *solver, uint32_t gate, Literal side, Reasons reasons);
-uint32_t undo_choice(Solver *solver);
+Choice undo_choice(Solver *solver);
 void propagate(Solver *solver);
 // Looks only at the sums that the assumptions from `first` on mention, so its cost does not grow with the question.
 void propagate_nearby(Solver *solver, uint32_t first);
@@ -165,7 +166,5 @@ bool find_common_ground(Solver *solver);
 Reasons solve_bounds(Solver *solver);
 
 // solver_search.c: whether some values make all the literals true.
-static inline bool literal_holds(const Solver *solver, Literal literal) {
-  return solver->holds[literal / 2] != (literal & 1);
-}
+static inline bool literal_holds(const Solver *solver, Literal literal) { return solver->faults[literal] == 0; }
 bool find_values(Solver *solver, const Literal *literals, uint32_t count);

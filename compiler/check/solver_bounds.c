@@ -12,11 +12,11 @@ void assume(Solver *solver, Literal literal, Reasons reasons) {
 }
 
 void choose(Solver *solver, uint32_t gate, Literal side, Reasons reasons) {
-  vector_push(solver->arena, &solver->choices, (Choice){gate, solver->assumptions.count, solver->changes.count});
+  vector_push(solver->arena, &solver->choices, (Choice){gate, side, solver->assumptions.count, solver->changes.count});
   assume(solver, side, reasons | reason_at(solver->choices.count));
 }
 
-uint32_t undo_choice(Solver *solver) {
+Choice undo_choice(Solver *solver) {
   Choice choice = vector_pop(&solver->choices);
   while (solver->assumptions.count > choice.assumption_count) solver->assumed[vector_pop(&solver->assumptions)] = 0;
   while (solver->changes.count > choice.change_count) {
@@ -25,7 +25,7 @@ uint32_t undo_choice(Solver *solver) {
   }
   solver->applied_count = solver->compared_count = choice.assumption_count;
   solver->conflict = 0;
-  return choice.gate;
+  return choice;
 }
 
 void narrow(Solver *solver, uint32_t index, Bound bound) {

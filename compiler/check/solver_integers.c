@@ -118,7 +118,7 @@ static Substitution substitution_for(System *system, const Row *equation) {
 
 static void substitute(System *system, const Substitution *substitution, Row *row) {
   int64_t factor = factor_in_row(row, substitution->variable);
-  if (!spend(system->solver, 1) || factor == 0) return;
+  if (!spend(system->solver, 1 + row->count) || factor == 0) return;
   *row = combine_rows(system->solver, system->arena, 1, row, factor, &substitution->shift);
   reduce_row(row);
 }

@@ -91,7 +91,7 @@ static Literal translate_comparison(Solver *solver, const Formula *formula) {
     return at_least(solver, variable, is_negated ? constant + 1 : -constant) ^ is_negated;
   }
   if (divisor != 1 && factor_size(sum.constant) % divisor != 0) return FALSE_LITERAL;
-  // The search tries to break the left side first, so that the example for `x != 0` is 1 rather than -1.
+  // Other things being equal the search breaks the left side, so that the example for `x != 0` is 1 rather than -1.
   Wide value = is_negated ? constant : -constant;
   Literal at_most = at_least(solver, variable, value + 1) ^ 1;
   return both(solver, at_most, at_least(solver, variable, value));
