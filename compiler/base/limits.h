@@ -21,6 +21,10 @@ enum {
   // Each way out of a function drops each resource in scope, and each loan that may conflict is followed on its own.
   LIMIT_OWNERSHIP_EVENTS = 4000000,
   LIMIT_LOAN_STEPS = 200000000,
+  // What the compiler may spend on one size or constant. A constant past these is computed by the program instead.
+  LIMIT_EVALUATION_STEPS = 10000000,
+  LIMIT_EVALUATION_DEPTH = 1500,
+  LIMIT_EVALUATION_BYTES = 64 * 1024 * 1024,
   // A cell's header has 16 bits for each. An immediate, which is twice its tag, must also be an address in memory.
   LIMIT_VARIANTS = 30000,
   LIMIT_LAYOUTS = 65000,

@@ -70,6 +70,8 @@ static void check_code(Checker *c) {
   NodeId node = definition->node;
   if (kind_of(c, node) == NODE_FILE) {
     check_script(c);
+  } else if (definition->is_size) {
+    check_size(c);
   } else if (definition->kind == DEFINITION_CONSTANT) {
     definition->code.body = check_expression(c, child(c, node, CONST_VALUE), definition->type);
   } else if (definition->kind == DEFINITION_FUNCTION && child(c, node, FUNCTION_BODY) != NO_NODE) {

@@ -32,6 +32,7 @@ struct Module {
   bool is_library; // part of the standard library: its panics are reported at the user's call
   bool is_loading, is_checked, has_traits, has_tests, has_broken_glob;
   bool has_try;
+  bool has_all_impls; // they are registered
   Vector(HandlerSite) handlers;
   Vector(const HandlerArm *) unfinished_arms; // they resume last, but have something to drop afterwards
   bool has_finally;
@@ -98,7 +99,8 @@ struct Definition {
   uint8_t namespace, visibility;
   uint8_t own_needs; // of a type, those that it implements itself; of a structural trait, the one that it is
   uint8_t nature;    // a set of Nature: of a type, apart from its fields
-  bool is_total, is_test, is_own_alias;
+  bool is_test, is_own_alias;
+  bool is_total;
   bool is_from_host; // declared `extern` outside the library; of an effect, it restates `IO`
   bool is_mutable, has_broken_bound, has_blanket_impl;
   bool is_resolving, is_resolved;
@@ -125,6 +127,12 @@ struct Definition {
   struct Body *body;    // from when it is queued for checking
   Callable code;        // without a body if it is `extern`
   uint32_t local_count;
+  bool is_begun;            // an impl that is registered, or a type whose fields are resolved, or on the way there
+  bool is_resolving_fields; // of a struct or an enum
+  bool is_size;             // a constant that stands for a size in a type; its node is the expression
+  bool is_known, is_unknowable;
+  int64_t known_value; // of a scalar constant that the compiler has evaluated
+  Expression *literal; // a constant's value, for lowering to use in place of its body
 };
 
 // Gives the tree of a file or of a library module, or NULL if there is none.
@@ -147,6 +155,7 @@ typedef struct {
   uint32_t modules_checked; // by the last call of check_program()
   Map members;              // by definition and name: one more than the index of a field or variant
   struct Analysis *analysis;
+  uint32_t sizes_under_way, evaluation_depth;
 } Program;
 
 Program *new_program(Arena *arena, Symbols *symbols, Sources sources);
@@ -196,6 +205,12 @@ bool takes_generics(const Types *types, const Definition *operation, uint32_t fi
 Nature nature_of(Program *program, TypeId type);
 bool is_drop_trait(const Program *program, const Definition *trait);
 uint32_t count_references_in(const Types *types, TypeId type);
+
+// early_use.c. While a size is evaluated, a type may be looked into before its turn to have its fields resolved.
+void resolve_fields_early(const Program *program, const Definition *type);
+static inline void require_fields(const Program *program, const Definition *type) {
+  if (program->sizes_under_way > 0 && type) resolve_fields_early(program, type);
+}
 
 // shape.c: tuples, records, structs, enums and references seen alike, as constructors with fields.
 enum { NO_FIELD = INT32_MAX };

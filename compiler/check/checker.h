@@ -2,5 +2,6 @@
 #pragma once
 
 #include "check/bodies.h"
+#include "check/evaluate.h"
 #include "check/host.h"
 #include "check/items.h"

@@ -65,6 +65,8 @@ static Definition *declare(Checker *c, Namespace namespace, DefinitionKind kind,
   Definition *definition = add_definition(c->program, c->module, kind, item, symbol_of(c, item));
   definition->visibility = visibility_of(c, item);
   definition->is_mutable = has_flag(c, item, FLAG_MUT);
+  definition->is_total = has_flag(c, item, FLAG_TOTAL);
+  c->analysis->has_known_calls |= definition->is_total && !c->module->is_library;
   definition->is_from_host = has_flag(c, item, FLAG_EXTERN) && !c->module->is_library;
   definition->is_test = namespace != NAMESPACE_MEMBER && is_marked_as_test(definition);
   if (!definition->is_test) read_attributes(c, definition);
@@ -152,7 +154,6 @@ static void declare_member(Checker *c, Definition *owner, NodeId item) {
   if (owner->kind == DEFINITION_TRAIT || child(c, owner->node, IMPL_TRAIT) != NO_NODE) member->visibility = PUBLIC;
   vector_push(c->arena, &owner->members, member);
   *map_slot(c->arena, &c->program->members, pair_key(owner->id, member->name)) = owner->members.count;
-  if (has_flag(c, item, FLAG_TOTAL)) reject_construct(c, name_span(c, item), "`total` functions");
   if (!is_function && child(c, item, ITEM_GENERICS) != NO_NODE)
     reject_construct(c, name_span(c, item), "generic associated types");
   if (!is_function && owner->kind == DEFINITION_TRAIT && has_written_body(member))
@@ -214,7 +215,6 @@ static void declare_item(Checker *c, NodeId item) {
     declare_effect(c, item);
   } else if (kind == NODE_FUNCTION) {
     declare(c, NAMESPACE_VALUE, DEFINITION_FUNCTION, item);
-    if (has_flag(c, item, FLAG_TOTAL)) reject_construct(c, name_span(c, item), "`total` functions");
   } else if (kind == NODE_CONST) {
     declare(c, NAMESPACE_VALUE, DEFINITION_CONSTANT, item);
   } else if (has_flag(c, item, FLAG_EXTERN)) {
@@ -248,12 +248,13 @@ static void declare_builtins(Checker *c) {
 }
 
 // Traits and impls are resolved at once, since a search for a method looks at them all.
-static void resolve_types(Program *program, const Module *module) {
+static void resolve_types(Program *program, Module *module) {
   for (uint32_t id = module->first_definition; id < module->end_definition && module->has_traits; id++) {
     Definition *definition = program->definitions.items[id];
     if (definition->kind == DEFINITION_TRAIT) resolve_definition(program, definition);
     if (definition->kind == DEFINITION_IMPL) register_impl(program, definition);
   }
+  module->has_all_impls = true;
   vector_for (type, &module->data_types) resolve_fields(program, *type);
   classify_types(program, module);
 }

@@ -65,6 +65,8 @@ static void reject_overlap(Checker *c, const Definition *impl) {
 }
 
 void register_impl(Program *program, Definition *impl) {
+  if (impl->is_begun) return;
+  impl->is_begun = true;
   resolve_definition(program, impl);
   Checker checker = checker_for(program, impl);
   Checker *c = &checker;

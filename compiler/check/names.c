@@ -99,6 +99,7 @@ Definition *resolve_value(Checker *c, NodeId name, TypeId expected) {
     definition = choose_variant(c, name, definition, expected);
   if (definition && is_operation(definition) && !is_chosen) definition = choose_operation(c, name, definition);
   if (definition) resolve_definition(c->program, definition);
+  if (definition && definition->kind == DEFINITION_VARIANT) require_fields(c->program, definition->parent);
   if (definition && definition->kind != DEFINITION_BROKEN) return definition;
   c->flaw_count++;
   return NULL;

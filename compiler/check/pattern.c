@@ -132,7 +132,8 @@ static Expression *range_bound(Checker *c, NodeId node, TypeId type) {
     error_at(c, ERROR_MISMATCH, span_of(c, node), "a range is of `Int` or `Char`, but this is `%s`",
              show_type(c, bound->type));
   } else if (bound->kind != EXPRESSION_SCALAR) {
-    reject_construct(c, span_of(c, node), "computed constants at the ends of a range pattern");
+    Expression *known = new_expression(c, EXPRESSION_SCALAR, node, bound->type, 0);
+    if (evaluate_constant(c, node, bound->instance.definition, &known->bits)) return known;
   } else {
     return bound;
   }

@@ -73,12 +73,13 @@ static void check_module(Program *program, Module *module) {
   for (uint32_t id = module->first_definition; id < module->end_definition && module->has_traits; id++) {
     if (program->definitions.items[id]->kind == DEFINITION_IMPL) check_impl(program, program->definitions.items[id]);
   }
-  program->analysis->has_dispatch = module->has_traits;
+  program->analysis->has_dispatch |= module->has_traits;
   finish_bodies(program);
   if (program->analysis->has_host_functions) check_host_calls(program, first_body);
   if (module->has_tests) check_tests(program, first_body);
   check_ownership(program, module, first_body);
   prove_bodies(program, first_body);
+  if (program->analysis->has_known_calls) finish_constants(program, module, first_body);
   Definition file = {.module = module};
   Checker c = checker_for(program, &file);
   warn_of_unused_imports(&c);

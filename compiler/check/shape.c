@@ -17,6 +17,7 @@ static const Definition *constructor_at(const Definition *definition, uint32_t t
 
 uint32_t field_count(const Program *program, TypeId type, uint32_t tag) {
   const Definition *definition = type_definition(program, type);
+  require_fields(program, definition);
   if (definition) return constructor_at(definition, tag)->fields.count;
   return type_at(&program->types, type)->count - (type_kind(&program->types, type) == TYPE_OPEN_RECORD);
 }
@@ -24,6 +25,7 @@ uint32_t field_count(const Program *program, TypeId type, uint32_t tag) {
 Field field_at(Program *program, TypeId type, uint32_t tag, uint32_t index) {
   Types *types = &program->types;
   const Definition *definition = type_definition(program, type);
+  require_fields(program, definition);
   if (definition) {
     Field field = constructor_at(definition, tag)->fields.items[index];
     const Definition *constructor = constructor_at(definition, tag);
@@ -38,6 +40,7 @@ Field field_at(Program *program, TypeId type, uint32_t tag, uint32_t index) {
 
 uint32_t find_field(const Program *program, TypeId type, Symbol name) {
   const Definition *definition = type_definition(program, type);
+  require_fields(program, definition);
   if (definition) {
     uint32_t found =
         definition->kind == DEFINITION_STRUCT ? map_get(&program->members, pair_key(definition->id, name)) : 0;

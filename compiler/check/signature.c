@@ -163,6 +163,7 @@ static void resolve_nominal(Checker *c) {
 }
 
 void resolve_definition(Program *program, Definition *definition) {
+  if (definition->is_resolving && program->sizes_under_way > 0) reject_use_in_own_signature(program, definition);
   if (definition->is_resolved || definition->is_resolving) return;
   Checker checker = checker_for(program, definition);
   Checker *c = &checker;
@@ -222,14 +223,15 @@ static void resolve_variant(Checker *c, Definition *variant) {
 // Fields are apart from the rest of a type's signature, so that types may mention each other in any order.
 void resolve_fields(Program *program, Definition *definition) {
   resolve_definition(program, definition);
-  if (is_host_type(definition) || definition->has_fields) return;
-  definition->has_fields = true;
+  if (definition->is_begun || is_host_type(definition)) return;
+  definition->is_begun = definition->is_resolving_fields = true;
   Checker c = checker_for(program, definition);
   NodeId fields = fields_of_struct(&c, definition->node);
   if (fields != child(&c, definition->node, ITEM_CONTENTS)) mark_resource(program, definition, 0);
   if (definition->kind == DEFINITION_STRUCT) add_fields(&c, definition, fields);
   vector_for (variant, &definition->members) resolve_variant(&c, *variant);
   report_large_type(&c, definition->node);
+  definition->is_resolving_fields = false;
 }
 
 void require_fields(Checker *c, TypeId type) {

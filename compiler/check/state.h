@@ -138,6 +138,7 @@ typedef struct Analysis {
   Graph references;  // among the bodies checked and not yet summarised; earlier ones are settled
   bool has_dispatch; // a summary in this batch may depend on an impl, which no reference names
   bool has_host_functions, has_own_aliases, has_tracked_bodies;
+  bool has_known_calls;    // a size, or a `total` function that a constant may call
   bool has_resources;      // or associated types that are references. Until it has, most bodies need no tracking.
   Vector(uint8_t) natures; // by type
   uint32_t search_depth;

@@ -1,6 +1,7 @@
 // Arithmetic as it is built: computed now where the operands are known, and left unchecked where it cannot fail.
 #include <math.h>
 
+#include "base/float_bits.h"
 #include "ir/passes.h"
 
 static bool is_constant(const Builder *b, Value value) { return value_info(&b->code, value)->kind == VALUE_CONSTANT; }
@@ -19,9 +20,7 @@ static bool holds(Comparison comparison, bool is_less, bool is_equal, bool is_gr
 
 static Scalar integer(int64_t bits) { return (Scalar){.bits = bits}; }
 static Scalar wrapped(uint64_t bits) { return (Scalar){.wrapping = bits}; }
-
-// Machines disagree on the bits of a NaN, and the output must not depend on the machine that compiles it.
-static Scalar real(double value) { return isnan(value) ? wrapped(0x7FF8000000000000U) : (Scalar){.real = value}; }
+static Scalar real(double value) { return integer(portable_bits(value)); }
 
 #define CASES_COMPARING(type, suffix) \
   case PRIMITIVE_##type##_EQ:         \
@@ -57,8 +56,8 @@ static Scalar evaluate(Primitive primitive, Scalar a, Scalar b) {
   case PRIMITIVE_F64_SUB: return real(a.real - b.real);
   case PRIMITIVE_F64_MUL: return real(a.real * b.real);
   case PRIMITIVE_F64_DIV: return real(a.real / b.real);
-  case PRIMITIVE_F64_NEG: return real(-a.real);
-  case PRIMITIVE_F64_ABS: return real(fabs(a.real));
+  case PRIMITIVE_F64_NEG: return integer(a.bits ^ INT64_MIN);
+  case PRIMITIVE_F64_ABS: return integer(a.bits & INT64_MAX);
   case PRIMITIVE_F64_SQRT: return real(sqrt(a.real));
   case PRIMITIVE_F64_FLOOR: return real(floor(a.real));
   case PRIMITIVE_F64_CEIL: return real(ceil(a.real));

@@ -42,9 +42,13 @@ Place open_global(Lowerer *l, Definition *constant) {
   return place;
 }
 
+static const Expression *initial_value(const Definition *constant) {
+  return constant->literal ? constant->literal : constant->code.body;
+}
+
 void lower_global(Lowerer *l, const Expression *mention) {
   Definition *constant = mention->instance.definition;
-  const Expression *value = constant->code.body;
+  const Expression *value = initial_value(constant);
   if (!constant->is_mutable && (value->kind == EXPRESSION_SCALAR || value->kind == EXPRESSION_STRING)) {
     lower(l, value);
   } else if (constant->is_arithmetic) {
@@ -58,7 +62,7 @@ void lower_global(Lowerer *l, const Expression *mention) {
 void build_initialiser(Lowerer *l) {
   Definition *constant = l->job.instance.definition;
   l->code = &constant->code;
-  lower(l, constant->code.body);
+  lower(l, initial_value(constant));
   Place place = place_of(l, global_for(l, constant));
   fill_place(l, &place);
   ir_append(l->b, IR_STORE, FLAG_OFFSET, (Value[]){place.cell, ir_constant(l->b, IR_BYTE, true)}, 2, NO_VALUE, 0);
