@@ -5,6 +5,7 @@
 //   isResource   it holds a resource, unless its value is null
 //   loan         it lends the variable with this id exclusively
 //   resumption   it holds this `resume`, and its value says whether that has been called
+//   isResumed    it has been part of a continuation
 //   isShared     another resumption may have a copy of it
 //   isBarrier    the frames above it are being abandoned
 import { insist } from "../random/values.mjs";
@@ -20,9 +21,11 @@ function needsCleanup(frame) {
   return frame.isResource ? holdsResource(frame) : Boolean(frame.cleanup);
 }
 
-function hidesResource(frame) {
-  return isWaiting(frame) && frame.resumption.frames.some((inner) => holdsResource(inner) || hidesResource(inner));
-}
+const lendsOwnVariable = (frames) => frames.some(({ loan }) => loan && frames.some(({ id }) => id === loan));
+
+// A waiting arm may stand on top of its computation, so a copy of the arm may be a copy of that too.
+const withWaiting = (frames) =>
+  frames.flatMap((frame) => (isWaiting(frame) ? [frame, ...withWaiting(frame.resumption.frames)] : [frame]));
 
 export const handling = (arms, body, returned) => () => {
   const handler = Symbol();
@@ -48,10 +51,11 @@ export const resume = (resumption, value) => (machine) => {
   insist(!machine.stack.some(({ handler }) => handler === frames[0].handler));
   if (isSettled) {
     if (frames.some(holdsResource)) return panic("RuntimeError", RESUMED_TWICE);
-    insist(!frames.some((frame) => hidesResource(frame) || (frame.loan && frames.some(({ id }) => id === frame.loan))));
+    const copied = withWaiting(frames);
+    insist(!copied.some(holdsResource) && !lendsOwnVariable(copied));
   }
   resumption.isSettled = true;
-  machine.stack.push(...frames.map((frame) => (mayRepeat ? { ...frame, isShared: true } : frame)));
+  machine.stack.push(...frames.map((frame) => ({ ...frame, isResumed: true, isShared: frame.isShared || mayRepeat })));
   return give(value);
 };
 

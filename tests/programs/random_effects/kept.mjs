@@ -74,7 +74,8 @@ function advancing(scope, step, name) {
   );
 }
 
-// Nothing prints between the last use of the step and the end of its block, so it is clear when it is abandoned.
+// Nothing prints between the last use of the step and the end of its block, so it is clear when it is abandoned,
+// unless an outer `resume` still has a copy of the variable.
 function finishing(scope, step, name, type) {
   const arm = (_, tag, bound) =>
     tag === 0 ? named(bound[0].name) : literal({ ...scope, depth: -3, variables: [] }, type);
@@ -82,8 +83,8 @@ function finishing(scope, step, name, type) {
   const release =
     ([{ tag, fields }, value], { variables }) =>
     (machine) => {
-      const { isShared } = machine.stack.findLast(({ id }) => id === variables[name].id);
-      return tag === 0 ? give(value) : chain(abandon(fields[1].resume.resumption, isShared), () => give(value));
+      const { isResumed } = machine.stack.findLast(({ id }) => id === variables[name].id);
+      return tag === 0 ? give(value) : chain(abandon(fields[1].resume.resumption, isResumed), () => give(value));
     };
   return acting(result.text, [named(name), result], release);
 }
