@@ -104,12 +104,11 @@ struct Definition {
   bool is_from_host; // declared `extern` outside the library; of an effect, it restates `IO`
   bool is_mutable, has_broken_bound, has_blanket_impl;
   bool is_resolving, is_resolved;
-  bool has_fields, has_refined_fields; // of a type: they have been resolved; one has a refinement or depends on a
-                                       // constructor's result
-  bool is_indexed;                     // a constructor with a result type, and so with generics of its own
-  bool is_arithmetic;                  // a constant made of nothing but literals, operators and other such constants
-  bool is_recursive;                   // a type that contains itself other than through an array or a function
-  bool holds_function;                 // a type with a function somewhere inside, whatever its generics are
+  bool has_refined_fields; // of a type; or a constructor with a result type
+  bool is_indexed;         // a constructor with a result type, and so with generics of its own
+  bool is_arithmetic;      // a constant made of nothing but literals, operators and other such constants
+  bool is_recursive;       // a type that contains itself other than through an array or a function
+  bool holds_function;     // a type with a function somewhere inside, whatever its generics are
   Vector(Generic) generics;
   Indices bounds;     // what it demands of its generics; of a trait, its supertraits
   TypeId type;        // of a function or constant; what a type's name stands for; the bound that a trait or impl is

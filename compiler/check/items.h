@@ -124,8 +124,7 @@ Definition *add_definition(Program *program, Module *module, DefinitionKind kind
 // signature.c
 void resolve_definition(Program *program, Definition *definition);
 void resolve_fields(Program *program, Definition *definition);
-// For a signature that looks into a type, which may be declared later.
-void require_fields(Checker *c, TypeId type);
+
 TypeId resolve_parameter(Checker *c, NodeId parameter);
 bool has_written_body(const Definition *definition);
 // The node that lists them, behind any `own`.

@@ -15,10 +15,10 @@ Definition *find_inherent_method(Checker *c, TypeId type, Symbol name) {
 typedef struct {
   const Definition *trait;
   TypeId self;
-} Claim;
+} Candidacy;
 
 static bool makes_claim(Program *program, TypeId bound, const void *context) {
-  const Claim *claim = context;
+  const Candidacy *claim = context;
   return trait_of(program, bound) == claim->trait && type_argument(&program->types, bound, 0) == claim->self;
 }
 
@@ -31,7 +31,7 @@ TypeId self_for_trait(Checker *c, const Definition *trait, TypeId type) {
 // A trait counts if the type is known to have it, or if it has an impl for the type that this file can see.
 bool has_trait(Checker *c, const Definition *trait, TypeId type, bool counts_library) {
   if (counts_library && trait->own_needs) return true;
-  Claim claim = {trait, self_for_trait(c, trait, type)};
+  Candidacy claim = {trait, self_for_trait(c, trait, type)};
   if (find_assumption(c->program, c->definition, makes_claim, &claim) != NO_TYPE) return true;
   const Definition *declared = type_definition(c->program, type);
   const Definitions *impls = impls_to_try(c->program, trait, claim.self);

@@ -142,7 +142,7 @@ typedef struct {
 // proof_path.c
 void go_to(Proof *p, Point point);
 void end_path(Proof *p);
-void assume(Proof *p, const Formula *fact);
+void assume_fact(Proof *p, const Formula *fact);
 void assign_variable(Proof *p, const Local *local, Symbolic *value);
 Interval range_of(const Proof *p, Sum sum);
 // With an example, if it is refuted.

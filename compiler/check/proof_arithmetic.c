@@ -38,7 +38,7 @@ static Sum linear_result(Proof *p, Sum a, int64_t factor, Sum b, bool *cannot_fa
   *cannot_fail = is_written && range_of_sum(sum, p->ranges.items, &range);
   if (is_written && sum.count <= (p->is_close ? MOST_TERMS_WHEN_CLOSE : MOST_TERMS)) return sum;
   Sum result = new_unknown(p, range);
-  if (is_written && p->is_close) assume(p, compare(p, TOKEN_EQUAL_EQUAL, result, sum));
+  if (is_written && p->is_close) assume_fact(p, compare(p, TOKEN_EQUAL_EQUAL, result, sum));
   return result;
 }
 
@@ -84,10 +84,10 @@ Sum divide_by_constant(Proof *p, Sum a, int64_t divisor, bool is_remainder) {
   if (is_remainder && !p->is_close) return new_unknown(p, remainders);
   Sum quotient = new_unknown(p, (Interval){range.low / divisor, range.high / divisor});
   Sum rest = plus(p, a, -divisor, quotient);
-  if (p->is_close || range.low >= 0) assume(p, is_remainder_of(p, rest, a, constant_sum(divisor - 1)));
+  if (p->is_close || range.low >= 0) assume_fact(p, is_remainder_of(p, rest, a, constant_sum(divisor - 1)));
   if (!is_remainder) return quotient;
   Sum remainder = new_unknown(p, remainders);
-  assume(p, compare(p, TOKEN_EQUAL_EQUAL, remainder, rest));
+  assume_fact(p, compare(p, TOKEN_EQUAL_EQUAL, remainder, rest));
   return remainder;
 }
 
@@ -96,10 +96,10 @@ static Sum divide_by_variable(Proof *p, Sum a, Sum b, bool is_remainder) {
   Interval right = range_of(p, b);
   bool is_natural = left.low >= 0 && (is_remainder || right.low > 0);
   Sum result = new_unknown(p, is_natural ? (Interval){0, left.high} : ANY_INTEGER);
-  if (is_natural && !is_remainder) assume(p, compare(p, TOKEN_LESS_EQUAL, result, a));
+  if (is_natural && !is_remainder) assume_fact(p, compare(p, TOKEN_LESS_EQUAL, result, a));
   if (is_remainder && (p->is_close || (is_natural && right.low > 0)))
-    assume(p, implication(p, right.low > 0 ? &TRUE_FORMULA : at_least_zero(p->arena, b),
-                          is_remainder_of(p, result, a, plus(p, b, -1, constant_sum(1)))));
+    assume_fact(p, implication(p, right.low > 0 ? &TRUE_FORMULA : at_least_zero(p->arena, b),
+                               is_remainder_of(p, result, a, plus(p, b, -1, constant_sum(1)))));
   return result;
 }
 
@@ -110,7 +110,7 @@ static Sum division(Proof *p, Sum a, Sum b, bool is_remainder, bool *cannot_fail
   const Formula *is_defined = negation(p->arena, is_zero_sum(p->arena, b));
   *cannot_fail =
       holds(p, is_defined) && (is_remainder || range_of(p, a).low > INT64_MIN || holds(p, at_least_zero(p->arena, b)));
-  assume(p, is_defined);
+  assume_fact(p, is_defined);
   return divide_by_variable(p, a, b, is_remainder);
 }
 
@@ -135,7 +135,7 @@ static Sum bitwise(Proof *p, Sum a, Sum b, bool is_and) {
   if (is_and && (left.low >= 0 || right.low >= 0)) {
     Sum result = new_unknown(
         p, (Interval){0, least(left.low >= 0 ? left.high : INT64_MAX, right.low >= 0 ? right.high : INT64_MAX)});
-    assume(p, compare(p, TOKEN_LESS_EQUAL, result, right.low >= 0 ? b : a));
+    assume_fact(p, compare(p, TOKEN_LESS_EQUAL, result, right.low >= 0 ? b : a));
     return result;
   }
   if (left.low < 0 || right.low < 0) return new_unknown(p, ANY_INTEGER);
@@ -161,10 +161,10 @@ Sum extreme_of(Proof *p, Sum a, Sum b, bool is_largest) {
   Interval left = range_of(p, a);
   Interval right = range_of(p, b);
   Sum result = new_unknown(p, (Interval){choose(left.low, right.low), choose(left.high, right.high)});
-  assume(p, compare(p, comparison, result, a));
-  assume(p, compare(p, comparison, result, b));
+  assume_fact(p, compare(p, comparison, result, a));
+  assume_fact(p, compare(p, comparison, result, b));
   if (p->is_close)
-    assume(p,
-           disjunction(p->arena, compare(p, TOKEN_EQUAL_EQUAL, result, a), compare(p, TOKEN_EQUAL_EQUAL, result, b)));
+    assume_fact(
+        p, disjunction(p->arena, compare(p, TOKEN_EQUAL_EQUAL, result, a), compare(p, TOKEN_EQUAL_EQUAL, result, b)));
   return result;
 }

@@ -254,12 +254,12 @@ static Symbolic *apply_builtin(Application *a, Builtin builtin) {
   if (builtin == BUILTIN_LEN) return from_number(p, length_in(p, first));
   if (builtin == BUILTIN_PUSH)
     store_in_place(p, a->operands[0]->operands[0], of_length(p, plus(p, length_in(p, first), 1, constant_sum(1))));
-  if (builtin == BUILTIN_ASSERT || builtin == BUILTIN_ASSUME) assume(p, truth_of(p, first));
+  if (builtin == BUILTIN_ASSERT || builtin == BUILTIN_ASSUME) assume_fact(p, truth_of(p, first));
   if (builtin < BUILTIN_MIN) return new_symbolic(p);
   Sum left = number_of(p, first);
   Sum right = builtin == BUILTIN_ABS ? plus(p, constant_sum(0), -1, left) : number_of(p, a->arguments[1].value);
   Sum result = extreme_of(p, left, right, builtin != BUILTIN_MIN);
-  if (builtin == BUILTIN_ABS) assume(p, at_least_zero(p->arena, result));
+  if (builtin == BUILTIN_ABS) assume_fact(p, at_least_zero(p->arena, result));
   return from_number(p, builtin == BUILTIN_CLAMP ? extreme_of(p, result, number_of(p, a->arguments[2].value), false)
                                                  : result);
 }

@@ -62,7 +62,7 @@ static void assume_natural_sizes(Proof *p, TypeId id) {
   Type type = *type_at(p->types, id);
   for (uint32_t i = 0; type.kind == TYPE_NAMED && i < type.count; i++) {
     if (type_kind(p->types, type.arguments[i]) == TYPE_SIZE)
-      assume(p, at_least_zero(p->arena, sum_of_size(p, type.arguments[i])));
+      assume_fact(p, at_least_zero(p->arena, sum_of_size(p, type.arguments[i])));
   }
 }
 

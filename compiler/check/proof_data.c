@@ -150,7 +150,7 @@ Typed follow_array(Proof *p, const Expression *array, Wish wish) {
     parts[i] = follow(p, array->operands[i], element ? demand(element) : guide);
   }
   Sum length = is_repeat ? follow_number(p, array->operands[1]) : constant_sum(count);
-  assume(p, at_least_zero(p->arena, length));
+  assume_fact(p, at_least_zero(p->arena, length));
   if (p->is_close && !element)
     element = count > 0 ? agree_on_element(p, array, parts, count) : vacant(p, type_argument(p->types, array->type, 0));
   return (Typed){of_length(p, length),
@@ -177,8 +177,8 @@ Typed follow_slice(Proof *p, const Expression *slice) {
   Sum length = length_in(p, whole.value);
   Sum from = follow_number(p, slice->operands[1]);
   Sum to = slice->count > 2 ? follow_number(p, slice->operands[2]) : length;
-  assume(p, at_least_zero(p->arena, from));
-  assume(p, is_between(p, from, to, length));
+  assume_fact(p, at_least_zero(p->arena, from));
+  assume_fact(p, is_between(p, from, to, length));
   Symbolic *part = of_length(p, plus(p, to, -1, from));
   part->origin = whole.value->origin;
   part->is_smaller =

@@ -12,7 +12,7 @@ void check_index(Proof *p, const Expression *access, Symbolic *sequence, Sum ind
   const Formula *bounds[] = {at_least_zero(p->arena, index), compare(p, TOKEN_LESS, index, length_in(p, sequence))};
   bool cannot_fail = holds(p, bounds[0]) && holds(p, bounds[1]);
   if (access->operands[0]->type != STRING_TYPE) note_check(p, access, cannot_fail);
-  for (int i = 0; i < 2 && !cannot_fail; i++) assume(p, bounds[i]);
+  for (int i = 0; i < 2 && !cannot_fail; i++) assume_fact(p, bounds[i]);
 }
 
 // Where the index changes the sequence, lowering may look at either its old value or its new one.

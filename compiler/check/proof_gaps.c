@@ -59,7 +59,7 @@ static void follow_case(Search *search, uint32_t id, Typed subject, Case range) 
     assume_constructor(p, subject.type, variant, generics);
   }
   const Formula *fact = range.low <= range.high ? is_in_range(p, subject, range.low, range.high) : NULL;
-  if (fact) assume(p, fact);
+  if (fact) assume_fact(p, fact);
   search->knowledge[id] = (Knowledge){true, range.low};
   follow_decision(search, range.then);
   search->knowledge[id].is_decided = false;
@@ -85,11 +85,11 @@ static void follow_other_values(Search *search, const Decision *decision, Typed 
   Proof *p = search->p;
   Point before = p->here;
   if (subject.type == CHAR_TYPE)
-    assume(p, disjunction(p->arena, is_in_range(p, subject, 0, BEFORE_SURROGATES),
-                          is_in_range(p, subject, AFTER_SURROGATES, LAST_CHARACTER)));
+    assume_fact(p, disjunction(p->arena, is_in_range(p, subject, 0, BEFORE_SURROGATES),
+                               is_in_range(p, subject, AFTER_SURROGATES, LAST_CHARACTER)));
   vector_for (range, &decision->cases) {
     const Formula *fact = is_in_range(p, subject, range->low, range->high);
-    if (fact) assume(p, negation(p->arena, fact));
+    if (fact) assume_fact(p, negation(p->arena, fact));
   }
   follow_case(search, decision->subject, subject, (Case){1, 0, decision->otherwise});
   go_to(p, before);

@@ -35,10 +35,10 @@ static const Formula *opposite(Proof *p, const Formula *condition) {
 
 void split(Proof *p, const Formula *condition, Outcomes *otherwise) {
   Point before = p->here;
-  if (condition) assume(p, opposite(p, condition));
+  if (condition) assume_fact(p, opposite(p, condition));
   add_outcome(p, otherwise, (Typed){0}, NULL);
   go_to(p, before);
-  if (condition) assume(p, condition->kind == FORMULA_NOT ? opposite(p, condition->left) : condition);
+  if (condition) assume_fact(p, condition->kind == FORMULA_NOT ? opposite(p, condition->left) : condition);
 }
 
 static Symbolic *merge(Meeting *meeting, Symbolic *a, Symbolic *b, uint32_t depth);
@@ -145,7 +145,7 @@ static Symbolic *meet(Proof *p, Outcome a, Outcome b, TypeId type) {
   measure_side(&meeting, 0, false);
   go_to(p, fork);
   vector_for (difference, &meeting.differences) assign_variable(p, difference->local, difference->sides[0]);
-  assume(p, disjunction(p->arena, meeting.known[0], meeting.known[1]));
+  assume_fact(p, disjunction(p->arena, meeting.known[0], meeting.known[1]));
   return result;
 }
 

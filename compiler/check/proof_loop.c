@@ -173,14 +173,14 @@ static void start_turn(Turning *t, Course course, LoopExits *exits) {
   Proof *p = t->p;
   bool is_inclusive = t->loop->operation == TOKEN_DOT_DOT_EQUAL;
   Point head = p->here;
-  assume(p, compare(p, TOKEN_GREATER_EQUAL, t->count, course.start));
+  assume_fact(p, compare(p, TOKEN_GREATER_EQUAL, t->count, course.start));
   if (p->is_close && !is_inclusive)
-    assume(p, compare(p, TOKEN_EQUAL_EQUAL, t->count, extreme_of(p, course.start, course.end, true)));
+    assume_fact(p, compare(p, TOKEN_EQUAL_EQUAL, t->count, extreme_of(p, course.start, course.end, true)));
   if (!p->is_close) go_to(p, head);
   add_outcome(p, &exits->breaks, (Typed){new_symbolic(p), UNIT_TYPE}, t->loop);
   go_to(p, head);
-  assume(p, compare(p, TOKEN_GREATER_EQUAL, t->count, course.start));
-  assume(p, compare(p, is_inclusive ? TOKEN_LESS_EQUAL : TOKEN_LESS, t->count, course.end));
+  assume_fact(p, compare(p, TOKEN_GREATER_EQUAL, t->count, course.start));
+  assume_fact(p, compare(p, is_inclusive ? TOKEN_LESS_EQUAL : TOKEN_LESS, t->count, course.end));
   declare_variable(p, t->loop->local,
                    course.sequence.value ? element_in(p, course.sequence)
                                          : (Typed){from_number(p, t->count), INT_TYPE});
@@ -195,7 +195,7 @@ Typed follow_loop(Proof *p, const Expression *loop, Wish wish) {
   if (p->guesses) guess(&t);
   forget_places(p, &t.changes);
   t.count = new_unknown(p, ANY_INTEGER);
-  vector_for (relation, &t.relations) assume(p, formula_of(&t, *relation));
+  vector_for (relation, &t.relations) assume_fact(p, formula_of(&t, *relation));
   if (loop->kind != EXPRESSION_LOOP) start_turn(&t, course, &exits);
   LoopExits *outer = p->loop;
   p->loop = &exits;

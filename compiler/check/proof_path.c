@@ -121,7 +121,7 @@ static bool is_just_a_bound(const Formula *fact) {
   return (atom->kind == FORMULA_AT_LEAST_ZERO || fact->kind == FORMULA_ZERO) && atom->sum.count == 1;
 }
 
-void assume(Proof *p, const Formula *fact) {
+void assume_fact(Proof *p, const Formula *fact) {
   if (p->here->is_impossible || fact == &TRUE_FORMULA || is_evidently(p, fact, true, DEEPEST_LOOK)) return;
   if (is_evidently(p, fact, false, DEEPEST_LOOK)) {
     end_path(p);

@@ -26,8 +26,8 @@ static Sum sum_of_product(Proof *p, const TypeId *atoms, uint32_t count) {
   Sum factors[] = {sum_of_atom(p, atoms[0]), sum_of_product(p, atoms + 1, count - 1)};
   for (int64_t i = 0; i < 4; i++) {
     const Formula *differs = compare(p, TOKEN_BANG_EQUAL, factors[i % 2], constant_sum(i / 2));
-    assume(p, disjunction(p->arena, differs,
-                          compare(p, TOKEN_EQUAL_EQUAL, whole, i < 2 ? constant_sum(0) : factors[1 - i % 2])));
+    assume_fact(p, disjunction(p->arena, differs,
+                               compare(p, TOKEN_EQUAL_EQUAL, whole, i < 2 ? constant_sum(0) : factors[1 - i % 2])));
   }
   return whole;
 }
@@ -146,14 +146,14 @@ static void assume_equal(Proof *p, TypeId a, TypeId b) {
   if (a == b || is_row(p->types, a) || is_unclear) return;
   bool are_sizes = left.kind == TYPE_SIZE || right.kind == TYPE_SIZE;
   Sum first = are_sizes ? sum_of_size(p, a) : head_of(p, a);
-  assume(p, compare(p, TOKEN_EQUAL_EQUAL, first, are_sizes ? sum_of_size(p, b) : head_of(p, b)));
+  assume_fact(p, compare(p, TOKEN_EQUAL_EQUAL, first, are_sizes ? sum_of_size(p, b) : head_of(p, b)));
   if (are_sizes || is_abstract(left.kind) || left.kind != right.kind || left.count != right.count) return;
   for (uint32_t i = 0; i < left.count; i++) assume_equal(p, left.arguments[i], right.arguments[i]);
 }
 
 void assume_constructor(Proof *p, TypeId type, const Definition *variant, const TypeId *generics) {
   for (uint32_t i = 0; i < variant->generics.count; i++) {
-    if (variant->generics.items[i].is_size) assume(p, at_least_zero(p->arena, sum_of_size(p, generics[i])));
+    if (variant->generics.items[i].is_size) assume_fact(p, at_least_zero(p->arena, sum_of_size(p, generics[i])));
   }
   assume_equal(p, type, type_substitute(p->types, variant->type, generics));
 }

@@ -8,7 +8,7 @@ TypeId peeled(const Proof *p, TypeId type) {
 
 Typed with_type(Proof *p, Symbolic *value, TypeId type) {
   for (; type_kind(p->types, type) == TYPE_REFINED; type = type_argument(p->types, type, 0))
-    assume(p, truth_of(p, value_of_term(p, type_argument(p->types, type, 1), value)));
+    assume_fact(p, truth_of(p, value_of_term(p, type_argument(p->types, type, 1), value)));
   if (is_refined(p, type) && reference_mode(p->types, type)) with_type(p, value, type_argument(p->types, type, 0));
   return (Typed){value, type};
 }
@@ -80,7 +80,7 @@ static bool fits(Comparison *comparison, Known actual, TypeId type, TypeId expec
 static bool meets_predicate(Comparison *comparison, Known self, TypeId predicate) {
   Proof *p = comparison->p;
   Type type = *type_at(p->types, predicate);
-  if (type.kind == TYPE_OPERATION && type.value == TOKEN_AMPERSAND_AMPERSAND)
+  if (type.kind == TYPE_OPERATION && type.value == TOKEN_AND_AND)
     return meets_predicate(comparison, self, type.arguments[0]) && meets_predicate(comparison, self, type.arguments[1]);
   comparison->failure = (Failure){predicate, self, ask(p, truth_of(p, value_of_term(p, predicate, self.value)))};
   return comparison->failure.answer.verdict == PROVED;

@@ -233,7 +233,3 @@ void resolve_fields(Program *program, Definition *definition) {
   report_large_type(&c, definition->node);
   definition->is_resolving_fields = false;
 }
-
-void require_fields(Checker *c, TypeId type) {
-  if (type_definition(c->program, type)) resolve_fields(c->program, type_definition(c->program, type));
-}

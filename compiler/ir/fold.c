@@ -30,6 +30,7 @@ static Scalar real(double value) { return integer(portable_bits(value)); }
   case PRIMITIVE_##type##_GT##suffix: \
   case PRIMITIVE_##type##_GE##suffix:
 
+// On a path that is never taken, an operation without a check may meet any operands.
 static Scalar evaluate(Primitive primitive, Scalar a, Scalar b) {
   // clang-format off
   switch (primitive) {
@@ -44,14 +45,14 @@ static Scalar evaluate(Primitive primitive, Scalar a, Scalar b) {
   case PRIMITIVE_I64_ADD: return wrapped(a.wrapping + b.wrapping);
   case PRIMITIVE_I64_SUB: return wrapped(a.wrapping - b.wrapping);
   case PRIMITIVE_I64_MUL: return wrapped(a.wrapping * b.wrapping);
-  case PRIMITIVE_I64_DIV_S: return integer(a.bits / b.bits);
-  case PRIMITIVE_I64_REM_S: return integer(a.bits % b.bits);
+  case PRIMITIVE_I64_DIV_S: return b.bits == -1 ? wrapped(-a.wrapping) : integer(b.bits ? a.bits / b.bits : 0);
+  case PRIMITIVE_I64_REM_S: return integer(b.bits == -1 || b.bits == 0 ? 0 : a.bits % b.bits);
   case PRIMITIVE_I32_AND:
   case PRIMITIVE_I64_AND: return integer(a.bits & b.bits);
   case PRIMITIVE_I64_OR: return integer(a.bits | b.bits);
   case PRIMITIVE_I64_XOR: return integer(a.bits ^ b.bits);
-  case PRIMITIVE_I64_SHL: return wrapped(a.wrapping << b.bits);
-  case PRIMITIVE_I64_SHR_S: return integer(a.bits >> b.bits);
+  case PRIMITIVE_I64_SHL: return wrapped(a.wrapping << (b.bits & 63));
+  case PRIMITIVE_I64_SHR_S: return integer(a.bits >> (b.bits & 63));
   case PRIMITIVE_F64_ADD: return real(a.real + b.real);
   case PRIMITIVE_F64_SUB: return real(a.real - b.real);
   case PRIMITIVE_F64_MUL: return real(a.real * b.real);
@@ -97,14 +98,17 @@ static bool cannot_fail(const Builder *b, IrOperation operation, Value left, int
   return !__builtin_mul_overflow(bits_of(b, left), right, &result);
 }
 
-Value ir_checked(Builder *b, IrOperation operation, Value left, Value right, Value site) {
+Value ir_unchecked(Builder *b, IrOperation operation, Value left, Value right) {
   static const Primitive UNCHECKED[] = {PRIMITIVE_I64_ADD,   PRIMITIVE_I64_SUB, PRIMITIVE_I64_MUL,  PRIMITIVE_I64_DIV_S,
                                         PRIMITIVE_I64_REM_S, PRIMITIVE_I64_SHL, PRIMITIVE_I64_SHR_S};
+  return ir_primitive(b, UNCHECKED[operation - IR_ADD], left, right);
+}
+
+Value ir_checked(Builder *b, IrOperation operation, Value left, Value right, Value site) {
   // The test for overflow is cheaper with a constant on the right.
   bool commutes = operation == IR_ADD || operation == IR_MULTIPLY;
   if (commutes && is_constant(b, left) && !is_constant(b, right)) return ir_checked(b, operation, right, left, site);
-  if (is_constant(b, right) && cannot_fail(b, operation, left, bits_of(b, right))) {
-    return ir_primitive(b, UNCHECKED[operation - IR_ADD], left, right);
-  }
+  if (is_constant(b, right) && cannot_fail(b, operation, left, bits_of(b, right)))
+    return ir_unchecked(b, operation, left, right);
   return ir_compute(b, operation, 0, IR_INT, (Value[]){left, right, site}, 3);
 }
