@@ -148,7 +148,8 @@ Answer prove(Arena *arena, const Question *question) {
   answer.steps = question->steps - prover.steps_left;
   if (answer.verdict == REFUTED && prover.example.count > 0) {
     qsort(prover.example.items, prover.example.count, sizeof(Assignment), compare_assignments);
-    vector_assign(arena, &answer.example, &prover.example);
+    answer.example.items = arena_copy(arena, prover.example.items, prover.example.count * sizeof(Assignment));
+    answer.example.count = answer.example.capacity = prover.example.count;
   }
   arena_free(&scratch);
   return answer;

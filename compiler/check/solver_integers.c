@@ -87,7 +87,7 @@ static bool assign_variable(System *system, uint32_t variable, const Entry *tigh
     least[side] = bound;
     tightest[side] = entry;
   }
-  if (least[LOWER] > -least[UPPER]) return false;
+  if (tightest[LOWER] && tightest[UPPER] && least[LOWER] > -least[UPPER]) return false;
   solver->values[variable] = least[LOWER] > 0 ? least[LOWER] : least[UPPER] > 0 ? -least[UPPER] : 0;
   return true;
 }
@@ -146,7 +146,8 @@ static Reasons solve_case(const System *outer, Row row, bool is_equation) {
   System system = {.solver = outer->solver, .arena = &arena, .depth = outer->depth + 1};
   if (system.depth > outer->solver->choices.count + DEEPEST_SPLIT) outer->solver->gave_up = true;
   if (!spend(outer->solver, outer->rows.count)) return GIVEN;
-  vector_assign(&arena, &system.rows, &outer->rows);
+  vector_reserve(&arena, &system.rows, outer->rows.count + 1);
+  vector_for (own, &outer->rows) vector_push(&arena, &system.rows, *own);
   row.reasons = GIVEN | reason_at(system.depth);
   if (!is_equation) vector_push(&arena, &system.rows, row);
   Reasons conflict = is_equation ? solve_with_equation(&system, row) : solve_system(&system);
@@ -204,7 +205,7 @@ static Reasons split_at_gap(System *system, const Entry *lower, const Entry *upp
   // By symmetry either row will do, and the one with the smaller factor has fewer cases.
   Slices near = {a < b ? &lower->row : &upper->row, floor_quotient(margin - 1, a < b ? b : a), 0};
   Slices band = thinnest_band(system);
-  if (band.last <= near.last + 1) return solve_slices(system, band);
+  if (band.row && band.last <= near.last + 1) return solve_slices(system, band);
 
   Row apart = combine_rows(solver, system->arena, b, &lower->row, a, &upper->row);
   apart.constant -= margin;
@@ -233,7 +234,7 @@ static Reasons solve_system(System *system) {
       return row->reasons;
   }
   for (uint32_t turn = 0; turn < system->order.count && !solver->gave_up;) {
-    const Entry *tightest[2];
+    const Entry *tightest[2] = {0};
     if (assign_variable(system, system->order.items[turn++], tightest)) continue;
     Row row = cancel_variable(system, tightest[LOWER], tightest[UPPER]);
     if (solver->gave_up) break;

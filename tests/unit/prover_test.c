@@ -210,6 +210,23 @@ static void irrelevant_branches_do_not_multiply(void) {
   }
 }
 
+static void branches_that_agree_are_not_tried_in_turn(void) {
+  enum { BRANCHES = 30 };
+  start_question();
+  const Formula *reached = less(2 * BRANCHES + 1, 2 * BRANCHES + 2);
+  const Formula *at_the_start = reached;
+  for (Unknown i = 0; i < BRANCHES; i++) {
+    given(disjunction(&arena, exceeds_by(i + 1, i, 1), exceeds_by(i + 1, i, 0)));
+    const Formula *test = at_least(BRANCHES + 1 + i, 0);
+    reached =
+        disjunction(&arena, conjunction(&arena, reached, test), conjunction(&arena, reached, negation(&arena, test)));
+  }
+  given(reached);
+  CHECK_EQUAL(ask_within(negation(&arena, less(BRANCHES, 0)), 50000, false).verdict, PROVED);
+  CHECK_EQUAL(ask_within(less(0, BRANCHES), 50000, false).verdict, REFUTED);
+  CHECK_EQUAL(ask_within(at_the_start, 50000, false).verdict, PROVED);
+}
+
 int main(void) {
   RUN(verdicts_agree_with_trying_every_value);
   RUN(a_cycle_over_all_integers_is_cheap);
@@ -221,6 +238,7 @@ int main(void) {
   RUN(unrelated_facts_cost_a_scan);
   RUN(deep_and_shared_formulas_are_walked_once);
   RUN(irrelevant_branches_do_not_multiply);
+  RUN(branches_that_agree_are_not_tried_in_turn);
   arena_free(&arena);
   return test_summary();
 }
