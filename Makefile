@@ -42,7 +42,7 @@ serve:
 	node playground/serve.mjs $(BUILD)/site $(PORT)
 
 test:
-	$(SETUP) $(NODE_FOR_PROGRAMS) emcc chromium node_modules
+	$(SETUP) $(NODE_FOR_PROGRAMS) emcc chromium z3 node_modules
 	$(MAKE) products test-files
 	node tests/run.mjs $(UNIT_TESTS)
 
@@ -118,6 +118,20 @@ $(UNIT_TESTS): $(BUILD)/sanitized/%: $(call objects,sanitized,tests/unit/%.c $(C
 
 include wasm-build/compiler.mk
 
+# ---- The prover alone, sanitized and as wasm, for tests/prover/
+
+PROVER := tests/prover/ask.c compiler/base/map.c compiler/base/memory.c \
+  $(filter $(addprefix compiler/check/,linear.c prover.c solver_%),$(CORE))
+PROVER_TESTS := $(BUILD)/prover-tests/ask $(BUILD)/prover-tests/ask.wasm
+
+$(BUILD)/prover-tests/ask: $(call objects,sanitized,$(PROVER))
+	mkdir -p $(@D)
+	$(CC) $(SANITIZE) $^ -o $@
+
+$(BUILD)/prover-tests/ask.wasm: $(call objects,wasm,$(PROVER))
+	mkdir -p $(@D)
+	emcc -O1 $(WASM_FLAGS) $(WASM_MEMORY_FLAGS) -sSTANDALONE_WASM $^ -o $@
+
 # ---- The npm package's files and the site
 
 PACKAGE := $(BUILD)/package/index.js
@@ -135,7 +149,7 @@ $(SITE): $(WEB) $(wildcard playground/* playground/*/*) examples $(wildcard exam
 	echo "built $(@D)"
 
 products: $(BUILD)/affinescript $(PACKAGE) $(SITE)
-test-files: $(BUILD)/sanitized/affinescript $(UNIT_TESTS) kernel-test-files
+test-files: $(BUILD)/sanitized/affinescript $(UNIT_TESTS) $(PROVER_TESTS) kernel-test-files
 
 include wasm-build/lint.mk
 

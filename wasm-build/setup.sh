@@ -34,6 +34,7 @@ source_of() {
   emcc) echo "install the Emscripten SDK (https://emscripten.org) and put emcc on PATH" ;;
   chromium) echo "install Chromium or Chrome, and put it on PATH or set CHROMIUM to its path" ;;
   java) echo "install a Java runtime (https://openjdk.org) and put java on PATH" ;;
+  z3) echo "install Z3 (https://github.com/Z3Prover/z3) and put z3 on PATH" ;;
   npm) echo "it comes with Node.js (https://nodejs.org)" ;;
   *) echo "it comes with LLVM (https://llvm.org)" ;;
   esac
