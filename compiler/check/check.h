@@ -33,6 +33,7 @@ struct Module {
   bool is_loading, is_checked, has_traits, has_tests, has_broken_glob;
   bool has_try;
   bool has_all_impls; // they are registered
+  bool has_all_types; // their fields are resolved, and it is known which are recursive
   Vector(HandlerSite) handlers;
   Vector(const HandlerArm *) unfinished_arms; // they resume last, but have something to drop afterwards
   bool has_finally;
@@ -131,6 +132,7 @@ struct Definition {
   bool is_size;             // a constant that stands for a size in a type; its node is the expression
   bool is_known, is_unknowable;
   int64_t known_value; // of a scalar constant that the compiler has evaluated
+  TypeId default_type; // of a trait's associated type, once it is resolved; ERROR_TYPE if it has none
   Expression *literal; // a constant's value, for lowering to use in place of its body
 };
 

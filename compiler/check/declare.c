@@ -156,8 +156,6 @@ static void declare_member(Checker *c, Definition *owner, NodeId item) {
   *map_slot(c->arena, &c->program->members, pair_key(owner->id, member->name)) = owner->members.count;
   if (!is_function && child(c, item, ITEM_GENERICS) != NO_NODE)
     reject_construct(c, name_span(c, item), "generic associated types");
-  if (!is_function && owner->kind == DEFINITION_TRAIT && has_written_body(member))
-    reject_construct(c, name_span(c, item), "defaults for associated types");
   if (owner->kind == DEFINITION_IMPL && !has_written_body(member))
     error_at(c, ERROR_SYNTAX, name_span(c, item), "in an impl, `%s` needs a definition", spelling_of(c, item));
 }
@@ -257,6 +255,7 @@ static void resolve_types(Program *program, Module *module) {
   module->has_all_impls = true;
   vector_for (type, &module->data_types) resolve_fields(program, *type);
   classify_types(program, module);
+  module->has_all_types = true;
 }
 
 // Importing may load part of the library, so it comes first and the module's own definitions stay together.

@@ -205,7 +205,8 @@ TypeId find_own_type(Checker *c, Symbol name) {
   if (!owner || owner->self_type == NO_TYPE) return NO_TYPE;
   if (name == WORD_SELF_TYPE) return owner->self_type;
   Definition *member = find_member(c->program, owner, name);
-  if (!member || member->kind != DEFINITION_ALIAS || member->is_resolving) return NO_TYPE;
+  if (!member) return inherited_type(c->program, owner, name);
+  if (member->kind != DEFINITION_ALIAS || member->is_resolving) return NO_TYPE;
   resolve_definition(c->program, member);
   return member->type;
 }

@@ -160,6 +160,7 @@ static void check_members(Checker *c, const Definition *impl, const Definition *
     Definition *own = find_member(c->program, impl, (*member)->name);
     resolve_definition(c->program, *member);
     if (own) resolve_definition(c->program, own);
+    if (!own) inherited_type(c->program, impl, (*member)->name);
     if (own && own->kind == DEFINITION_FUNCTION && (*member)->kind == DEFINITION_FUNCTION)
       check_method(c->program, own, *member);
     bool is_given = own ? own->kind == (*member)->kind || own->kind == DEFINITION_BROKEN : has_written_body(*member);

@@ -76,7 +76,11 @@ static bool settle_bound(Checker *c, NodeId node, TypeId bound) {
 static TypeId project_through(Checker *c, NodeId node, Definition *declared, TypeId bound) {
   Type arguments = *type_at(c->types, bound);
   Instance found = find_method(c->program, (Instance){declared, (TypeId *)arguments.arguments});
-  if (found.definition) return found.definition != declared ? instantiate(c, node, found) : ERROR_TYPE;
+  if (found.definition == declared) {
+    TypeId type = default_type_for(c->program, declared, arguments.arguments);
+    return type_map(c->types, type, HAS_PROJECTION, await_projection, &(Use){c, node});
+  }
+  if (found.definition) return instantiate(c, node, found);
   if (is_assumed(c->program, c->definition, bound))
     return type_intern(c->types, TYPE_PROJECTION, declared->id, arguments.arguments, arguments.count);
   if (!c->definition->has_broken_bound) report_unmet(c, span_of(c, node), NULL, bound, NULL);

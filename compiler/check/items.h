@@ -70,6 +70,12 @@ Definition *find_member(const Program *program, const Definition *owner, Symbol 
 typedef bool BoundTest(Program *program, TypeId bound, const void *context);
 TypeId find_assumption(Program *program, const Definition *definition, BoundTest *test, const void *context);
 
+// default_types.c
+void resolve_default_type(Program *program, Definition *declared);
+TypeId default_type_for(Program *program, Definition *declared, const TypeId *generics);
+// What the name means in an impl that does not define it, or NO_TYPE.
+TypeId inherited_type(Program *program, const Definition *impl, Symbol name);
+
 // impls.c
 void register_impl(Program *program, Definition *impl);
 void check_impl(Program *program, Definition *impl);

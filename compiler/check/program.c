@@ -61,6 +61,8 @@ Definition *library_definition(Program *program, const char *module, Namespace n
 static void check_definition(Program *program, Definition *definition) {
   bool has_body = definition->kind == DEFINITION_FUNCTION || definition->kind == DEFINITION_CONSTANT;
   (has_body ? require_body : resolve_definition)(program, definition);
+  if (definition->kind == DEFINITION_ALIAS && is_trait_member(definition) && definition->default_type == NO_TYPE)
+    resolve_default_type(program, definition);
 }
 
 static void check_module(Program *program, Module *module) {

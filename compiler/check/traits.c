@@ -121,7 +121,8 @@ static TypeId project(void *context, TypeId id) {
   if (own->is_resolving)
     report(&own->module->diagnostics, ERROR_TYPE_APPLICATION, definition_span(own),
            "`%s` is defined in terms of itself", name_of(program, own->name));
-  if (own == declared || own->is_resolving) return ERROR_TYPE;
+  if (own->is_resolving) return ERROR_TYPE;
+  if (own == declared) return default_type_for(program, declared, type.arguments);
   return instantiate_type(program, found.definition->type, found.generics);
 }
 
