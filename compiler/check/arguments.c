@@ -36,7 +36,8 @@ static Expression *check_argument(Checker *c, const Call *call, uint32_t index, 
   Mode mode = parameter_mode(c->types, parameter);
   TypeId type = without_mode(c->types, parameter);
   NodeId node = argument_node(c, call, index);
-  bool chooses_place = mode == MODE_MUT && (kind_of(c, node) == NODE_IF || kind_of(c, node) == NODE_MATCH);
+  NodeKind kind = kind_of(c, node);
+  bool chooses_place = mode == MODE_MUT && (kind == NODE_IF || kind == NODE_MATCH || kind == NODE_HOLE);
   Expression *argument =
       node == NO_NODE
           ? call->receiver

@@ -366,6 +366,27 @@ Expression *infer_try(Checker *c, NodeId node, TypeId expected);
 // For a jump from inside one boundary to inside another.
 Expression *leave_boundaries(Checker *c, Expression *jump, const Boundary *from, const Boundary *to);
 
+// holes.c
+Expression *infer_hole(Checker *c, NodeId node, TypeId expected);
+void report_holes(Checker *c);
+// For a name that is no variable's.
+bool names_unreachable(const Checker *c, NodeId name);
+Expression *infer_unreachable(Checker *c, NodeId node);
+
+// unsafe.c
+Expression *infer_unsafe(Checker *c, NodeId node, TypeId expected);
+void require_unsafe(Checker *c, NodeId name);
+// For a name that means nothing else. NULL unless it is an operation's.
+Definition *find_unsafe_operation(Checker *c, NodeId name);
+static inline bool is_unsafe_operation(const Definition *definition) {
+  return definition->module->is_library && definition->visibility == PRIVATE &&
+         strcmp(definition->module->path, "unsafe") == 0;
+}
+Expression *reject_unsafe_value(Checker *c, NodeId name);
+
+// transmute.c. The node is the call.
+Expression *infer_transmute(Checker *c, NodeId node);
+
 // unmet.c. The cause is NULL for an impl, which has to meet its trait's supertraits.
 void report_unmet(Checker *c, Span span, const Expression *cause, TypeId unmet, const Definition *demander);
 

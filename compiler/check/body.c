@@ -161,6 +161,7 @@ void check_body(Program *program, Body *body) {
   resolve_postponed(c, true);
   check_guesses(c);
   solve_equations(c);
+  report_holes(c);
   default_needed_types(c);
   settle_types(c);
   report_large_type(c, body->definition->node);

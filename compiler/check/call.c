@@ -124,6 +124,7 @@ static Expression *call_value(Checker *c, const Call *call, Expression *callee) 
 static Expression *call_definition(Checker *c, const Call *call, Definition *definition) {
   if (definition) resolve_definition(c->program, definition);
   if (!definition || definition->kind == DEFINITION_BROKEN) return abandon(c, call);
+  if (call->name && is_unsafe_operation(definition)) require_unsafe(c, call->name);
   if (definition->kind == DEFINITION_FUNCTION) return call_function(c, call, definition);
   if (definition->kind == DEFINITION_VARIANT) return call_constructor(c, call, definition);
   return call_value(c, call, use_definition(c, call->name, definition, NO_TYPE));
@@ -166,6 +167,7 @@ static Expression *call_method(Checker *c, Call *call, NodeId member) {
   call->name = member;
   call->receiver = receiver;
   if (local) return call_value(c, call, use_local(c, member, local));
+  if (!method && find_unsafe_operation(c, member)) return call_definition(c, call, find_unsafe_operation(c, member));
   if (!method) report_no_method(c, member, type);
   return call_definition(
       c, call, method && is_usable_member(c, member, method->module, method, NAMESPACE_MEMBER) ? method : NULL);
@@ -190,6 +192,7 @@ void check_guesses(Checker *c) {
 Expression *infer_call(Checker *c, NodeId node, TypeId expected) {
   Call call = {.node = node, .expected = expected, .written = child_count(c, node) - 1};
   NodeId callee = child(c, node, 0);
+  if (kind_of(c, callee) == NODE_TRANSMUTE) return infer_transmute(c, node);
   bool is_member = kind_of(c, callee) == NODE_MEMBER;
   uint32_t height = operand_height(c);
   if (is_member && !is_scope(scope_before_dot(c, callee)))

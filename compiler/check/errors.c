@@ -127,6 +127,7 @@ static const char *advice_for_name(Checker *c, NodeId name, Namespace namespace)
       {"str", "the type of text is `String`"},
       {"null", "a missing value is `None`, of type `Option[T]`"},
       {"console", "print a line with `println(...)`"},
+      {"unreachable", "`unreachable` is written without parentheses"},
       {"length", "the length of `x` is `len(x)`"},
   };
   for (size_t i = 0; i < COUNT_OF(FOREIGN); i++) {

@@ -94,7 +94,7 @@ static Datum call_intrinsic(Evaluator *e, const Target *target, uint32_t base) {
   for (uint32_t i = 0; i < MOST_ARGUMENTS && base + 1 + i < e->stack.count; i++)
     arguments[i] = e->stack.items[base + 1 + i];
   const TypeId *generics = target->instance.generics;
-  return target->intrinsic(e, (IntrinsicCall){arguments, generics ? generics[0] : NO_TYPE});
+  return target->intrinsic(e, (IntrinsicCall){arguments, generics ? generics[0] : NO_TYPE, generics});
 }
 
 // Each round is one call, and a tail call starts the next.

@@ -80,6 +80,12 @@ static Datum evaluate_swap_case(Evaluator *e, IntrinsicCall call) {
   return text;
 }
 
+// Two types that the program represents alike may differ here, where a wrapper is a value of its own.
+static Datum evaluate_reinterpret(Evaluator *e, IntrinsicCall call) {
+  if (call.generic == call.generics[1]) return argument(call, 0);
+  return stop(e, STOPPED_WITH_REASON, "only the running program can transmute anything but a scalar");
+}
+
 // X(the name in the library, its value)
 // clang-format off
 #define INTRINSICS(X) \
@@ -97,6 +103,9 @@ static Datum evaluate_swap_case(Evaluator *e, IntrinsicCall call) {
   X(from_int, call.generic == FLOAT_TYPE ? float_datum((double)argument(call, 0).bits) : argument(call, 0)) \
   X(float_to_int, evaluate_float_to_int(e, real(call))) \
   X(float_bits, argument(call, 0)) \
+  X(float_from_bits, argument(call, 0)) \
+  X(reinterpret, evaluate_reinterpret(e, call)) \
+  X(forget, ((void)call, (Datum){0})) \
   X(sqrt, float_datum(sqrt(real(call)))) \
   X(round_down, float_datum(floor(real(call)))) \
   X(round_up, float_datum(ceil(real(call)))) \

@@ -34,6 +34,7 @@ typedef struct Evaluator Evaluator;
 typedef struct {
   Slot *arguments;
   TypeId generic; // the type given for the first type parameter
+  const TypeId *generics;
 } IntrinsicCall;
 typedef Datum Intrinsic(Evaluator *e, IntrinsicCall call);
 

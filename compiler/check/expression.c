@@ -32,11 +32,6 @@ Expression *infer_literal(Checker *c, NodeId node) {
   return new_string(c, node, token->value);
 }
 
-static Expression *reject_expression(Checker *c, NodeId node, const char *construct) {
-  reject_construct(c, name_span(c, node), construct);
-  return error_expression(c, node);
-}
-
 static Expression *reject_range(Checker *c, NodeId node) {
   Diagnostic *error =
       error_at(c, ERROR_MISPLACED, span_of(c, node), "a range can only stand in a `for` loop or a pattern");
@@ -79,11 +74,11 @@ static Expression *infer_by_kind(Checker *c, NodeId node, TypeId expected) {
   case NODE_CONTINUE: return infer_loop_exit(c, node);
   case NODE_RETURN: return infer_return(c, node);
   case NODE_BORROW: return infer_borrow(c, node, expected);
-  case NODE_HOLE: return reject_expression(c, node, "holes");
+  case NODE_HOLE: return infer_hole(c, node, expected);
   case NODE_HANDLE: return infer_handle(c, node, expected);
   case NODE_TRY: return infer_try(c, node, expected);
-  case NODE_UNSAFE: return reject_expression(c, node, "`unsafe` blocks");
-  case NODE_TRANSMUTE: return reject_expression(c, node, "`unsafe` operations"); CASES_NOT_AN_EXPRESSION break;
+  case NODE_UNSAFE: return infer_unsafe(c, node, expected);
+  case NODE_TRANSMUTE: return reject_unsafe_value(c, node); CASES_NOT_AN_EXPRESSION break;
   }
   // A file's top-level statements are a block without the braces.
   return infer_block(c, node, expected);

@@ -2,8 +2,9 @@
 // module that it imports has changed.
 #include "check/checker.h"
 
-static const char *const LIBRARY_MODULES[] = {"prelude", "string", "collections", "option", "result", "math",   "core",
-                                              "json",    "random", "hash",        "system", "traits", "testing"};
+static const char *const LIBRARY_MODULES[] = {"prelude", "string", "collections", "option", "result",
+                                              "math",    "core",   "json",        "random", "hash",
+                                              "system",  "traits", "testing",     "unsafe"};
 
 static Module *new_module(Program *program, const char *path, Syntax *syntax, bool is_library) {
   Module *module = arena_new(program->arena, Module);

@@ -10,6 +10,7 @@ static Definition *resolve_unqualified(Checker *c, NodeId name, Namespace namesp
   Definition *definition = find_definition(c, namespace, symbol_of(c, name));
   if (definition) reject_ambiguous_import(c, name, namespace, definition);
   if (!definition && namespace == NAMESPACE_VALUE) definition = find_any_trait_method(c, name, NO_TYPE);
+  if (!definition && namespace == NAMESPACE_VALUE) definition = find_unsafe_operation(c, name);
   if (!definition && symbol_of(c, name) == WORD_RESUME)
     report_stray_resume(c, name);
   else if (!definition)
@@ -146,6 +147,8 @@ Expression *use_definition(Checker *c, NodeId node, Definition *definition, Type
 Expression *infer_name(Checker *c, NodeId node, TypeId expected) {
   Local *local = child(c, node, 0) == NO_NODE ? find_local(c, symbol_of(c, node)) : NULL;
   if (local) return is_resumption(c, local) ? resume_as_function(c, node, local) : use_local(c, node, local);
+  if (names_unreachable(c, node)) return infer_unreachable(c, node);
   Definition *definition = resolve_value(c, node, expected);
+  if (definition && is_unsafe_operation(definition)) return reject_unsafe_value(c, node);
   return definition ? use_definition(c, node, definition, expected) : error_expression(c, node);
 }

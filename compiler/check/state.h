@@ -56,6 +56,11 @@ typedef struct {
 
 // How an argument compares with one of its caller's parameters.
 typedef enum { UNRELATED, NO_LARGER, SMALLER } Descent;
+typedef struct {
+  NodeId node;
+  TypeId type;
+  Locals variables; // in scope there
+} Hole;
 
 typedef enum { BODY_WAITING, BODY_BEING_CHECKED, BODY_CHECKED } Progress;
 
@@ -71,6 +76,7 @@ typedef struct Body {
   Vector(const Expression *) discards; // calls and operators whose result is not used
   Map unmet_at;                        // by offset: where a bound has been reported
   Vector(Conversion) conversions;
+  Vector(Hole) holes;
   Vector(Flow) row_limits; // what its function parameters and its bounds' methods must keep to
   Map adopted_limits;      // by reference: how many of the callee's are among the flows
   Vector(const Expression *) handles;
@@ -238,6 +244,7 @@ typedef struct Checker {
   bool has_older_questions;    // postponed from outside them, where they do not hold
   Signature *signature;
   Declared declared; // whose type is being resolved
+  uint32_t unsafe_depth;   // how many `unsafe` blocks are around it
 } Checker;
 
 static inline NodeId child(const Checker *c, NodeId node, uint32_t index) { return node_child(c->syntax, node, index); }

@@ -1,7 +1,6 @@
 // The parts of the language that are parsed but not compiled. Each is refused by name, never ignored.
 #include "check/checker.h"
 
-static const char LIBRARY_VALUES[] = " unreachable ";
 static const char LIBRARY_TYPES[] = " linalg Linalg canvas Canvas ";
 
 void reject_construct(Checker *c, Span span, const char *construct) {
@@ -18,7 +17,7 @@ void doubt_names(Checker *c, NodeId node) {
 
 bool reject_library_name(Checker *c, NodeId name, Namespace namespace) {
   const char *word = format_string(c->arena, " %s ", spelling_of(c, name));
-  if (!strstr(namespace == NAMESPACE_VALUE ? LIBRARY_VALUES : LIBRARY_TYPES, word)) return false;
+  if (namespace == NAMESPACE_VALUE || !strstr(LIBRARY_TYPES, word)) return false;
   error_at(c, ERROR_UNSUPPORTED, name_span(c, name), "the standard library's `%s` is not supported yet",
            spelling_of(c, name));
   return true;

@@ -7,6 +7,7 @@ typedef struct {
   TypeId generic;
   uint32_t base;
   Value site;
+  const TypeId *generics;
 } Use;
 
 static Value argument(const Lowerer *l, Use use, uint32_t index) { return *stack_at(l, use.base + index); }
@@ -88,6 +89,22 @@ static void lower_abs(Lowerer *l, Use use) {
   push(l, checked_arithmetic(l, IR_SUBTRACT, ir_primitive(l->b, PRIMITIVE_I64_XOR, number, sign), sign, use.site));
 }
 
+// Nothing uses the argument, so its cells are released like any others, and no `drop` is called.
+static void lower_forget(Lowerer *l, Use use) { (void)l, (void)use; }
+
+// The checker has found the types alike, but of two such, one may have been boxed for being nested too deeply.
+static void lower_reinterpret(Lowerer *l, Use use) {
+  const Layout *from = layout_of(l, use.generic);
+  const Layout *to = layout_of(l, use.generics[1]);
+  if (from->count == to->count && memcmp(from->scalars, to->scalars, from->count) == 0) {
+    push_copies(l, use.base, from->count);
+    return;
+  }
+  report(l->module->diagnostics, ERROR_LIMIT, l->job.function->span,
+         "this transmutes a type that is nested too deeply");
+  push_placeholders(l, to);
+}
+
 static const struct {
   const char *name;
   void (*lower)(Lowerer *l, Use use);
@@ -108,6 +125,8 @@ static const struct {
     {"same_key", lower_same_key},
     {"mix_into", lower_mix_into},
     {"from_int", lower_from_int},
+    {"forget", lower_forget},
+    {"reinterpret", lower_reinterpret},
 };
 
 #define LIBRARY_NAME(name, text, result, library_name) library_name,
@@ -133,7 +152,7 @@ bool lower_intrinsic(Lowerer *l, Instance instance, uint32_t base, Value site) {
   uint32_t index = *known - 1;
   if (index == NO_INTRINSIC) return false;
   uint32_t end = height(l);
-  Use use = {instance.generics ? instance.generics[0] : NO_TYPE, base, site};
+  Use use = {instance.generics ? instance.generics[0] : NO_TYPE, base, site, instance.generics};
   if (index < FIRST_PRIMITIVE) {
     INTRINSICS[index].lower(l, use);
   } else {

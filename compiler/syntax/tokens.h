@@ -129,6 +129,7 @@ typedef enum {
   NAME(UNDERSCORE, "_") \
   NAME(OMEGA, "ω") \
   NAME(TRANSMUTE, "transmute") \
+  NAME(UNREACHABLE, "unreachable") \
   NAME(MAIN, "main") \
   NAME(SELF_TYPE, "Self") \
   NAME(CRATE, "crate") \

@@ -62,6 +62,7 @@ void report_int(int64_t value);
 _Noreturn void panic_message(const char *message, Site site);
 _Noreturn void panic_slice(int64_t from, int64_t to, int64_t length, Site site);
 _Noreturn void panic_count(int64_t count, Site site);
+_Noreturn void panic_address(int64_t address, Site site);
 _Noreturn void out_of_memory(void);
 void catching_panic_message(const char *message, Site site);
 void finalise(Cell *cell);

@@ -95,6 +95,13 @@ _Noreturn void panic_text(const Sequence *text, Site site);
 int64_t multiply_checked(int64_t a, int64_t b, Site site);
 int64_t float_to_int(double value, Site site);
 
+// An address outside the memory ends the program, even under a `try`.
+int64_t read_memory(int64_t address, Site site);
+void write_memory(int64_t address, int64_t value, Site site);
+int64_t catching_read_memory(int64_t address, Site site);
+void catching_write_memory(int64_t address, int64_t value, Site site);
+double float_from_bits(int64_t bits);
+
 typedef struct Link {
   struct Link *next;
   uint32_t kind;

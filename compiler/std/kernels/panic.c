@@ -72,6 +72,12 @@ void panic_count(int64_t count, Site site) {
   finish_panic();
 }
 
+void panic_address(int64_t address, Site site) {
+  start_panic("address outside the program's memory: ", site);
+  report_int(address);
+  finish_panic();
+}
+
 void panic_text(const Sequence *text, Site site) {
   start_panic("", site);
   write_text(STANDARD_ERROR, text);
