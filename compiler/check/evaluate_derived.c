@@ -60,7 +60,8 @@ int64_t compare_data(Evaluator *e, CompareBy by, TypeId type, Datum left, Datum 
 
 bool has_fields_to_visit(Evaluator *e, TypeId type) {
   TypeKind kind = type_kind(e->types, type);
-  if (kind != TYPE_TUPLE && kind != TYPE_RECORD && kind != TYPE_NAMED && kind != TYPE_REFERENCE) stop_at_error(e);
+  bool is_record = kind == TYPE_RECORD || kind == TYPE_OPEN_RECORD;
+  if (!is_record && kind != TYPE_TUPLE && kind != TYPE_NAMED && kind != TYPE_REFERENCE) stop_at_error(e);
   return is_running(e);
 }
 
