@@ -100,7 +100,7 @@ uint32_t target_of_lambda(Evaluator *e, const Expression *lambda) {
   Instance outer = e->activation.instance;
   uint32_t *number =
       map_slot(&e->arena, &e->target_of_lambda, hash_step((uintptr_t)lambda->lambda, (uintptr_t)outer.generics << 20));
-  const Target *known = *number > 0 ? &e->targets.items[*number - 1] : NULL;
-  if (known && known->code == lambda->lambda && known->instance.generics == outer.generics) return *number;
+  Target known = *number > 0 ? e->targets.items[*number - 1] : (Target){0};
+  if (known.code == lambda->lambda && known.instance.generics == outer.generics) return *number;
   return *number = add_target(e, (Target){.instance = outer, .code = lambda->lambda});
 }
