@@ -149,6 +149,8 @@ typedef struct {
   X(PANIC, "panic_text", "bi", "") \
   X(REJECT_NESTING, "reject_nesting", "ww", "") \
   X(CLAIM_GUARD, "claim_guard", "b", "i") \
+  X(WEIGH_GUARD, "weigh_guard", "b", "i") \
+  X(END_GUARD, "end_guard", "b", "") \
   X(REPORT_FAULT, "report_fault", "", "") \
   X(CHECK_FOR_LEAKS, "check_for_leaks", "", "")
 #define KERNEL_ENUMERATOR(name, ...) KERNEL_##name,
@@ -356,6 +358,7 @@ void build_driver(Lowerer *l);
 void build_base(Lowerer *l);
 void build_frame_runner(Lowerer *l);
 void build_general_arm(Lowerer *l);
+void end_resume(Lowerer *l);
 bool lower_perform(Lowerer *l, Instance operation, uint32_t base, Span span, bool is_last);
 void build_dispatchers(Lowerer *l);
 void lower_leave(Lowerer *l, const Expression *leave);

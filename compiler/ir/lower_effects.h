@@ -100,6 +100,8 @@ IrFunction *declare_general_arm(Lowerer *l, const HandlerInstance *instance, con
 // For a general arm that never resumes. The first is for when its arguments are already the payload.
 void send_errand(Lowerer *l, const HandlerInstance *instance, const HandlerArm *arm);
 void run_errand(Lowerer *l);
+// A suspended arm weighs as much as its unused `resume`.
+Value add_weight_of_resume(Lowerer *l, Value weight);
 // Starts the handled expression. It pushes the handler's result.
 void call_driver(Lowerer *l, const HandlerInstance *instance, Value record, Value frames, Value weight, bool is_tail);
 // False if it was a tail call.

@@ -85,7 +85,7 @@ void deliver(Lowerer *l, uint32_t base, Destination destination) {
     for (uint32_t i = base; i < height(l); i++) ir_move(l->b, destination.first + i - base, *stack_at(l, i));
   } else if (destination.kind == TO_CALLER) {
     push_changed_parameters(l);
-    if (l->guard != NO_VALUE) ir_keep(l->b, l->guard);
+    if (l->guard != NO_VALUE) end_resume(l);
     ir_append(l->b, IR_RETURN, 0, stack_at(l, base), height(l) - base, NO_VALUE, 0);
   } else if (destination.kind == TO_HANDLER) {
     deliver_to_handler(l);

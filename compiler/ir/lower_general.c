@@ -286,11 +286,33 @@ void build_general_arm(Lowerer *l) {
   lower_to(l, arm->body, (Destination){.kind = TO_CALLER});
 }
 
+// Opens two regions.
+static void if_guarded(Lowerer *l, Value guard) {
+  if_frames_weigh(l);
+  ir_if(l->b, ir_primitive(l->b, PRIMITIVE_I32_EQZ, is_immediate(l, guard), NO_VALUE));
+}
+
+void end_resume(Lowerer *l) {
+  if_guarded(l, l->guard);
+  call_kernel(l, KERNEL_END_GUARD, &l->guard);
+  ir_end(l->b);
+  ir_end(l->b);
+}
+
+Value add_weight_of_resume(Lowerer *l, Value weight) {
+  Value total = ir_value(l->b, IR_INT, VALUE_VARIABLE, 0);
+  ir_move(l->b, total, weight);
+  if_guarded(l, l->guard);
+  ir_move(l->b, total, ir_primitive(l->b, PRIMITIVE_I64_ADD, weight, call_kernel(l, KERNEL_WEIGH_GUARD, &l->guard)));
+  ir_end(l->b);
+  ir_end(l->b);
+  return total;
+}
+
 static Value claim_guard(Lowerer *l, const Expression *resume, Value guard) {
   Value weight = ir_value(l->b, IR_INT, VALUE_VARIABLE, 0);
   ir_move(l->b, weight, int_constant(l, 0));
-  if_frames_weigh(l);
-  ir_if(l->b, ir_primitive(l->b, PRIMITIVE_I32_EQZ, is_immediate(l, guard), NO_VALUE));
+  if_guarded(l, guard);
   ir_move(l->b, weight, call_kernel(l, KERNEL_CLAIM_GUARD, &guard));
   ir_if(l->b, ir_compare(l->b, IS_LESS, weight, int_constant(l, 0)));
   Value message = text_constant(l, "cannot resume twice: that would copy a resource, a linear value or a `mut` borrow");

@@ -154,7 +154,8 @@ static Power power_of_effects(Lowerer *l, const Handler *handler) {
                        power_of_row(&l->control, l->job.instance.definition, handler->effects, POWER_NONE));
 }
 
-// The record is only pointed into, so it is kept until the body has finished or been unwound.
+// The record is only pointed into, so it is kept until the body has finished or been unwound. If it went sooner, an
+// inner handler could get its address, and with that its operations.
 static void lower_in_place(Lowerer *l, const HandlerInstance *instance, Value record, Destination destination,
                            IrLabel done) {
   const Expression *body = instance->expression->operands[0];
@@ -176,6 +177,7 @@ static void lower_in_place(Lowerer *l, const HandlerInstance *instance, Value re
   l->evidence = evidence;
   ir_jump(l->b, finished);
   close_landing(l, &landing);
+  ir_keep(l->b, record);
   lower_landing(l, instance, link, destination, done);
   ir_end(l->b);
   push_run(l, result, types.count);
@@ -198,6 +200,7 @@ static void lower_suspendable(Lowerer *l, HandlerInstance *instance, Value recor
   if (!has_exits) return;
   ir_jump(l->b, done);
   close_landing(l, &landing);
+  ir_keep(l->b, record);
   lower_landing(l, instance, link, destination, done);
 }
 

@@ -155,9 +155,19 @@ static void keep_variable(Lowerer *l, const Variable *variable) {
   for (uint32_t i = 0; i < count; i++) ir_keep(l->b, values_of_local(l, variable->local)[i]);
 }
 
+static bool is_owner(const Lowerer *l, const Variable *variable) {
+  vector_for (owner, &l->owners) {
+    if (*owner == variable) return true;
+  }
+  return false;
+}
+
+// A part of a handler that is a function of its own leaves the variables around the `handle` to their function.
 void keep_held(Lowerer *l, const Note *note) {
-  for (uint32_t i = 0; note && i < note->held.count; i++)
-    keep_variable(l, path_at(l->plan, note->held.items[i])->variable);
+  for (uint32_t i = 0; note && i < note->held.count; i++) {
+    const Variable *variable = path_at(l->plan, note->held.items[i])->variable;
+    if (!l->job.handler || is_owner(l, variable)) keep_variable(l, variable);
+  }
 }
 
 static void drop_variable(Lowerer *l, const Variable *variable, uint32_t event) {

@@ -157,9 +157,10 @@ static void suspend_with_weight(Lowerer *l, const Note *note, Value inner_weight
   bool holds_loan = note && note->holds_loan && !l->job.instance.definition->module->is_library;
   int64_t fixed = (l->finally_depth > 0 ? CLEANUP_WEIGHT : 0) + (holds_loan ? RESOURCE_WEIGHT : 0);
   if (fixed != 0) weight = ir_primitive(l->b, PRIMITIVE_I64_ADD, weight, int_constant(l, fixed));
+  l->module->has_finalised_cells |= !is_zero(l, weight);
+  if (l->guard != NO_VALUE) weight = add_weight_of_resume(l, weight);
   add_to_control(l, CONTROL_WEIGHT, PRIMITIVE_I64_ADD, weight);
   l->has_suspension |= l->b->is_reachable;
-  l->module->has_finalised_cells |= !is_zero(l, weight);
   ir_append(l->b, IR_SUSPEND, 0, NULL, 0, NO_VALUE, 0);
   add_to_control(l, CONTROL_REMAINING, PRIMITIVE_I64_SUB, weight);
   add_to_control(l, CONTROL_REMAINING, PRIMITIVE_I64_SUB, inner_weight);
@@ -228,7 +229,7 @@ void finish_stopping(Lowerer *l) {
   ir_end_outermost(l->b);
   if (!l->b->is_reachable) return;
   if (l->job.kind == JOB_ENTRY && l->control.has_try) aim_past_inner_tries(l);
-  if (l->guard != NO_VALUE) ir_keep(l->b, l->guard);
+  if (l->guard != NO_VALUE) end_resume(l);
   l->stack.count = 0;
   push_changed_parameters(l);
   uint32_t changed = height(l);

@@ -3,6 +3,8 @@
 
 #include "std/kernels/heap.h"
 
+typedef enum { UNUSED, RESUMED, ABANDONED_BY_A_COPY } Use;
+
 // Stands beside a continuation that weighs something, to unwind it if it is dropped unused. It is a finalised cell
 // without a slot.
 typedef struct __attribute__((packed, aligned(CELL_ALIGNMENT))) {
@@ -10,7 +12,7 @@ typedef struct __attribute__((packed, aligned(CELL_ALIGNMENT))) {
   Cell *frames, *record;
   uint32_t slot;
   Link *link, *outer;
-  uint32_t is_used;
+  uint32_t use; // a Use
   int64_t weight;
 } Guard;
 
@@ -36,16 +38,21 @@ COMPACT void reject_nesting(const Link *link, const Link *outer) {
 
 int64_t claim_guard(Cell *cell) {
   Guard *guard = (Guard *)cell;
-  if (guard->is_used) return guard->weight >= RESOURCE_WEIGHT ? -1 : guard->weight;
+  if (guard->use == RESUMED) return guard->weight >= RESOURCE_WEIGHT ? -1 : guard->weight;
   Cell *frames = guard->frames;
-  guard->is_used = true;
+  guard->use = RESUMED;
   guard->frames = NO_CELL;
   cell_drop(frames);
   return guard->weight;
 }
 
+int64_t weigh_guard(Cell *cell) {
+  const Guard *guard = (Guard *)cell;
+  return guard->use == RESUMED ? 0 : guard->weight;
+}
+
 static void abandon(Guard *guard) {
-  if (guard->is_used) return;
+  if (guard->use != UNUSED) return;
   Cell *frames = guard->frames;
   guard->frames = control.payload = NO_CELL;
   control.status = UNWINDING;
@@ -75,4 +82,16 @@ void finalise(Cell *cell) {
     abandon((Guard *)cell);
   control = *interrupted;
   free(interrupted);
+}
+
+// At the end of the arm. Normally the guard dies there, but a copy of the arm may be waiting in another continuation.
+void end_guard(Cell *cell) {
+  Guard *guard = (Guard *)cell;
+  if (cell->count == 1 || guard->use == RESUMED) return;
+  Cell *frames = guard->frames;
+  frames->count++;
+  guard->use = UNUSED;
+  finalise(cell);
+  guard->frames = frames;
+  guard->use = ABANDONED_BY_A_COPY;
 }

@@ -18,7 +18,7 @@ const void *const entry_points[] = {
     panic_overflow, panic_division, panic_index, panic_shift, panic_text,
     multiply_checked, float_to_int,
     read_memory, write_memory, catching_read_memory, catching_write_memory, float_from_bits,
-    finalise_cell, run_frames, reject_nesting, claim_guard,
+    finalise_cell, run_frames, reject_nesting, claim_guard, weigh_guard, end_guard,
     catching_panic_overflow, catching_panic_division, catching_panic_index, catching_panic_shift, catching_panic_text,
     catching_multiply_checked, catching_float_to_int, catching_sequence_slice, catching_sequence_repeat,
     catching_string_decode, catching_string_append_fixed, catching_read_argument, catching_read_clock, report_fault,

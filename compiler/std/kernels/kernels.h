@@ -114,6 +114,9 @@ void run_frames(OWN Cell *frames, int64_t weight);
 void reject_nesting(const Link *link, const Link *outer);
 // Gives the weight of the guard's frames, or -1 if they may not be run again.
 int64_t claim_guard(Cell *guard);
+// The weight of its frames if they have not been resumed, and otherwise 0.
+int64_t weigh_guard(Cell *guard);
+void end_guard(Cell *guard);
 
 // Each of these starts unwinding where the kernel without the prefix ends the program.
 void catching_panic_overflow(Site site);
