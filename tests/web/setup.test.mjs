@@ -17,6 +17,7 @@ const MOCKS = {
   node: '[ "$1" != --version ] || echo v20.16.0',
   emcc: "",
   chromium: "",
+  z3: "",
 };
 
 /** `tools` maps the name of each tool on the machine to its script. */
@@ -51,7 +52,7 @@ const installs = (packages) => ["apt-get update -qq", `apt-get install -qq --no-
 for (const [goal, packages, npmCalls] of [
   ["native", "emscripten", []],
   ["serve", "emscripten npm", ["npm ci"]],
-  ["test", "emscripten chromium npm", ["npm ci"]],
+  ["test", "emscripten chromium z3 npm", ["npm ci"]],
   ["lint", "emscripten clang-format clang-tidy npm", ["npm ci"]],
 ]) {
   test(`make ${goal} installs ${packages}, and says so`, (t) => {
@@ -63,7 +64,7 @@ for (const [goal, packages, npmCalls] of [
 }
 
 test("npm packages are installed once, and again when the lock file changes", (t) => {
-  const { folder, make } = machine(t, only("emcc", "chromium", "npm"));
+  const { folder, make } = machine(t, only("emcc", "chromium", "z3", "npm"));
   assert.match(make("test").stdout, /Installing the npm packages/);
   const again = make("test");
   assert.deepEqual([again.status, again.stdout, again.calls], [0, "", []]);
@@ -78,7 +79,7 @@ test("a failed npm install is tried again", (t) => {
 });
 
 test("CHROMIUM stands in for a Chromium on PATH", (t) => {
-  const { status, calls } = machine(t, only("emcc", "npm", "apt-get")).make("test", { CHROMIUM: "/opt/browser" });
+  const { status, calls } = machine(t, only("emcc", "z3", "npm", "apt-get")).make("test", { CHROMIUM: "/opt/browser" });
   assert.deepEqual([status, calls], [0, ["npm ci"]]);
 });
 
