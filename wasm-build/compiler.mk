@@ -5,7 +5,7 @@ WASM_OPT_FLAGS := -O3 --enable-bulk-memory --enable-sign-ext --enable-nontrappin
   --zero-filled-memory --strip-debug --strip-producers
 
 WASM_EXPORTS := _malloc,_free,_affine_new,_affine_free,_affine_set_file,_affine_remove_file,_affine_compile
-WASM_EXPORTS := $(WASM_EXPORTS),_affine_output,_affine_diagnostics,_affine_ownership
+WASM_EXPORTS := $(WASM_EXPORTS),_affine_output,_affine_diagnostics,_affine_ownership,_affine_checks
 
 # With the stack first in memory, running out of it traps instead of overwriting the compiler's constants.
 WASM_MEMORY_FLAGS := -Wl,--stack-first -sTOTAL_STACK=4MB -sINITIAL_MEMORY=8MB -sALLOW_MEMORY_GROWTH -sMALLOC=emmalloc

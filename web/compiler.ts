@@ -1,3 +1,4 @@
+import type { RunTimeCheck } from "./checks.js";
 import type { Diagnostic } from "./diagnostic.js";
 import { CompilerCrash, Instance, ROOT_FILE, type Target } from "./instance.js";
 
@@ -16,6 +17,10 @@ export interface BuildOptions {
   tests?: boolean;
   /** Make the program report each effect operation to the `onTrace` of its run. */
   trace?: boolean;
+  /** Keep the run-time checks that were proved needless. */
+  keepChecks?: boolean;
+  /** Turn the optimiser off. */
+  unoptimised?: boolean;
 }
 
 export interface CheckResult {
@@ -34,6 +39,10 @@ export interface EmitResult extends CheckResult {
 
 export interface OwnershipResult extends CheckResult {
   variables: VariableFacts[];
+}
+
+export interface ChecksResult extends CheckResult {
+  checks: RunTimeCheck[];
 }
 
 function filesOf(sources: Sources): Record<string, string | Uint8Array> {
@@ -81,8 +90,15 @@ export class Compiler {
   /** Checks the program, and tells where each variable of `main.affine` is created, borrowed, moved and dropped. */
   ownership(sources: Sources): OwnershipResult {
     const { diagnostics } = this.check(sources);
-    const { variables }: OwnershipResult = this.#use((instance) => JSON.parse(instance.ownership()));
+    const { variables }: OwnershipResult = this.#use((instance) => JSON.parse(instance.answer("ownership")));
     return { variables, diagnostics };
+  }
+
+  /** Checks the program, and tells which run-time checks of `main.affine` were proved needless and which remain. */
+  checks(sources: Sources): ChecksResult {
+    const { diagnostics } = this.check(sources);
+    const { checks }: ChecksResult = this.#use((instance) => JSON.parse(instance.answer("checks")));
+    return { checks, diagnostics };
   }
 
   /** The diagnostics of the last program, as the command line prints them. */

@@ -2,10 +2,12 @@
 
 export type { Imports } from "./bridge.js";
 export { MissingImports } from "./bridge.js";
+export type { RunTimeCheck } from "./checks.js";
 export type {
   BuildOptions,
   BuildResult,
   CheckResult,
+  ChecksResult,
   Compiler,
   EmitResult,
   OwnershipResult,

@@ -14,12 +14,13 @@ interface Exports {
   affine_output(compiler: Pointer): Pointer;
   affine_diagnostics(compiler: Pointer, format: number): Pointer;
   affine_ownership(compiler: Pointer): Pointer;
+  affine_checks(compiler: Pointer): Pointer;
 }
 
 // The values of AffineTarget, AffineFormat and AffineOption.
 const TARGETS = { diagnostics: 0, wasm: 1, tokens: 2, ast: 3, types: 4, ir: 5, wat: 6 };
 const FORMATS = { json: 0, text: 1, colouredText: 2 };
-const OPTIONS = { debug: 1, tests: 2, trace: 4 };
+const OPTIONS = { debug: 1, tests: 2, trace: 4, keepChecks: 8, unoptimised: 16 };
 
 export type Target = keyof typeof TARGETS;
 
@@ -61,8 +62,9 @@ export class Instance {
     for (const [name, content] of Object.entries(files)) this.#setFile(name, content);
   }
 
-  compile(target: Target, { debug, tests, trace }: { [option in keyof typeof OPTIONS]?: boolean }): boolean {
-    const options = (debug ? OPTIONS.debug : 0) | (tests ? OPTIONS.tests : 0) | (trace ? OPTIONS.trace : 0);
+  compile(target: Target, chosen: { [option in keyof typeof OPTIONS]?: boolean }): boolean {
+    let options = 0;
+    for (const name of Object.keys(chosen) as (keyof typeof OPTIONS)[]) if (chosen[name]) options |= OPTIONS[name];
     return this.#exports.affine_compile(this.#compiler, this.#root, TARGETS[target], options) !== 0;
   }
 
@@ -78,8 +80,8 @@ export class Instance {
     return decoder.decode(this.#view(this.#exports.affine_diagnostics(this.#compiler, FORMATS[format])));
   }
 
-  ownership(): string {
-    return decoder.decode(this.#view(this.#exports.affine_ownership(this.#compiler)));
+  answer(question: "ownership" | "checks"): string {
+    return decoder.decode(this.#view(this.#exports[`affine_${question}`](this.#compiler)));
   }
 
   #setFile(name: string, content: string | Uint8Array): void {

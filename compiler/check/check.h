@@ -232,6 +232,8 @@ TypeId *generics_of_variant(Program *program, Arena *arena, const Definition *va
 
 // proof.c: marks the checks that cannot fail, if that has not been done.
 void prove_checks(Program *program, Definition *definition);
+// Whether its body has been checked, and has no error in its names or types.
+bool has_sound_tree(const Definition *definition);
 
 // print_types.c. The definition names the type's parameters, and may be NULL if it has none.
 void print_type(Buffer *out, const Program *program, const Definition *context, TypeId type);

@@ -104,12 +104,24 @@ static void follow_calls(Program *program, uint32_t first, Crossings *crossings)
   }
 }
 
+// Whether a predicate in the type mentions a size that only the compiler knows.
+static bool has_erased_size(const Types *types, TypeId id) {
+  const Type *type = type_at(types, id);
+  bool has = type->kind == TYPE_TERM && type->count > 0;
+  for (uint32_t i = 0; i < type->count && !has; i++) has = has_erased_size(types, type->arguments[i]);
+  return has;
+}
+
 static void check_declaration(Program *program, Definition *function) {
   Checker c = checker_for(program, function);
   if (function->code.body) {
     error_at(&c, ERROR_MISPLACED, name_span(&c, function->node), "an `extern fn` has no body: the host supplies it");
   } else if (function == function->module->main) {
     error_at(&c, ERROR_MISPLACED, name_span(&c, function->node), "`main` cannot be `extern`");
+  } else if (function->refined && has_erased_size(c.types, function_result(c.types, function->refined))) {
+    Diagnostic *error = error_at(&c, ERROR_REFINEMENT, name_span(&c, function->node),
+                                 "what the host returns cannot be checked against a size, since sizes are erased");
+    add_help(error, "pass the number as a parameter, and mention that");
   }
 }
 

@@ -55,6 +55,8 @@ static void keep_findings(const Proof *p) {
   vector_for (error, &p->diagnostics.all) diagnostics_add(&p->c->module->diagnostics, *error);
 }
 
+bool has_sound_tree(const Definition *definition) { return definition->body && !definition->body->is_flawed; }
+
 static void prove_body(Checker *c) {
   if (c->body->has_been_proved || c->body->is_flawed || !c->definition->code.body) return;
   c->body->has_been_proved = true;

@@ -136,6 +136,12 @@ static Answer put_question(Proof *p, const Formula *goal, bool wants_an_example)
   for (Point step = p->here->latest_fact; step && (p->is_close || facts.count < LATEST_FACTS);
        step = step->before->latest_fact)
     vector_push(p->arena, &facts, step->fact);
+  // The prover splits cases in the order of the facts, which goes best in the order of the program.
+  for (uint32_t i = 0; i < facts.count / 2; i++) {
+    const Formula *later = facts.items[i];
+    facts.items[i] = facts.items[facts.count - 1 - i];
+    facts.items[facts.count - 1 - i] = later;
+  }
   uint32_t steps = wants_an_example ? LIMIT_PROOF_STEPS : p->is_close ? LIMIT_PROOF_STEPS / 100 : STEPS_FOR_A_CHECK;
   return prove(p->arena, &(Question){p->ranges.items, facts.items, facts.count, goal, steps, wants_an_example});
 }

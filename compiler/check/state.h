@@ -243,8 +243,8 @@ typedef struct Checker {
   Equalities equalities;       // that the arms around this point have taught
   bool has_older_questions;    // postponed from outside them, where they do not hold
   Signature *signature;
-  Declared declared; // whose type is being resolved
-  uint32_t unsafe_depth;   // how many `unsafe` blocks are around it
+  Declared declared;     // whose type is being resolved
+  uint32_t unsafe_depth; // how many `unsafe` blocks are around it
 } Checker;
 
 static inline NodeId child(const Checker *c, NodeId node, uint32_t index) { return node_child(c->syntax, node, index); }

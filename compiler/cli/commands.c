@@ -3,15 +3,18 @@
 
 #include "cli/cli.h"
 
-static const char USAGE[] = "usage: affinescript check FILE [--json]\n"
-                            "       affinescript build FILE -o OUT.wasm [--debug] [--trace]\n"
-                            "       affinescript run FILE [--debug] [--trace] [-- ARGUMENTS]\n"
-                            "       affinescript test FILE [--debug]\n"
-                            "       affinescript emit tokens|ast|types|ownership|ir|wat FILE [--debug]\n"
-                            "\n"
-                            "--json   prints the diagnostics as JSON, on standard output\n"
-                            "--debug  verifies the compiler's passes, and makes the program check itself for leaks\n"
-                            "--trace  makes the program report each effect operation, on standard error\n";
+static const char USAGE[] =
+    "usage: affinescript check FILE [--json]\n"
+    "       affinescript build FILE -o OUT.wasm [OPTIONS]\n"
+    "       affinescript run FILE [OPTIONS] [-- ARGUMENTS]\n"
+    "       affinescript test FILE [OPTIONS]\n"
+    "       affinescript emit tokens|ast|types|ownership|checks|ir|wat FILE [OPTIONS]\n"
+    "\n"
+    "--json         prints the diagnostics as JSON, on standard output\n"
+    "--debug        verifies the compiler's passes, and makes the program check itself for leaks\n"
+    "--trace        makes the program report each effect operation, on standard error\n"
+    "--keep-checks  keeps the run-time checks that were proved needless\n"
+    "-O0            turns the optimiser off\n";
 
 typedef enum { COMMAND_CHECK, COMMAND_BUILD, COMMAND_RUN, COMMAND_TEST, COMMAND_EMIT, COMMAND_COUNT } Command;
 
@@ -22,7 +25,8 @@ typedef struct {
   const char *file, *output;
   char *const *program_arguments;
   uint32_t options;
-  bool wants_json, wants_ownership;
+  bool wants_json;
+  const AffineBytes *(*question)(AffineCompiler *); // whose answer is to be printed
 } Invocation;
 
 static void say(const Host *host, Stream stream, const char *text) {
@@ -52,15 +56,20 @@ static uint32_t index_in(const char *const *list, const char *word) {
   return index;
 }
 
+// 0 if there is none.
+static uint32_t option_named(const char *word) {
+  static const char *const NAMES[] = {"--debug", "--trace", "--keep-checks", "-O0", NULL};
+  static const uint32_t OPTIONS[] = {AFFINE_DEBUG, AFFINE_TRACE, AFFINE_KEEP_CHECKS, AFFINE_UNOPTIMISED, 0};
+  return OPTIONS[index_in(NAMES, word)];
+}
+
 static bool read_options(Invocation *invocation, char *const *next) {
   Command command = invocation->command;
   for (; *next && !(command == COMMAND_RUN && strcmp(*next, "--") == 0); next++) {
     if (strcmp(*next, "--json") == 0 && command == COMMAND_CHECK) {
       invocation->wants_json = true;
-    } else if (strcmp(*next, "--debug") == 0 && command != COMMAND_CHECK) {
-      invocation->options |= AFFINE_DEBUG;
-    } else if (strcmp(*next, "--trace") == 0 && command != COMMAND_CHECK) {
-      invocation->options |= AFFINE_TRACE;
+    } else if (option_named(*next) && command != COMMAND_CHECK) {
+      invocation->options |= option_named(*next);
     } else if (strcmp(*next, "-o") == 0 && command == COMMAND_BUILD) {
       if (!next[1]) break;
       invocation->output = *++next;
@@ -79,13 +88,15 @@ static bool read_options(Invocation *invocation, char *const *next) {
 static bool read_arguments(Invocation *invocation, char *const *next) {
   static const char *const COMMANDS[] = {"check", "build", "run", "test", "emit", NULL};
   static const char *const STAGES[] = {"tokens", "ast", "types", "ir", "wat", NULL};
+  static const char *const SUBJECTS[] = {"ownership", "checks", NULL};
+  static const AffineBytes *(*const QUESTIONS[])(AffineCompiler *) = {affine_ownership, affine_checks, NULL};
   invocation->command = index_in(COMMANDS, *next);
   if (invocation->command == COMMAND_COUNT)
     return reject_usage(invocation->host, *next ? "unknown command" : "which command?", *next);
   invocation->target = invocation->command == COMMAND_CHECK ? AFFINE_DIAGNOSTICS : AFFINE_WASM;
   if (invocation->command == COMMAND_TEST) invocation->options |= AFFINE_TESTS;
-  invocation->wants_ownership = invocation->command == COMMAND_EMIT && next[1] && strcmp(next[1], "ownership") == 0;
-  if (invocation->wants_ownership) {
+  if (invocation->command == COMMAND_EMIT) invocation->question = QUESTIONS[index_in(SUBJECTS, next[1])];
+  if (invocation->question) {
     invocation->target = AFFINE_DIAGNOSTICS;
     next++;
   } else if (invocation->command == COMMAND_EMIT) {
@@ -116,7 +127,7 @@ static int carry_out(const Invocation *invocation, AffineCompiler *compiler) {
   affine_set_loader(compiler, load_import, (void *)host);
   bool has_succeeded = affine_compile(compiler, invocation->file, invocation->target, invocation->options);
   show_diagnostics(invocation, compiler);
-  if (invocation->wants_ownership) host->write(STREAM_OUTPUT, *affine_ownership(compiler));
+  if (invocation->question) host->write(STREAM_OUTPUT, *invocation->question(compiler));
   if (!has_succeeded) return STATUS_ERRORS;
   AffineBytes output = *affine_output(compiler);
   if (invocation->command == COMMAND_RUN || invocation->command == COMMAND_TEST) {

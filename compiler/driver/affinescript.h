@@ -32,6 +32,8 @@ typedef enum {
   AFFINE_TRACE = 4,
   // Keeps the bounds, overflow and division checks that were proved needless.
   AFFINE_KEEP_CHECKS = 8,
+  // Turns the optimiser off, which also keeps every check.
+  AFFINE_UNOPTIMISED = 16,
 } AffineOption;
 
 typedef enum { AFFINE_JSON, AFFINE_TEXT, AFFINE_COLOURED_TEXT } AffineFormat;
@@ -58,3 +60,5 @@ const AffineBytes *affine_diagnostics(AffineCompiler *compiler, AffineFormat for
 // As JSON: where each variable of the root file is created, borrowed, moved and dropped. It needs a compilation that
 // got as far as checking, and leaves out only the functions with errors in their names or types.
 const AffineBytes *affine_ownership(AffineCompiler *compiler);
+// Likewise: the run-time checks in the root file, and which of them were proved needless.
+const AffineBytes *affine_checks(AffineCompiler *compiler);

@@ -102,7 +102,7 @@ static bool has_failed(const AffineCompiler *compiler) { return compiler->diagno
 static Text generate(AffineCompiler *compiler, Program *program, AffineTarget target, uint32_t options) {
   Buffer listing = {.arena = &compiler->arena};
   BuildOptions chosen = {options & AFFINE_DEBUG, options & AFFINE_TESTS, options & AFFINE_TRACE,
-                         options & AFFINE_KEEP_CHECKS};
+                         options & (AFFINE_KEEP_CHECKS | AFFINE_UNOPTIMISED), !(options & AFFINE_UNOPTIMISED)};
   IrModule *module = lower_program(program, &compiler->diagnostics, chosen);
   if (has_failed(compiler)) return (Text){0};
   if (target == AFFINE_IR) {

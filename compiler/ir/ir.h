@@ -95,7 +95,7 @@ typedef struct {
 typedef struct {
   Arena *arena;
   Diagnostics *diagnostics;
-  bool is_debug, is_traced, has_finalised_cells, has_frames, is_lowered;
+  bool is_debug, is_traced, optimises, has_finalised_cells, has_frames, is_lowered;
   Vector(IrFunction *) functions;
   Indices written_functions; // those of the root file that are not generic, in the order that they are written
   Vector(IrData) data;
@@ -107,7 +107,7 @@ typedef struct {
 // The program must have no errors. Lowering reports those of the limits that only show here. The module lives
 // in the arena of the diagnostics.
 typedef struct {
-  bool is_debug, is_for_tests, is_traced, keeps_checks;
+  bool is_debug, is_for_tests, is_traced, keeps_checks, optimises;
 } BuildOptions;
 IrModule *lower_program(Program *program, Diagnostics *diagnostics, BuildOptions options);
 

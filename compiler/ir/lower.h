@@ -298,6 +298,11 @@ void call_host(Lowerer *l, Instance instance, uint32_t base);
 bool is_exported(const Lowerer *l, const Definition *definition);
 void build_export(Lowerer *l, Definition *definition);
 
+// lower_refinement.c. These panic unless the host's values fit their types. The arguments start the stack, or are on it
+// from the index given.
+void check_refined_arguments(Lowerer *l, const Definition *function);
+void check_refined_result(Lowerer *l, Instance import, uint32_t arguments, uint32_t result);
+
 // lower_tests.c
 void build_tests(Lowerer *l);
 
@@ -390,6 +395,9 @@ Value site_of(Lowerer *l, const Expression *expression);
 Value site_at(Lowerer *l, Span span);
 
 // lower_operator.c
+// The first gives 0 for an operator that cannot fail.
+IrOperation operation_of_token(TokenKind token);
+Comparison comparison_of_token(TokenKind token);
 Value checked_arithmetic(Lowerer *l, IrOperation operation, Value left, Value right, Value site);
 // The operands are a sequence, an index and a site. Gives the byte offset.
 Value checked_index(Lowerer *l, uint32_t element_size, const Value *operands);

@@ -74,8 +74,12 @@ static IrFunction *import_function(Lowerer *l, const Definition *definition, Typ
 void call_host(Lowerer *l, Instance instance, uint32_t base) {
   TypeId type = type_substitute(l->types, instance.definition->type, instance.generics);
   const IrFunction *function = import_function(l, instance.definition, type);
-  call_function(l, function, base, false);
-  if (height(l) > base) check_from_host(l, *stack_at(l, base), function->span);
+  uint32_t result = height(l);
+  push_copies(l, base, result - base);
+  call_function(l, function, result, false);
+  if (height(l) > result) check_from_host(l, *stack_at(l, result), function->span);
+  if (instance.definition->refined) check_refined_result(l, instance, base, result);
+  keep_top(l, base, height(l) - result);
 }
 
 bool is_exported(const Lowerer *l, const Definition *definition) {
@@ -98,6 +102,7 @@ void build_export(Lowerer *l, Definition *definition) {
     check_from_host(l, parameter, function->span);
     push(l, parameter);
   }
+  check_refined_arguments(l, definition);
   call_instance(l, (Instance){.definition = definition}, 0, NO_VALUE, true);
   finish_function(l);
 }

@@ -46,7 +46,7 @@ void lower_unary(Lowerer *l, const Expression *expression) {
   if (!call_operator(l, expression, base)) push(l, apply_prefix(l, expression, pop(l)));
 }
 
-static Value arithmetic(Lowerer *l, const Expression *expression, Value left, Value right) {
+IrOperation operation_of_token(TokenKind token) {
   static const uint8_t CHECKED[TOKEN_KIND_COUNT] = {
       [TOKEN_PLUS] = IR_ADD,
       [TOKEN_MINUS] = IR_SUBTRACT,
@@ -56,17 +56,22 @@ static Value arithmetic(Lowerer *l, const Expression *expression, Value left, Va
       [TOKEN_LESS_LESS] = IR_SHIFT_LEFT,
       [TOKEN_GREATER_GREATER] = IR_SHIFT_RIGHT,
   };
+  return CHECKED[token];
+}
+
+static Value arithmetic(Lowerer *l, const Expression *expression, Value left, Value right) {
   TokenKind token = expression->operation;
-  if (!CHECKED[token]) {
+  IrOperation checked = operation_of_token(token);
+  if (!checked) {
     return ir_primitive(l->b,
                         token == TOKEN_AMPERSAND ? PRIMITIVE_I64_AND
                         : token == TOKEN_BAR     ? PRIMITIVE_I64_OR
                                                  : PRIMITIVE_I64_XOR,
                         left, right);
   }
-  if (ir_type(l->b, left) == IR_INT) return int_arithmetic(l, expression, CHECKED[token], left, right);
+  if (ir_type(l->b, left) == IR_INT) return int_arithmetic(l, expression, checked, left, right);
   if (token == TOKEN_PERCENT) return call_kernel(l, KERNEL_FLOAT_REMAINDER, (Value[]){left, right});
-  return ir_primitive(l->b, PRIMITIVE_F64_ADD + (CHECKED[token] - IR_ADD), left, right);
+  return ir_primitive(l->b, PRIMITIVE_F64_ADD + (checked - IR_ADD), left, right);
 }
 
 void push_arithmetic(Lowerer *l, const Expression *expression, uint32_t base) {
@@ -75,16 +80,21 @@ void push_arithmetic(Lowerer *l, const Expression *expression, uint32_t base) {
   push(l, arithmetic(l, expression, pop(l), right));
 }
 
-void lower_binary(Lowerer *l, const Expression *expression) {
+Comparison comparison_of_token(TokenKind token) {
   static const uint8_t COMPARISONS[TOKEN_KIND_COUNT] = {
       [TOKEN_EQUAL_EQUAL] = IS_EQUAL,  [TOKEN_BANG_EQUAL] = IS_UNEQUAL, [TOKEN_LESS] = IS_LESS,
       [TOKEN_LESS_EQUAL] = IS_AT_MOST, [TOKEN_GREATER] = IS_GREATER,    [TOKEN_GREATER_EQUAL] = IS_AT_LEAST,
   };
+  return COMPARISONS[token];
+}
+
+void lower_binary(Lowerer *l, const Expression *expression) {
   uint32_t base = height(l);
   lower(l, expression->operands[0]);
   lower(l, expression->operands[1]);
   if (TOKEN_FACTS[expression->operation].precedence == PRECEDENCE_COMPARISON) {
-    push(l, compare_values(l, COMPARISONS[expression->operation], concrete(l, expression->operands[0]->type), base));
+    push(l, compare_values(l, comparison_of_token(expression->operation), concrete(l, expression->operands[0]->type),
+                           base));
   } else {
     push_arithmetic(l, expression, base);
   }

@@ -80,7 +80,7 @@ void finish_function(Lowerer *l) {
 
 static void run_job(Lowerer *l, Job job) {
   if (job.kind == JOB_FUNCTION || job.kind == JOB_INITIALISER) {
-    prove_checks(l->program, job.instance.definition);
+    if (!l->keeps_checks) prove_checks(l->program, job.instance.definition);
     job.plan = plan_for_lowering(l->program, l->module->diagnostics, job.instance, &l->control);
   }
   if (l->module->diagnostics->error_count > 0) return;
@@ -170,6 +170,7 @@ IrModule *lower_program(Program *program, Diagnostics *diagnostics, BuildOptions
                        .diagnostics = diagnostics,
                        .is_debug = options.is_debug,
                        .is_traced = options.is_traced,
+                       .optimises = options.optimises,
                        .cell_layouts = {.arena = arena},
                        .file_names = {.arena = arena}};
   module->pipeline = new_pipeline(module);

@@ -49,6 +49,8 @@ async function checkAccepted(source, expected) {
   await checkModule(buildWithBoth(source, { debug: true }), expected);
   const wasm = buildWithBoth(source);
   await checkModule(wasm, expected);
+  await checkModule(build(source, { keepChecks: true }), expected);
+  await checkModule(build(source, { unoptimised: true, debug: true }), expected);
   assertValidText(compiler.emit("wat", source).text);
   for (const [change, variant] of encodingsOf(source)) {
     assertSameBytes(build(variant), wasm, `the module is different with ${change}`);
