@@ -70,6 +70,9 @@ void prove_impl_method(Checker *c, TypeId promised);
 // For a call in a total function.
 Descent descent_of(const Body *body, const Expression *call, uint32_t parameter, uint32_t argument);
 
+// totality.c: once the bodies are proved.
+void check_totality(Program *program, Module *module);
+
 // records.c
 bool unify_records(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction);
 TypeId tail_of(const Checker *c, TypeId id);

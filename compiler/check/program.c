@@ -81,6 +81,7 @@ static void check_module(Program *program, Module *module) {
   if (module->has_tests) check_tests(program, first_body);
   check_ownership(program, module, first_body);
   prove_bodies(program, first_body);
+  if (program->analysis->has_known_calls) check_totality(program, module);
   if (program->analysis->has_known_calls) finish_constants(program, module, first_body);
   Definition file = {.module = module};
   Checker c = checker_for(program, &file);

@@ -110,8 +110,15 @@ static Descent find_descent(Proof *p, uint32_t parameter, Typed argument) {
   return holds(p, compare(p, TOKEN_LESS_EQUAL, after, before)) ? NO_LARGER : UNRELATED;
 }
 
-// The table has a row for each of the caller's parameters.
+// The library only leads back to the user's code through the impls of a type that the user has declared.
+static bool may_recur(const Expression *call) {
+  if (call->kind == EXPRESSION_CALL && !call->instance.definition->module->is_library) return true;
+  return call->count > 0 && call->operands[0]->type > UNIT_TYPE;
+}
+
+// An operator counts as a call too. The table has a row for each of the caller's parameters.
 void note_descents(Proof *p, const Expression *call, const Typed *arguments) {
+  if (!p->c->definition->is_total || !p->parameters || !may_recur(call)) return;
   Body *body = p->c->body;
   *map_slot(p->c->arena, &body->descents, (uintptr_t)call) = body->descent_tables.count + 1;
   for (uint32_t parameter = 0; parameter < p->c->definition->code.parameters.count; parameter++) {

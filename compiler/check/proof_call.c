@@ -276,8 +276,7 @@ Typed follow_call(Proof *p, const Expression *call, Wish wish) {
   Application a = start_application(p, call, &choices, signature);
   pass_arguments(&a, wish);
   if (builtin != NO_BUILTIN) return (Typed){apply_builtin(&a, builtin), call->type};
-  if (p->c->definition->is_total && instance.definition && !call->instance.definition->module->is_library)
-    note_descents(p, call, a.arguments);
+  if (instance.definition) note_descents(p, call, a.arguments);
   take_loans_back(&a);
   forget_places(p, &p->shared);
   return result_of(&a, new_symbolic(p));

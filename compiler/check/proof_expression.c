@@ -38,6 +38,7 @@ Symbolic *follow_arithmetic(Proof *p, const Expression *expression, Sum left, Su
 static Symbolic *follow_unary(Proof *p, const Expression *expression) {
   Symbolic *operand =
       follow(p, expression->operands[0], expression->type > UNIT_TYPE ? demand(expression->type) : NO_WISH).value;
+  if (expression->type > UNIT_TYPE) note_descents(p, expression, &(Typed){operand, expression->type});
   if (expression->operation == TOKEN_BANG) return from_truth(p, negation(p->arena, truth_of(p, operand)));
   if (expression->type != INT_TYPE) return new_symbolic(p);
   if (expression->operation == TOKEN_TILDE) return from_number(p, plus(p, constant_sum(-1), -1, number_of(p, operand)));
@@ -52,6 +53,7 @@ static Symbolic *follow_binary(Proof *p, const Expression *expression) {
   Wish wish = is_comparison || type <= UNIT_TYPE ? NO_WISH : demand(type);
   Symbolic *left = follow(p, expression->operands[0], wish).value;
   Symbolic *right = follow(p, expression->operands[1], wish).value;
+  if (type > UNIT_TYPE) note_descents(p, expression, (Typed[]){{left, type}, {right, type}});
   if (type == BOOL_TYPE && p->is_close) return from_truth(p, compare_truths(p, operation, left, right));
   if (type != INT_TYPE && type != CHAR_TYPE) return new_symbolic(p);
   Sum first = number_of(p, left);
@@ -160,7 +162,7 @@ static Typed follow_by_kind(Proof *p, const Expression *expression, Wish wish) {
   case EXPRESSION_CONTINUE: follow_loop_exit(p, expression); break;
   case EXPRESSION_RETURN: follow_return(p, expression->operands[0]); break;
   case EXPRESSION_LEAVE: follow_leave(p, expression); break;
-  case EXPRESSION_SHOW: follow(p, expression->operands[0], NO_WISH); break;
+  case EXPRESSION_SHOW: note_descents(p, expression, (Typed[]){follow(p, expression->operands[0], NO_WISH)}); break;
   case EXPRESSION_FROM_NEVER:
     follow(p, expression->operands[0], NO_WISH);
     end_path(p);

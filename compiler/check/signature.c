@@ -48,7 +48,7 @@ TypeId resolve_parameter(Checker *c, NodeId parameter) {
   return ERROR_TYPE;
 }
 
-// NO_TYPE if there is none. A method in an impl is held to the row that its trait writes.
+// NO_TYPE if there is none. A method in an impl is held to the row that its trait writes, and to its `total`.
 static TypeId written_row(Checker *c) {
   const Definition *function = c->definition;
   NodeId written = child(c, function->node, FUNCTION_ROW);
@@ -56,6 +56,7 @@ static TypeId written_row(Checker *c) {
   const Definition *trait = function->parent ? function->parent->parent : NULL;
   Definition *declared = trait ? find_member(c->program, trait, function->name) : NULL;
   if (declared) resolve_definition(c->program, declared);
+  c->definition->is_total |= declared && declared->is_total;
   if (!declared || declared->kind != DEFINITION_FUNCTION || row == PURE_ROW || !declared->written_row ||
       type_has(c->types, function->parent->type, HAS_ERROR))
     return row;
