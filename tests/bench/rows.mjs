@@ -3,8 +3,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { brotliCompressSync } from "node:zlib";
 import { BORROWS } from "../programs/support/borrows.mjs";
+import { CODE_ROWS } from "./code/rows.mjs";
 import { COMPILERS } from "./compilers.mjs";
 import { EFFECT_ROWS } from "./effects/rows.mjs";
+import { count, MEGABYTE, megabytes, time } from "./figures.mjs";
 import { TASKS, taskTimes } from "./library.mjs";
 import { compileMemory, firstCompileTime, warmCompileTimes } from "./measure.mjs";
 import { generate } from "./shapes.mjs";
@@ -18,11 +20,6 @@ const GROWTH = { from: 10_000, to: 100_000, limit: 12 };
 const BORROW_COUNTS = [5000, 500];
 const LIBRARY = { sizes: [1000, 1_000_000], limit: 2 };
 export const LINE_COUNTS = [...SPEED_UPS.keys(), GROWTH.to];
-
-const MEGABYTE = 1024 * 1024;
-const time = (milliseconds) => `${milliseconds.toFixed(milliseconds < 1 ? 3 : milliseconds < 10 ? 2 : 1)} ms`;
-const megabytes = (bytes) => `${(bytes / MEGABYTE).toFixed(1)} MB`;
-const count = (number) => number.toLocaleString("en");
 
 function faster(what, ours, theirs, target) {
   const ratio = theirs / ours;
@@ -127,5 +124,6 @@ export const ROWS = {
   loans: { heading: ["Borrows in one function", ...BORROW_COUNTS.map(count)], measure: loans },
   size: { heading: ["Size", "ours", ""], measure: size },
   library: { heading: ["The standard library", "ours", "JavaScript"], measure: library },
+  ...CODE_ROWS,
   ...EFFECT_ROWS,
 };

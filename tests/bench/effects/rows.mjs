@@ -2,6 +2,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { geometricMean } from "../figures.mjs";
 import { buildAffineScript, buildEffekt, pathOf, runTimes } from "./programs.mjs";
 import { EFFECT_TASKS, RESUME_TASKS } from "./tasks.mjs";
 
@@ -17,7 +18,6 @@ const TIERINGS = [
 
 const inEachTiering = (file) => TIERINGS.map(({ flags }) => ({ file, flags }));
 const time = (milliseconds) => `${milliseconds.toFixed(1)} ms`;
-const geometricMean = (numbers) => Math.exp(numbers.reduce((sum, n) => sum + Math.log(n), 0) / numbers.length);
 
 function comparison(what, ours, theirs) {
   return [what, time(ours), time(theirs), `${(theirs / ours).toFixed(1)}× faster`];
