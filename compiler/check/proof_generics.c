@@ -77,7 +77,8 @@ static void learn(const Learner *learner, TypeId pattern, TypeId id, int strengt
   bool is_lent = parameter_mode(p->types, pattern) == MODE_MUT;
   Type wanted = *type_at(p->types, pattern = peeled(p, without_mode(p->types, pattern)));
   id = without_mode(p->types, id);
-  if (!(wanted.contents & HAS_PARAMETER)) return;
+  // The parameters in a function value's type are the caller's own.
+  if (!(wanted.contents & HAS_PARAMETER) || learner->choices->count == 0) return;
   if (is_lent && strength != BY_WISH) strength = BY_INVARIANCE;
   if (wanted.kind == TYPE_PARAMETER) {
     Choice *choice = &learner->choices->choices[wanted.value];
