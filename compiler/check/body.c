@@ -113,8 +113,19 @@ static bool has_refined_fields(const Checker *c, TypeId id) {
   return has;
 }
 
+// It may only have turned out afterwards that a record is a struct.
+static void look_at_records(void *context, const Expression *expression) {
+  Checker *c = context;
+  if (expression->kind == EXPRESSION_RECORD || expression->kind == EXPRESSION_FIELD) {
+    note_fields(c, expression->type);
+    for (uint32_t i = 0; i < expression->count; i++) note_fields(c, expression->operands[i]->type);
+  }
+  if (!c->body->is_refined) for_each_child(expression, look_at_records, c);
+}
+
 // A struct can also be changed as an open record, by a function that knows nothing of its refinements.
 static void look_for_refined_fields(Checker *c) {
+  if (c->flaw_count == c->harmless_flaws && c->definition->code.body) look_at_records(c, c->definition->code.body);
   vector_for (reference, &c->body->references) {
     const Instance *instance = &(*reference)->instance;
     for (uint32_t i = 0; i < instance->definition->generics.count; i++)
@@ -125,6 +136,7 @@ static void look_for_refined_fields(Checker *c) {
 
 static void finish_handlers(Checker *c) {
   vector_for (handle, &c->body->handles) {
+    vector_for (arm, &(*handle)->handler->arms) c->body->is_refined |= arm->operation && arm->operation->refined;
     reject_escaping_rigids(c, *handle);
     if (c->flaw_count == c->harmless_flaws) classify_arms(c, *handle);
     vector_push(c->arena, &c->module->handlers, (HandlerSite){c->definition, *handle});
