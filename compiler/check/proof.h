@@ -131,7 +131,7 @@ typedef struct {
   LoopExits *loop;
   Returning *returning;
   Enclosing *enclosing;
-  Places shared; // what an arm may change during any call
+  Places shared; // what may change during a call that performs an effect
   Map refuted;   // the guesses about loops that have failed
   bool has_refuted, guesses;
   Checks proved, unproved;
@@ -285,6 +285,9 @@ TypeId follow_callable(Proof *p, const Callable *code, TypeId type, Symbolic *co
 Typed follow_lambda(Proof *p, const Expression *lambda, TypeId hint, Symbolic *const *arguments);
 
 // proof_handle.c
+bool may_perform(Proof *p, const Expression *call);
+// What the code is lent as `mut`, if it can be suspended: that may change before a second `resume`.
+Places loans_across_suspensions(Proof *p, const Callable *code);
 Typed follow_handle(Proof *p, const Expression *handle, Wish wish);
 Typed follow_resume(Proof *p, const Expression *resume);
 void follow_leave(Proof *p, const Expression *leave);

@@ -278,6 +278,6 @@ Typed follow_call(Proof *p, const Expression *call, Wish wish) {
   if (builtin != NO_BUILTIN) return (Typed){apply_builtin(&a, builtin), call->type};
   if (instance.definition) note_descents(p, call, a.arguments);
   take_loans_back(&a);
-  forget_places(p, &p->shared);
+  if (p->shared.count > 0 && may_perform(p, call)) forget_places(p, &p->shared);
   return result_of(&a, new_symbolic(p));
 }

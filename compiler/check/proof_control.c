@@ -103,7 +103,7 @@ TypeId follow_returning(Proof *p, const Expression *body, Returning returning) {
 TypeId follow_callable(Proof *p, const Callable *code, TypeId type, Symbolic *const *arguments) {
   Point before = p->here;
   Places shared = p->shared;
-  p->shared = (Places){0};
+  p->shared = loans_across_suspensions(p, code);
   TypeId result = bind_parameters(p, &code->parameters, type, arguments);
   Wish wish = {result, !type_has(p->types, result, HAS_ERROR)};
   result =

@@ -1,6 +1,43 @@
-// Handlers and `try`. An arm may run at any call, and a `catch` or a `finally` from any point, so each starts by
-// forgetting whatever may have been changed by then.
+// Handlers and `try`. An arm may run at any call that performs an effect, and a `catch` or a `finally` from any point, so each starts by forgetting whatever may have been changed by then.
 #include "check/proof.h"
+
+// A row does not show what the methods of a bound will perform.
+bool may_perform(Proof *p, const Expression *call) {
+  Program *program = p->c->program;
+  const Definition *callee = call->kind == EXPRESSION_CALL ? call->instance.definition : NULL;
+  TypeId row = evaluate_row(program, p->c->body, row_of_mention(program, call));
+  bool has_bounds = p->c->definition->bounds.count > 0 || is_trait_member(p->c->definition);
+  return (row != PURE_ROW && row != IO_ROW) ||
+         (has_bounds && callee && (callee->bounds.count > 0 || is_trait_member(callee)));
+}
+
+typedef struct {
+  Proof *p;
+  bool is_found;
+} SuspensionFinder;
+
+static void find_suspension(void *context, const Expression *expression) {
+  SuspensionFinder *finder = context;
+  finder->is_found = finder->is_found || (is_call(expression) && may_perform(finder->p, expression));
+  if (!finder->is_found && expression->kind != EXPRESSION_LAMBDA) for_each_child(expression, find_suspension, finder);
+}
+
+static bool holds_loan(const Proof *p, const Local *local) {
+  return local->mode == MODE_MUT ||
+         (type_has(p->types, local->type, HAS_REFERENCE) && (nature_of(p->c->program, local->type) & IS_EXCLUSIVE));
+}
+
+Places loans_across_suspensions(Proof *p, const Callable *code) {
+  Places loans = {0};
+  vector_for (local, &p->c->body->locals) {
+    if (!holds_loan(p, *local)) continue;
+    Expression mention = {.kind = EXPRESSION_LOCAL, .type = (*local)->type, .node = (*local)->node, .local = *local};
+    vector_push(p->arena, &loans, arena_copy(p->arena, &mention, sizeof mention));
+  }
+  SuspensionFinder finder = {p, false};
+  if (loans.count > 0) find_suspension(&finder, code->body);
+  return finder.is_found ? loans : (Places){0};
+}
 
 static Enclosing *enclosing_of(const Proof *p, const Handler *handler) {
   Enclosing *enclosing = p->enclosing;
