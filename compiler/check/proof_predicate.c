@@ -92,44 +92,46 @@ Symbolic *value_of_term(Proof *p, TypeId term, Symbolic *self) {
   return type.kind == TYPE_BINDER && type.value == SELF_BINDER ? self : new_symbolic(p);
 }
 
-typedef struct {
-  const Types *types;
-  uint32_t first, count;
-  const TypeId *terms;
-} Arguments;
-
-static TypeId replace_parameter(void *context, TypeId id) {
-  const Arguments *arguments = context;
-  const Type *type = type_at(arguments->types, id);
-  uint32_t index = type->value - arguments->first;
-  return type->kind == TYPE_BINDER && index < arguments->count && arguments->terms[index] ? arguments->terms[index]
-                                                                                          : id;
+// A function may meet its own type, as when it mentions itself. In there, the same binders are that type's own.
+static TypeId replace_binders(Proof *p, TypeId id, uint32_t first, const TypeId *terms, uint32_t count) {
+  Type type = *type_at(p->types, id);
+  uint32_t index = type.value - first;
+  if (type.kind == TYPE_BINDER) return index < count && terms[index] ? terms[index] : id;
+  if (!(type.contents & HAS_BINDER) || (type.kind == TYPE_FUNCTION && first > 0 && index == 0)) return id;
+  uint32_t height = p->types->stack.count;
+  for (uint32_t i = 0; i < type.count; i++) type_push(p->types, replace_binders(p, type.arguments[i], first, terms, count));
+  return type_finish_normal(p->types, height, type.kind, type.value);
 }
 
 TypeId with_arguments(Proof *p, TypeId type, uint32_t first_binder, const TypeId *terms, uint32_t count) {
-  if (first_binder == 0) return type;
-  return type_map(p->types, type, HAS_BINDER, replace_parameter, &(Arguments){p->types, first_binder, count, terms});
+  return first_binder > 0 ? replace_binders(p, type, first_binder, terms, count) : type;
 }
 
-TypeId with_self(Proof *p, TypeId predicate, TypeId self) {
-  return type_map(p->types, predicate, HAS_BINDER, replace_parameter, &(Arguments){p->types, SELF_BINDER, 1, &self});
+TypeId with_self(Proof *p, TypeId predicate, TypeId self) { return replace_binders(p, predicate, SELF_BINDER, &self, 1); }
+
+// NO_TYPE if it has no value yet.
+static TypeId present_value(Proof *p, const Local *local) {
+  Symbolic *value = local ? p->slots[local->index].value : NULL;
+  return value ? new_known(p, (Known){.value = value, .name = local->name}) : NO_TYPE;
 }
 
 static TypeId replace_variable(void *context, TypeId id) {
   Proof *p = context;
   Type type = *type_at(p->types, id);
-  if (type.kind != TYPE_BINDER || type.value == SELF_BINDER) return id;
-  const Returning *returning = p->returning;
-  const Local *local = binder_at(p->c->program, type.value).local;
-  uint32_t index = type.value - returning->first_binder;
-  if (returning->first_binder > 0 && index < returning->code->parameters.count)
-    local = returning->code->parameters.items[index];
-  return local && p->slots[local->index].value
-             ? new_known(p, (Known){.value = p->slots[local->index].value, .name = local->name})
-             : id;
+  bool is_named = type.kind == TYPE_BINDER && type.value != SELF_BINDER;
+  TypeId value = is_named ? present_value(p, binder_at(p->c->program, type.value).local) : NO_TYPE;
+  return value ? value : id;
 }
 
-TypeId with_present_values(Proof *p, TypeId type) { return type_map(p->types, type, HAS_BINDER, replace_variable, p); }
+TypeId with_present_values(Proof *p, TypeId type) {
+  if (!type_has(p->types, type, HAS_BINDER)) return type;
+  const Returning *returning = p->returning;
+  uint32_t count = returning->first_binder > 0 ? returning->code->parameters.count : 0;
+  TypeId *terms = arena_array(p->arena, TypeId, count);
+  for (uint32_t i = 0; i < count; i++) terms[i] = present_value(p, returning->code->parameters.items[i]);
+  type = with_arguments(p, type, returning->first_binder, terms, count);
+  return type_map(p->types, type, HAS_BINDER, replace_variable, p);
+}
 
 // Types that are equal have the same outermost part, so a number for that shows which of them cannot be.
 static Sum head_of(Proof *p, TypeId id) {
