@@ -43,6 +43,8 @@ void add_claim(Checker *c, Claim claim);
 // Gives a place to those from `first` on that have none.
 void attach_claims(Checker *c, uint32_t first, const Expression *expression);
 void solve_equations(Checker *c);
+// Names the first pair of sizes in which the types differ, if there is one.
+void note_different_sizes(Checker *c, Diagnostic *error, TypeId actual, TypeId expected);
 
 // indexed.c
 static inline const Definition *owner_of_generics(const Definition *variant) {

@@ -56,6 +56,7 @@ Diagnostic *report_mismatch(Checker *c, NodeId node, TypeId actual, TypeId expec
   const char *found = show_type(c, actual);
   Diagnostic *error = error_at(c, ERROR_MISMATCH, span_of(c, node), "expected `%s`, found `%s`", wanted, found);
   error->help = advice_for_mismatch(c, actual, expected);
+  note_different_sizes(c, error, actual, expected);
   if (strcmp(wanted, found) == 0)
     add_note(error, "these are two types of one name: this file declares its own, and the prelude has the other");
   return error;

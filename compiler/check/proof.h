@@ -236,6 +236,8 @@ const char *show_refined(Proof *p, TypeId type);
 int64_t value_in_example(const Proof *p, const Answer *answer, Sum sum);
 Diagnostic *proof_error(Proof *p, DiagnosticCode code, NodeId node, const char *format, ...) PRINTF_LIKE(4);
 void prove_claim(Proof *p, const Claim *claim);
+// A function takes its sizes to be natural, so nothing that it promises counts until they are.
+void prove_natural_sizes(Proof *p, const Expression *mention, Instance instance);
 
 // proof_expression.c
 Typed follow(Proof *p, const Expression *expression, Wish wish);

@@ -218,6 +218,7 @@ Typed follow_function(Proof *p, const Expression *mention, Wish wish) {
   TypeId signature = signature_of(instance.definition);
   Choices choices = start_choices(p, instance.definition, instance.generics, signature);
   reject_changed_structs(p, mention, instance);
+  prove_natural_sizes(p, mention, instance);
   learn_from_wish(p, &choices, signature, wish.type);
   TypeId type = with_choices(p, &choices, signature, FOR_ARGUMENTS);
   return (Typed){new_symbolic(p), is_refined(p, type) ? type : mention->type};
@@ -275,6 +276,7 @@ Typed follow_call(Proof *p, const Expression *call, Wish wish) {
       signature != NO_TYPE ? start_choices(p, instance.definition, instance.generics, signature) : (Choices){0};
   Application a = start_application(p, call, &choices, signature);
   pass_arguments(&a, wish);
+  if (instance.definition) prove_natural_sizes(p, call, instance);
   if (builtin != NO_BUILTIN) return (Typed){apply_builtin(&a, builtin), call->type};
   if (instance.definition) note_descents(p, call, a.arguments);
   take_loans_back(&a);

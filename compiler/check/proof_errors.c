@@ -130,29 +130,53 @@ const char *explain_failure(Proof *p, const Failure *failure) {
 }
 
 // What is subtracted goes to the other side.
-static TypeId as_comparison(Proof *p, const Claim *claim) {
+static TypeId as_comparison(Proof *p, TypeId size, ClaimKind kind) {
   Types *types = p->types;
-  Type sum = *type_at(types, claim->size);
+  Type sum = *type_at(types, size);
   TypeId sides[] = {size_number(types, 0), size_number(types, 0)};
   for (uint32_t i = 0; i < sum.count; i++) {
     bool is_subtracted = factor_of_term(types, sum.arguments[i]) < 0;
     sides[is_subtracted] =
         (is_subtracted ? size_subtract : size_add)(types, sides[is_subtracted], as_size(types, sum.arguments[i]));
   }
-  return type_intern(types, TYPE_OPERATION, claim->kind == CLAIM_ZERO ? TOKEN_EQUAL_EQUAL : TOKEN_GREATER_EQUAL, sides,
-                     2);
+  return type_intern(types, TYPE_OPERATION, kind == CLAIM_ZERO ? TOKEN_EQUAL_EQUAL : TOKEN_GREATER_EQUAL, sides, 2);
+}
+
+// NULL if it holds. A size that may be negative is reported once, and then taken to be natural.
+static const char *refute_size(Proof *p, TypeId size, ClaimKind kind) {
+  Failure failure = {.predicate = as_comparison(p, size, kind)};
+  const Formula *goal = truth_of(p, value_of_term(p, failure.predicate, NULL));
+  failure.answer = ask(p, goal);
+  if (failure.answer.verdict == PROVED) return NULL;
+  const char *reason = explain_failure(p, &failure);
+  if (kind == CLAIM_NATURAL) assume_fact(p, goal);
+  return reason;
 }
 
 void prove_claim(Proof *p, const Claim *claim) {
-  if (claim->kind == CLAIM_TYPE) return;
-  Failure failure = {.predicate = as_comparison(p, claim)};
-  failure.answer = ask(p, truth_of(p, value_of_term(p, failure.predicate, NULL)));
-  if (failure.answer.verdict == PROVED) return;
+  const char *reason = claim->kind == CLAIM_TYPE ? NULL : refute_size(p, claim->size, claim->kind);
+  if (!reason) return;
   const char *expected = show_refined(p, claim->expected);
   const char *actual = show_refined(p, claim->actual);
   Diagnostic *error =
       strcmp(expected, actual) != 0
           ? proof_error(p, ERROR_MISMATCH, claim->node, "expected `%s`, found `%s`", expected, actual)
           : proof_error(p, ERROR_MISMATCH, claim->node, "this `%s` may be too small for its use", actual);
-  add_note(error, "%s", explain_failure(p, &failure));
+  note_different_sizes(p->c, error, claim->actual, claim->expected);
+  if (!type_has(p->types, claim->size, HAS_ERROR) && !is_number(p->types, claim->size, &(int64_t){0}))
+    add_note(error, "%s", reason);
+}
+
+void prove_natural_sizes(Proof *p, const Expression *mention, Instance instance) {
+  const Definition *function = instance.definition;
+  for (uint32_t i = 0; i < function->generics.count; i++) {
+    Generic generic = function->generics.items[i];
+    TypeId size = generic.is_size ? as_size(p->types, instance.generics[i]) : NO_TYPE;
+    const char *reason = size && !is_plainly_natural(p->types, size) ? refute_size(p, size, CLAIM_NATURAL) : NULL;
+    if (!reason) continue;
+    add_note(proof_error(p, ERROR_MISMATCH, mention->node, "the size `%s` of `%s` is `%s` here, which may be negative",
+                         name_of(p->c->program, generic.name), name_of(p->c->program, function->name),
+                         show_refined(p, size)),
+             "%s", reason);
+  }
 }

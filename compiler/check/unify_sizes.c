@@ -18,6 +18,14 @@ static TypeId variable_of_term(const Types *types, TypeId term) {
   return is_lone ? type_argument(types, term, 0) : NO_TYPE;
 }
 
+// As `2 * n - 1` cannot be zero.
+static bool is_indivisible(const Types *types, Type sum) {
+  if (sum.count != 2 || !variable_of_term(types, sum.arguments[0]) || type_at(types, sum.arguments[1])->count > 0)
+    return false;
+  int64_t factor = factor_of_term(types, sum.arguments[0]);
+  return factor != -1 && factor_of_term(types, sum.arguments[1]) % factor != 0;
+}
+
 // A variable waits if its value would depend on others and might be negative: they may yet decide it more simply.
 // What is left to prove goes in the claim. False if there can be no solution.
 static bool try_to_solve(Checker *c, Claim *claim) {
@@ -25,6 +33,7 @@ static bool try_to_solve(Checker *c, Claim *claim) {
   Type sum = *type_at(c->types, zero);
   int64_t number;
   if (is_number(c->types, zero, &number)) return number == 0;
+  if (is_indivisible(c->types, sum)) return false;
   for (uint32_t i = 0; i < sum.count; i++) {
     TypeId variable = variable_of_term(c->types, sum.arguments[i]);
     TypeId solution = variable ? solve_size(c->types, zero, variable) : NO_TYPE;
@@ -50,12 +59,15 @@ bool unify_sizes(Checker *c, NodeId node, TypeId a, TypeId b) {
   return true;
 }
 
-// True if it found the value of a variable. An equation without a solution is left for the prover to refute.
+// True if it found the value of a variable. What has none left is for the prover, which knows if it can be reached.
 static bool retry_equations(Checker *c) {
   bool has_progressed = false;
   vector_for (claim, &c->body->claims) {
     if (claim->kind != CLAIM_ZERO || !type_has(c->types, claim->size, HAS_VARIABLE)) continue;
-    try_to_solve(c, claim);
+    if (!try_to_solve(c, claim) && type_has(c->types, claim->size, HAS_VARIABLE)) {
+      report_mismatch(c, claim->node, claim->actual, claim->expected);
+      claim->size = ERROR_TYPE;
+    }
     has_progressed |= claim->kind != CLAIM_ZERO;
   }
   return has_progressed;
@@ -78,4 +90,23 @@ void solve_equations(Checker *c) {
            default_a_variable(c, claim->size))
       continue;
   }
+}
+
+// NULL if their sizes are the same.
+static const char *describe_difference(Checker *c, TypeId actual, TypeId expected) {
+  Type found = *type_at(c->types, actual);
+  Type wanted = *type_at(c->types, expected);
+  if (actual == expected || found.kind != wanted.kind) return NULL;
+  if (found.kind == TYPE_SIZE)
+    return format_string(c->arena, "the size is `%s`, where `%s` is needed", show_type(c, actual),
+                         show_type(c, expected));
+  const char *difference = NULL;
+  for (uint32_t i = 0; i < found.count && i < wanted.count && !difference; i++)
+    difference = describe_difference(c, found.arguments[i], wanted.arguments[i]);
+  return difference;
+}
+
+void note_different_sizes(Checker *c, Diagnostic *error, TypeId actual, TypeId expected) {
+  const char *difference = may_be_equal(c->types, actual, expected) ? describe_difference(c, actual, expected) : NULL;
+  if (difference) add_note(error, "%s", difference);
 }
