@@ -30,6 +30,7 @@ static void recover_size(Checker *c, TypeId size, TypeId whole, TypeId *recovere
 // `whole` is the same part of the value's type as `pattern` is of the result.
 static void recover_generics(Checker *c, NodeId result, TypeId pattern, TypeId whole, TypeId *recovered) {
   Type type = *type_at(c->types, pattern);
+  if (type.kind == TYPE_PARAMETER && recovered[type.value]) c->definition->equates_types = true;
   if (type.kind == TYPE_PARAMETER && !recovered[type.value]) recovered[type.value] = whole;
   if (type.kind == TYPE_SIZE) {
     if (!is_plainly_natural(c->types, pattern))

@@ -321,7 +321,7 @@ typedef struct {
   const TypeId *plain;
   Choice *choices;
   uint32_t count;
-  bool result_holds_function;
+  bool result_holds_function, may_be_vacant;
 } Choices;
 Choices start_choices(Proof *p, const Definition *owner, const TypeId *plain, TypeId signature);
 void learn_from_wish(Proof *p, Choices *choices, TypeId result, TypeId wish);

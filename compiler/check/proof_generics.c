@@ -33,9 +33,24 @@ static bool is_given_by_callback(const Proof *p, TypeId id, uint32_t index) {
   return is;
 }
 
+// Whether a value of the type may prove two types equal. That would make any two refinements of a vacancy equal.
+static bool holds_equality(Proof *p, TypeId id, Map *seen) {
+  Type type = *type_at(p->types, id);
+  const Definition *declared = type_definition(p->c->program, id);
+  bool does = false;
+  for (uint32_t i = 0; i < type.count && !does; i++) does = holds_equality(p, type.arguments[i], seen);
+  if (does || !declared || declared->module->is_library || (*map_slot(p->arena, seen, declared->id))++ > 0) return does;
+  for (uint32_t tag = 0; tag < constructor_count(p->c->program, id); tag++) {
+    const Definition *constructor = declared->kind == DEFINITION_ENUM ? declared->members.items[tag] : declared;
+    does |= constructor->equates_types;
+    vector_for (field, &constructor->fields) does = does || holds_equality(p, field->type, seen);
+  }
+  return does;
+}
+
 Choices start_choices(Proof *p, const Definition *owner, const TypeId *plain, TypeId signature) {
   uint32_t count = owner ? owner->generics.count : 0;
-  Choices choices = {owner, plain, arena_array(p->arena, Choice, count), count, false};
+  Choices choices = {owner, plain, arena_array(p->arena, Choice, count), count, false, false};
   for (uint32_t i = 0; i < count; i++) {
     Generic generic = owner->generics.items[i];
     Choice *choice = &choices.choices[i];
@@ -46,8 +61,9 @@ Choices start_choices(Proof *p, const Definition *owner, const TypeId *plain, Ty
       choice->has_many_sources |= is_given_by_callback(p, type_argument(p->types, signature, j), i);
     }
   }
-  choices.result_holds_function =
-      holds_function(p->c->program, without_refinements(p->types, function_result(p->types, signature)));
+  TypeId result = without_refinements(p->types, function_result(p->types, signature));
+  choices.result_holds_function = holds_function(p->c->program, result);
+  choices.may_be_vacant = count > 0 && !choices.result_holds_function && !holds_equality(p, result, &(Map){0});
   return choices;
 }
 
@@ -132,7 +148,7 @@ void learn_from_argument(Proof *p, Choices *choices, TypeId parameter, Typed arg
 static TypeId chosen_type(Proof *p, const Choices *choices, uint32_t index, Purpose purpose) {
   Choice choice = choices->choices[index];
   TypeId plain = choices->plain[index];
-  bool may_be_vacant = !choices->result_holds_function && purpose == FOR_RESULT;
+  bool may_be_vacant = choices->may_be_vacant && purpose == FOR_RESULT;
   if (!choice.is_free) return plain;
   if (choice.strength == BY_NOTHING)
     return purpose == SO_FAR ? ERROR_TYPE : !choice.is_given && may_be_vacant ? vacant(p, plain) : plain;

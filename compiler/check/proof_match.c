@@ -45,13 +45,23 @@ static void follow_alternatives(Proof *p, const Pattern *pattern, Typed subject,
   join(p, &matches, NO_TYPE);
 }
 
+// Inference has taught the arm that a type parameter is a plain type, which it may not be.
+static void reject_refined_lesson(Proof *p, const Pattern *pattern, TypeId subject) {
+  if (!is_refined(p, subject) || !type_has(p->types, subject, HAS_PARAMETER | HAS_RIGID)) return;
+  add_help(proof_error(p, ERROR_REFINEMENT, pattern->node,
+                       "this pattern would equate a type parameter with a refined type, in `%s`", show_refined(p, subject)),
+           "match it in a function that is generic in both types");
+}
+
 static void follow_constructor(Proof *p, const Pattern *pattern, Typed subject, Outcomes *failures,
                                bool is_alternative) {
   uint32_t tag = (uint32_t)pattern->low;
   if (constructor_count(p->c->program, pattern->type) > 1) split(p, NULL, failures);
-  if (pattern->generics)
-    assume_constructor(p, pattern->type, type_definition(p->c->program, pattern->type)->members.items[tag],
-                       pattern->generics);
+  if (pattern->generics) {
+    const Definition *variant = type_definition(p->c->program, pattern->type)->members.items[tag];
+    if (variant->equates_types) reject_refined_lesson(p, pattern, subject.type);
+    assume_constructor(p, pattern->type, variant, pattern->generics);
+  }
   for (uint32_t i = 0; i < pattern->count; i++) {
     const Pattern *part = pattern->parts[i];
     if (part)
