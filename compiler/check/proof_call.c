@@ -159,11 +159,36 @@ static void pass_arguments(Application *a, Wish wish) {
   if (a->signature != NO_TYPE) prove_arguments(a);
 }
 
+// Whether it works alike for all the type's arguments, and so can make no values of them.
+static bool is_for_any_arguments(const Proof *p, const Definition *impl) {
+  bool is = impl->self_type == type_definition(p->c->program, impl->self_type)->type;
+  vector_for (bound, &impl->bounds) is &= type_kind(p->types, *bound) != TYPE_BOUND;
+  return is;
+}
+
+// `drop`, `show` and their like are called where no proof looks, and could give a function in the value anything.
+static void reject_unseen_calls(Proof *p, const Expression *source, TypeId id) {
+  Program *program = p->c->program;
+  if (!is_refined(p, id)) return;
+  Type type = *type_at(p->types, id);
+  const Definition *declared = type_definition(program, id);
+  for (uint32_t i = 0; i < type.count; i++) reject_unseen_calls(p, source, type.arguments[i]);
+  if (!declared || declared->module->is_library || !holds_function(program, id) || !is_refined(p, without_vacancies(p, id))) return;
+  vector_for (impl, &declared->impls) {
+    const Definition *trait = (*impl)->parent;
+    if (!trait || (!trait->own_needs && !is_drop_trait(program, trait)) || is_for_any_arguments(p, *impl)) continue;
+    Diagnostic *error = proof_error(p, ERROR_REFINEMENT, source->node, "the impl of `%s` may not keep to the refinements of `%s`",
+                                    name_of(program, trait->name), show_refined(p, id));
+    add_help(error, "write the impl for all type arguments, without bounds, or use plain ones here");
+  }
+}
+
 static Typed result_of(Application *a, Symbolic *value) {
   Proof *p = a->p;
   if (a->signature == NO_TYPE) return (Typed){value, a->expression->type};
   TypeId type =
       with_known_arguments(a, with_choices(p, a->choices, function_result(p->types, a->signature), FOR_RESULT));
+  if (a->choices->count > 0) reject_unseen_calls(p, a->expression, type);
   return with_type(p, value, is_refined(p, type) ? type : a->expression->type);
 }
 
@@ -221,6 +246,7 @@ Typed follow_function(Proof *p, const Expression *mention, Wish wish) {
   prove_natural_sizes(p, mention, instance);
   learn_from_wish(p, &choices, signature, wish.type);
   TypeId type = with_choices(p, &choices, signature, FOR_ARGUMENTS);
+  if (choices.count > 0) reject_unseen_calls(p, mention, type);
   return (Typed){new_symbolic(p), is_refined(p, type) ? type : mention->type};
 }
 
