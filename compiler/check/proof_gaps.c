@@ -26,11 +26,52 @@ static Typed load(Search *search, uint32_t id) {
   return search->subjects[id] = with_type(p, known ? known : new_symbolic(p), type_argument(p->types, parent.type, 0));
 }
 
+static void assume_indexed(Search *search, uint32_t id, TypeId type, const Definition *variant) {
+  Proof *p = search->p;
+  TypeId *generics = search->generics[id] = generics_of_variant(p->c->program, p->arena, variant, type);
+  for (uint32_t i = 0; i < variant->generics.count; i++) {
+    if (!variant->recovered[i]) generics[i] = as_size(p->types, new_known(p, (Known){.value = new_symbolic(p)}));
+  }
+  assume_constructor(p, type, variant, generics);
+}
+
+// Whether the value has this part, given the constructors that it has on this path.
+static bool is_present(const Search *search, uint32_t id) {
+  if (id == 0) return true;
+  Subject subject = search->match->subjects.items[id];
+  Knowledge parent = search->knowledge[subject.parent];
+  const Definition *declared = type_definition(search->p->c->program, search->match->subjects.items[subject.parent].type);
+  bool is_enum = declared && declared->kind == DEFINITION_ENUM;
+  return subject.kind == SUBJECT_FIELD && (!is_enum || (parent.is_decided && parent.value == subject.tag)) &&
+         is_present(search, subject.parent);
+}
+
+// Such as an index into an empty vector, which the path need not have looked at.
+static bool has_no_constructor(Search *search, uint32_t id) {
+  Proof *p = search->p;
+  const Definition *declared = type_definition(p->c->program, search->match->subjects.items[id].type);
+  if (!declared || declared->kind != DEFINITION_ENUM || search->knowledge[id].is_decided || !is_present(search, id))
+    return false;
+  TypeId type = load(search, id).type;
+  Point before = p->here;
+  vector_for (variant, &declared->members) {
+    if (!(*variant)->is_indexed) return false;
+    assume_indexed(search, id, type, *variant);
+    bool is_impossible = ask(p, &FALSE_FORMULA).verdict == PROVED;
+    go_to(p, before);
+    if (!is_impossible) return false;
+  }
+  return true;
+}
+
 // The example also picks the numbers and lengths to show.
 static void find_gap(Search *search) {
   Proof *p = search->p;
   Answer answer = ask(p, &FALSE_FORMULA);
   if (answer.verdict == PROVED) return;
+  for (uint32_t id = 0; id < search->match->subjects.count; id++) {
+    if (has_no_constructor(search, id)) return;
+  }
   for (uint32_t id = 0; id < search->match->subjects.count; id++) {
     Typed subject = search->subjects[id];
     if (!search->knowledge[id].is_decided || answer.verdict != REFUTED) continue;
@@ -51,13 +92,7 @@ static void follow_case(Search *search, uint32_t id, Typed subject, Case range) 
   const Definition *declared = type_definition(p->c->program, subject.type);
   const Definition *variant = declared ? declared->members.items[range.low] : NULL;
   Point before = p->here;
-  if (variant && variant->is_indexed) {
-    TypeId *generics = search->generics[id] = generics_of_variant(p->c->program, p->arena, variant, subject.type);
-    for (uint32_t i = 0; i < variant->generics.count; i++) {
-      if (!variant->recovered[i]) generics[i] = as_size(p->types, new_known(p, (Known){.value = new_symbolic(p)}));
-    }
-    assume_constructor(p, subject.type, variant, generics);
-  }
+  if (variant && variant->is_indexed) assume_indexed(search, id, subject.type, variant);
   const Formula *fact = range.low <= range.high ? is_in_range(p, subject, range.low, range.high) : NULL;
   if (fact) assume_fact(p, fact);
   search->knowledge[id] = (Knowledge){true, range.low};
