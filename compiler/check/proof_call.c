@@ -253,6 +253,7 @@ Typed follow_function(Proof *p, const Expression *mention, Wish wish) {
 // The few functions of the library that a proof knows more of than their types.
 typedef enum {
   BUILTIN_LEN,
+  BUILTIN_IS_EMPTY,
   BUILTIN_PUSH,
   BUILTIN_ASSERT,
   BUILTIN_ASSUME,
@@ -264,13 +265,13 @@ typedef enum {
 } Builtin;
 
 static Builtin builtin_of(const Proof *p, const Expression *call) {
-  static const char *const NAMES[] = {"len", "push", "assert", "assume", "min", "max", "abs", "clamp"};
+  static const char *const NAMES[] = {"len", "is_empty", "push", "assert", "assume", "min", "max", "abs", "clamp"};
   const Definition *function = call->kind == EXPRESSION_CALL ? call->instance.definition : NULL;
   if (!function || !function->module->is_library || function->parent) return NO_BUILTIN;
   const char *name = name_of(p->c->program, function->name);
   Builtin builtin = 0;
   while (builtin < NO_BUILTIN && (name[0] != NAMES[builtin][0] || strcmp(name, NAMES[builtin]) != 0)) builtin++;
-  bool is_meant = builtin == BUILTIN_ASSUME ||
+  bool is_meant = builtin == BUILTIN_ASSUME || builtin == BUILTIN_IS_EMPTY ||
                   (function->module == p->c->program->prelude && (builtin < BUILTIN_MIN || call->type == INT_TYPE));
   return is_meant ? builtin : NO_BUILTIN;
 }
@@ -279,6 +280,7 @@ static Symbolic *apply_builtin(Application *a, Builtin builtin) {
   Proof *p = a->p;
   Symbolic *first = a->arguments[0].value;
   if (builtin == BUILTIN_LEN) return from_number(p, length_in(p, first));
+  if (builtin == BUILTIN_IS_EMPTY) return from_truth(p, is_zero_sum(p->arena, length_in(p, first)));
   if (builtin == BUILTIN_PUSH)
     store_in_place(p, a->operands[0]->operands[0], of_length(p, plus(p, length_in(p, first), 1, constant_sum(1))));
   if (builtin == BUILTIN_ASSERT || builtin == BUILTIN_ASSUME) assume_fact(p, truth_of(p, first));
