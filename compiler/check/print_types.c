@@ -48,12 +48,24 @@ static const char *name_row(const Printer *printer, TypeId row) {
   return buffer_terminated(&joined);
 }
 
+// A predicate may mention the parameters, and then they go by their names.
+static void print_parameters(const Printer *printer, TypeId function) {
+  const Type *type = type_at(&printer->program->types, function);
+  for (uint32_t i = 0; i < function_arity(&printer->program->types, function); i++) {
+    Symbol name = type->value > 0 ? binder_at(printer->program, type->value + i).name : 0;
+    if (i > 0) buffer_string(printer->out, ", ");
+    if (name) buffer_format(printer->out, "%s: ", name_of(printer->program, name));
+    print(printer, type->arguments[i]);
+  }
+}
+
 static void print_function(const Printer *printer, TypeId function) {
   const Types *types = &printer->program->types;
   const char *row = name_row(printer, function_row(types, function));
   bool needs_parentheses = row && type_kind(types, function_result(types, function)) == TYPE_FUNCTION;
-  print_list(printer, "(", type_at(types, function), function_arity(types, function),
-             needs_parentheses ? ") -> (" : ") -> ");
+  buffer_byte(printer->out, '(');
+  print_parameters(printer, function);
+  buffer_string(printer->out, needs_parentheses ? ") -> (" : ") -> ");
   print(printer, function_result(types, function));
   if (needs_parentheses) buffer_byte(printer->out, ')');
   if (row) buffer_format(printer->out, " / %s", row);
@@ -80,6 +92,31 @@ static void print_application(const Printer *printer, const Type *type) {
   else
     print(printer, type->arguments[0]);
   if (type->count > 1) print_list(printer, "[", &(Type){.arguments = type->arguments + 1}, type->count - 1, "]");
+}
+
+static const Definition *alias_in(const Program *program, const Module *module, TypeId type) {
+  for (uint32_t id = module ? module->first_definition : 0; module && id < module->end_definition; id++) {
+    const Definition *alias = program->definitions.items[id];
+    if (alias->kind == DEFINITION_ALIAS && alias->refined == type && alias->generics.count == 0) return alias;
+  }
+  return NULL;
+}
+
+// By the name of an alias, if the prelude, the context's file or one that it imports has one.
+static void print_refined(const Printer *printer, TypeId id) {
+  const Program *program = printer->program;
+  const Module *module = printer->context ? printer->context->module : NULL;
+  const Definition *alias = alias_in(program, program->prelude, id);
+  if (!alias) alias = alias_in(program, module, id);
+  for (uint32_t i = 0; module && i < module->dependencies.count && !alias; i++)
+    alias = alias_in(program, module->dependencies.items[i].module, id);
+  if (alias) {
+    buffer_string(printer->out, name_of(program, alias->name));
+    return;
+  }
+  print_list(printer, "", type_at(&program->types, id), 1, " where (");
+  print(printer, type_argument(&program->types, id, 1));
+  buffer_byte(printer->out, ')');
 }
 
 static void print(const Printer *printer, TypeId id) {
@@ -134,11 +171,7 @@ static void print(const Printer *printer, TypeId id) {
     buffer_string(out, name_at(program, type->value));
     if (type->count > 0) print_list(printer, "[", type, type->count, "]");
     break;
-  case TYPE_REFINED:
-    print_list(printer, "", type, 1, " where (");
-    print(printer, type->arguments[1]);
-    buffer_byte(out, ')');
-    break;
+  case TYPE_REFINED: print_refined(printer, id); break;
   case TYPE_PARAMETER: {
     Symbol name =
         type->value < printer->context->generics.count ? printer->context->generics.items[type->value].name : 0;

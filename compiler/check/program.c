@@ -102,6 +102,8 @@ Program *new_program(Arena *arena, Symbols *symbols, Sources sources) {
   library_named(program, "prelude");
   program->analysis->option = library_definition(program, "prelude", NAMESPACE_TYPE, "Option");
   program->analysis->result = library_definition(program, "prelude", NAMESPACE_TYPE, "Result");
+  // Messages call a type by its alias once that is resolved, and must not depend on what was checked before.
+  library_definition(program, "prelude", NAMESPACE_TYPE, "Nat");
   return program;
 }
 

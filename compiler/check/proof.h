@@ -104,7 +104,7 @@ typedef struct Enclosing {
 typedef struct {
   Symbolic *value;
   const Expression *source;
-  Symbol name;
+  const char *name;
 } Known;
 
 typedef struct {

@@ -80,7 +80,7 @@ TypeId bind_parameters(Proof *p, const Locals *parameters, TypeId type, Symbolic
     Symbolic *value = arguments && arguments[i] ? arguments[i] : new_symbolic(p);
     p->slots[local->index] = (Slot){with_type(p, value, declared).value, declared};
     assume_natural_sizes(p, local->type);
-    if (first_binder > 0) terms[i] = new_known(p, (Known){.value = value, .name = local->name});
+    if (first_binder > 0) terms[i] = new_known(p, (Known){.value = value, .name = name_of(p->c->program, local->name)});
   }
   for (uint32_t i = 0; i < parameters->count; i++) {
     if (parameters->items[i]->mode == MODE_MUT) terms[i] = NO_TYPE;

@@ -14,22 +14,17 @@ Diagnostic *proof_error(Proof *p, DiagnosticCode code, NodeId node, const char *
 
 static Spelling spell(const Proof *p, Known known) {
   const Checker *c = p->c;
-  if (!known.source) return (Spelling){known.name ? name_of(c->program, known.name) : "_", TIGHTEST};
+  if (!known.source) return (Spelling){known.name ? known.name : "_", TIGHTEST};
   NodeId node = known.source->node;
   if (kind_of(c, node) == NODE_BORROW) node = child(c, node, 0);
   Text text = span_text(span_of(c, node));
   if (text.length > LONGEST_QUOTATION || memchr(text.bytes, '\n', text.length) || kind_of(c, node) < NODE_NAME)
-    return (Spelling){"self", TIGHTEST};
+    return (Spelling){"value", TIGHTEST};
   int level = kind_of(c, node) == NODE_OPERATORS ? (int)TOKEN_FACTS[node_token(c->syntax, node)->kind].precedence
               : kind_of(c, node) >= NODE_LAMBDA  ? LOOSEST + 1
                                                  : TIGHTEST;
   return (Spelling){format_string(p->arena, "%.*s", (int)text.length, text.bytes), level};
 }
-
-typedef struct {
-  Proof *p;
-  Spelling *spellings;
-} Speller;
 
 static void spell_knowns(Proof *p, TypeId id, Spelling *spellings) {
   const Type *type = type_at(p->types, id);

@@ -112,7 +112,7 @@ TypeId with_self(Proof *p, TypeId predicate, TypeId self) { return replace_binde
 // NO_TYPE if it has no value yet.
 static TypeId present_value(Proof *p, const Local *local) {
   Symbolic *value = local ? p->slots[local->index].value : NULL;
-  return value ? new_known(p, (Known){.value = value, .name = local->name}) : NO_TYPE;
+  return value ? new_known(p, (Known){.value = value, .name = name_of(p->c->program, local->name)}) : NO_TYPE;
 }
 
 static TypeId replace_variable(void *context, TypeId id) {

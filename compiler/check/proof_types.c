@@ -86,15 +86,13 @@ static bool meets_predicate(Comparison *comparison, Known self, TypeId predicate
   return comparison->failure.answer.verdict == PROVED;
 }
 
-static Known nameless(Symbolic *value) { return (Known){.value = value, .name = WORD_SELF}; }
-
-// Whether any value of the first type has the second.
-static bool implies(Comparison *comparison, TypeId actual, TypeId expected) {
+// Whether any value of the first type has the second. A message calls that value by the name.
+static bool implies(Comparison *comparison, const char *name, TypeId actual, TypeId expected) {
   Proof *p = comparison->p;
   if (actual == expected) return true;
   Point before = p->here;
   Typed any = with_type(p, new_symbolic(p), actual);
-  bool does = fits(comparison, nameless(any.value), any.type, expected);
+  bool does = fits(comparison, (Known){.value = any.value, .name = name}, any.type, expected);
   comparison->is_inside |= !does;
   go_to(p, before);
   return does;
@@ -102,8 +100,8 @@ static bool implies(Comparison *comparison, TypeId actual, TypeId expected) {
 
 static bool are_equivalent(Comparison *comparison, TypeId a, TypeId b) {
   if (is_vacant(comparison->p, a) || is_vacant(comparison->p, b)) return true;
-  if (has_vacancy(comparison->p, a)) return implies(comparison, a, b);
-  bool are = implies(comparison, a, b) && implies(comparison, b, a);
+  if (has_vacancy(comparison->p, a)) return implies(comparison, "value", a, b);
+  bool are = implies(comparison, "value", a, b) && implies(comparison, "value", b, a);
   comparison->is_invariant |= !are;
   return are;
 }
@@ -116,10 +114,16 @@ static bool fields_fit(Comparison *comparison, Symbolic *value, TypeId type, Typ
     uint32_t index = field.name ? find_field(program, expected, field.name) : i;
     if (index == NO_FIELD) continue;
     Typed part = with_type(p, member_of(p, value, key_at(p, type, 0, i)), declared_field_type(p, type, 0, i, NULL));
-    if (!fits(comparison, nameless(part.value), part.type, declared_field_type(p, expected, 0, index, NULL)))
+    const char *name = field.name ? name_of(program, field.name) : format_string(p->arena, "tuple.%u", i);
+    if (!fits(comparison, (Known){.value = part.value, .name = name}, part.type, declared_field_type(p, expected, 0, index, NULL)))
       return false;
   }
   return true;
+}
+
+static Known any_argument(Proof *p, uint32_t first_binder, uint32_t index) {
+  Symbol name = first_binder > 0 ? binder_at(p->c->program, first_binder + index).name : 0;
+  return (Known){.value = new_symbolic(p), .name = name ? name_of(p->c->program, name) : "argument"};
 }
 
 // It must take whatever the expected function may be given, and give what that promises for those arguments.
@@ -132,8 +136,7 @@ static bool function_fits(Comparison *comparison, TypeId actual, TypeId expected
     TypeId given = with_arguments(p, type_argument(p->types, expected, i), binders[1], terms, arity);
     TypeId taken =
         without_mode(p->types, with_arguments(p, type_argument(p->types, actual, i), binders[0], terms, arity));
-    Known argument = nameless(new_symbolic(p));
-    if (binders[0] || binders[1]) argument.name = binder_at(p->c->program, binders[binders[1] > 0] + i).name;
+    Known argument = any_argument(p, binders[1] ? binders[1] : binders[0], i);
     TypeId type = with_type(p, argument.value, without_mode(p->types, given)).type;
     bool is_lent = parameter_mode(p->types, given) == MODE_MUT;
     if (!(is_lent ? are_equivalent(comparison, without_mode(p->types, given), taken)
@@ -143,17 +146,17 @@ static bool function_fits(Comparison *comparison, TypeId actual, TypeId expected
   }
   for (uint32_t i = 0; i < arity; i++) {
     if (parameter_mode(p->types, type_argument(p->types, expected, i)) == MODE_MUT)
-      terms[i] = new_known(p, nameless(new_symbolic(p)));
+      terms[i] = new_known(p, any_argument(p, binders[1] ? binders[1] : binders[0], i));
   }
-  return implies(comparison, with_arguments(p, function_result(p->types, actual), binders[0], terms, arity),
+  return implies(comparison, "result", with_arguments(p, function_result(p->types, actual), binders[0], terms, arity),
                  with_arguments(p, function_result(p->types, expected), binders[1], terms, arity));
 }
 
 static bool arguments_fit(Comparison *comparison, Type actual, Type expected) {
+  if (actual.kind == TYPE_ARRAY) return implies(comparison, "element", actual.arguments[0], expected.arguments[0]);
   bool all_fit = true;
   for (uint32_t i = 0; i < actual.count && all_fit; i++)
-    all_fit =
-        (actual.kind == TYPE_ARRAY ? implies : are_equivalent)(comparison, actual.arguments[i], expected.arguments[i]);
+    all_fit = are_equivalent(comparison, actual.arguments[i], expected.arguments[i]);
   return all_fit;
 }
 
@@ -176,8 +179,8 @@ static bool insides_fit(Comparison *comparison, Known actual, TypeId type, TypeI
   else if (is_alike)
     does = arguments_fit(comparison, left, right);
   else
-    does = implies(comparison, type, without_refinements(p->types, type)) &&
-           implies(comparison, without_refinements(p->types, expected), expected);
+    does = implies(comparison, "value", type, without_refinements(p->types, type)) &&
+           implies(comparison, "value", without_refinements(p->types, expected), expected);
   go_to(p, before);
   comparison->is_inside |= !does;
   return does;

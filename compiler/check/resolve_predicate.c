@@ -86,8 +86,10 @@ static Part read_name(Reader *reader, NodeId node) {
   if (variable.tree) return variable;
   if (is_size_parameter(c, find_own_type(c, name))) return (Part){resolve_size(c, node), INT_TYPE};
   if (find_definition(c, NAMESPACE_VALUE, name)) return read_closed(c, node);
-  add_note(error_at(c, ERROR_UNKNOWN_VALUE, span_of(c, node), "unknown name `%s` in a predicate", spelling_of(c, node)),
-           "a predicate may mention `self`, earlier parameters, variables in scope, sizes and constants");
+  Diagnostic *error = error_at(c, ERROR_UNKNOWN_VALUE, span_of(c, node), "unknown name `%s` in a predicate", spelling_of(c, node));
+  add_note(error, "a predicate may mention `self`, earlier parameters, variables in scope, sizes and constants");
+  if (c->definition->is_resolving_fields)
+    add_help(error, "to relate two fields, refine the whole: `{from: Int, to: Int} where (self.from <= self.to)`");
   return BROKEN;
 }
 
@@ -124,11 +126,20 @@ static bool is_builtin_len(Checker *c, NodeId name) {
   return kind_of(c, name) == NODE_MEMBER || child(c, name, 0) != NO_NODE || (found && found->module->is_library);
 }
 
+static bool mentions_variable(const Reader *reader, NodeId node) {
+  Checker *c = reader->c;
+  Symbol name = kind_of(c, node) == NODE_NAME && child(c, node, 0) == NO_NODE ? symbol_of(c, node) : 0;
+  bool does = name && (name == WORD_SELF || name == reader->name || find_variable(c, name).tree);
+  for (uint32_t i = 0; i < child_count(c, node) && !does; i++) does = mentions_variable(reader, child(c, node, i));
+  return does;
+}
+
 static Part read_call(Reader *reader, NodeId node) {
   Checker *c = reader->c;
   NodeId callee = child(c, node, 0);
   bool is_method = kind_of(c, callee) == NODE_MEMBER;
-  if (!is_builtin_len(c, callee) || child_count(c, node) != 2U - is_method) return read_closed(c, node);
+  if (!is_builtin_len(c, callee) || child_count(c, node) != 2U - is_method)
+    return mentions_variable(reader, node) ? reject_part(c, node, "call any function but the built-in `len` on a variable") : read_closed(c, node);
   NodeId argument = is_method ? child(c, callee, 0) : child(c, node, 1);
   Part sequence = read_container(reader, argument);
   if (sequence.type == ERROR_TYPE) return BROKEN;
