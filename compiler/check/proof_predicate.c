@@ -19,7 +19,7 @@ static Sum sum_of_atom(Proof *p, TypeId atom) {
   return type->kind == TYPE_KNOWN ? number_of(p, p->knowns.items[type->value].value) : unknown_for(p, atom);
 }
 
-// All that is known of a product of sizes is what it is when one of them is 0 or 1.
+// All that is known of a product of sizes is what it is when one of them is 0 or 1, and that it is otherwise no less than the other.
 static Sum sum_of_product(Proof *p, const TypeId *atoms, uint32_t count) {
   if (count <= 1) return count > 0 ? sum_of_atom(p, atoms[0]) : constant_sum(1);
   Sum whole = unknown_for(p, type_intern(p->types, TYPE_TUPLE, 0, atoms, count));
@@ -29,6 +29,8 @@ static Sum sum_of_product(Proof *p, const TypeId *atoms, uint32_t count) {
     assume_fact(p, disjunction(p->arena, differs,
                                compare(p, TOKEN_EQUAL_EQUAL, whole, i < 2 ? constant_sum(0) : factors[1 - i % 2])));
   }
+  for (int i = 0; i < 2; i++)
+    assume_fact(p, disjunction(p->arena, is_zero_sum(p->arena, factors[i]), compare(p, TOKEN_GREATER_EQUAL, whole, factors[1 - i])));
   return whole;
 }
 
