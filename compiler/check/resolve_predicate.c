@@ -195,7 +195,7 @@ static Part combine(Checker *c, NodeId node, TokenKind operation, Part left, Par
   TypeId type = is_logical                                                            ? BOOL_TYPE
                 : is_comparison && (left.type == CHAR_TYPE || left.type == BOOL_TYPE) ? left.type
                                                                                       : INT_TYPE;
-  if (!has_type(c, child(c, node, 0), left, type) || !has_type(c, node, right, type)) return BROKEN;
+  if (right.type == ERROR_TYPE || !has_type(c, child(c, node, 0), left, type) || !has_type(c, node, right, type)) return BROKEN;
   bool are_sizes = type_kind(c->types, left.tree) == TYPE_SIZE && type_kind(c->types, right.tree) == TYPE_SIZE;
   if (are_sizes && operation == TOKEN_STAR) return (Part){size_multiply(c->types, left.tree, right.tree), INT_TYPE};
   const char *obstacle = is_logical || is_comparison ? NULL : find_obstacle(c, operation, left.tree, right.tree);
