@@ -79,7 +79,8 @@ TypeId type_map(Types *types, TypeId type, TypeContents contents, TypeChange *ch
       type_push(types, type_map(types, old.arguments[i], contents, change, context));
     type = type_finish_normal(types, height, old.kind, old.value);
   }
-  type = change(context, type);
+  // A part that has been picked out of its whole was changed along with that.
+  if (old.kind != TYPE_PART || type_kind(types, type) == TYPE_PART) type = change(context, type);
   types->walk_depth--;
   return type;
 }
