@@ -145,9 +145,10 @@ Typed follow_array(Proof *p, const Expression *array, Wish wish) {
   uint32_t count = is_repeat ? 1 : array->count;
   TypeId element = wished_element(p, wish);
   Typed *parts = arena_array(p->arena, Typed, count);
+  Wish guide = NO_WISH;
   for (uint32_t i = 0; i < count; i++) {
-    Wish guide = {.type = i > 0 && is_refined(p, parts[0].type) ? weakened(p, parts[0].type) : NO_TYPE};
     parts[i] = follow(p, array->operands[i], element ? demand(element) : guide);
+    if (!guide.type && is_refined(p, parts[i].type) && !has_vacancy(p, parts[i].type)) guide.type = weakened(p, parts[i].type);
   }
   Sum length = is_repeat ? follow_number(p, array->operands[1]) : constant_sum(count);
   assume_fact(p, at_least_zero(p->arena, length));

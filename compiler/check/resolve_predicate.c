@@ -93,11 +93,11 @@ static Part read_name(Reader *reader, NodeId node) {
   return BROKEN;
 }
 
-// In a method, `self.items` cannot be about a number, so it is about the receiver.
+// In a method, `self.items` cannot be about a number or `()`, so it is about the receiver.
 static Part read_container(Reader *reader, NodeId node) {
   Checker *c = reader->c;
   bool is_self = kind_of(c, node) == NODE_NAME && symbol_of(c, node) == WORD_SELF;
-  Part receiver = is_self && reader->base < STRING_TYPE ? find_variable(c, WORD_SELF) : (Part){0};
+  Part receiver = is_self && (reader->base < STRING_TYPE || reader->base == UNIT_TYPE) ? find_variable(c, WORD_SELF) : (Part){0};
   return receiver.tree ? receiver : read_part(reader, node);
 }
 
