@@ -204,6 +204,8 @@ TypeId with_arguments(Proof *p, TypeId type, uint32_t first_binder, const TypeId
 TypeId with_present_values(Proof *p, TypeId type);
 // What it means that a value of the type has this constructor.
 void assume_constructor(Proof *p, TypeId type, const Definition *variant, const TypeId *generics);
+// Likewise where no pattern has named its hidden sizes. Gives its generics.
+TypeId *assume_unmatched_constructor(Proof *p, TypeId type, const Definition *variant);
 
 // proof_types.c
 static inline bool is_refined(const Proof *p, TypeId type) {

@@ -26,15 +26,6 @@ static Typed load(Search *search, uint32_t id) {
   return search->subjects[id] = with_type(p, known ? known : new_symbolic(p), type_argument(p->types, parent.type, 0));
 }
 
-static void assume_indexed(Search *search, uint32_t id, TypeId type, const Definition *variant) {
-  Proof *p = search->p;
-  TypeId *generics = search->generics[id] = generics_of_variant(p->c->program, p->arena, variant, type);
-  for (uint32_t i = 0; i < variant->generics.count; i++) {
-    if (!variant->recovered[i]) generics[i] = as_size(p->types, new_known(p, (Known){.value = new_symbolic(p)}));
-  }
-  assume_constructor(p, type, variant, generics);
-}
-
 // Whether the value has this part, given the constructors that it has on this path.
 static bool is_present(const Search *search, uint32_t id) {
   if (id == 0) return true;
@@ -56,7 +47,7 @@ static bool has_no_constructor(Search *search, uint32_t id) {
   Point before = p->here;
   vector_for (variant, &declared->members) {
     if (!(*variant)->is_indexed) return false;
-    assume_indexed(search, id, type, *variant);
+    assume_unmatched_constructor(p, type, *variant);
     bool is_impossible = ask(p, &FALSE_FORMULA).verdict == PROVED;
     go_to(p, before);
     if (!is_impossible) return false;
@@ -92,7 +83,7 @@ static void follow_case(Search *search, uint32_t id, Typed subject, Case range) 
   const Definition *declared = type_definition(p->c->program, subject.type);
   const Definition *variant = declared ? declared->members.items[range.low] : NULL;
   Point before = p->here;
-  if (variant && variant->is_indexed) assume_indexed(search, id, subject.type, variant);
+  if (variant && variant->is_indexed) search->generics[id] = assume_unmatched_constructor(p, subject.type, variant);
   const Formula *fact = range.low <= range.high ? is_in_range(p, subject, range.low, range.high) : NULL;
   if (fact) assume_fact(p, fact);
   search->knowledge[id] = (Knowledge){true, range.low};

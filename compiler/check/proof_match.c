@@ -53,10 +53,27 @@ static void reject_refined_lesson(Proof *p, const Pattern *pattern, TypeId subje
            "match it in a function that is generic in both types");
 }
 
+// Where the value has another constructor, its sizes are what one of those gives. That costs a fact for each.
+static void fail_constructor(Proof *p, const Pattern *pattern, Outcomes *failures) {
+  enum { MOST_CONSTRUCTORS = 8 };
+  const Definition *declared = type_definition(p->c->program, pattern->type);
+  if (!p->is_close || !type_has(p->types, pattern->type, HAS_SIZE) || declared->members.count > MOST_CONSTRUCTORS) {
+    split(p, NULL, failures);
+    return;
+  }
+  Point before = p->here;
+  vector_for (other, &declared->members) {
+    if ((*other)->tag == pattern->low) continue;
+    if ((*other)->is_indexed) assume_unmatched_constructor(p, pattern->type, *other);
+    add_outcome(p, failures, (Typed){0}, NULL);
+    go_to(p, before);
+  }
+}
+
 static void follow_constructor(Proof *p, const Pattern *pattern, Typed subject, Outcomes *failures,
                                bool is_alternative) {
   uint32_t tag = (uint32_t)pattern->low;
-  if (constructor_count(p->c->program, pattern->type) > 1) split(p, NULL, failures);
+  if (constructor_count(p->c->program, pattern->type) > 1) fail_constructor(p, pattern, failures);
   if (pattern->generics) {
     const Definition *variant = type_definition(p->c->program, pattern->type)->members.items[tag];
     if (variant->equates_types) reject_refined_lesson(p, pattern, subject.type);

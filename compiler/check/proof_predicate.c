@@ -161,3 +161,12 @@ void assume_constructor(Proof *p, TypeId type, const Definition *variant, const 
   }
   assume_equal(p, type, type_substitute(p->types, variant->type, generics));
 }
+
+TypeId *assume_unmatched_constructor(Proof *p, TypeId type, const Definition *variant) {
+  TypeId *generics = generics_of_variant(p->c->program, p->arena, variant, type);
+  for (uint32_t i = 0; i < variant->generics.count; i++) {
+    if (!variant->recovered[i]) generics[i] = as_size(p->types, new_known(p, (Known){.value = new_symbolic(p)}));
+  }
+  assume_constructor(p, type, variant, generics);
+  return generics;
+}
