@@ -104,12 +104,32 @@ static void keep_outer_places(const Proof *p, Places *places) {
   places->count = kept;
 }
 
+static void report_confusion(Proof *p, NodeId node, TypeId handled, TypeId performed) {
+  Diagnostic *error = proof_error(p, ERROR_HANDLER, node, "a handler for `%s` could be taken for one of `%s`",
+                                  show_type(p->c, handled), show_type(p->c, performed));
+  add_note(error, "sizes are erased, so they cannot choose between handlers");
+  add_help(error, "declare an effect for each size");
+}
+
+static void reject_confusable_handler(Proof *p, const Expression *handle) {
+  Type handled = *type_at(p->types, evaluate_row(p->c->program, p->c->body, handle->handler->effects));
+  Type passed = *type_at(p->types, evaluate_row(p->c->program, p->c->body, handle->handler->inner_row));
+  for (const TypeId *own = handled.arguments; own < handled.arguments + handled.count; own++) {
+    for (uint32_t i = 0; i < passed.count && type_has(p->types, *own, HAS_SIZE); i++) {
+      TypeId other = passed.arguments[i];
+      if (other != *own && without_sizes(p->types, other) == without_sizes(p->types, *own))
+        report_confusion(p, handle->node, *own, other);
+    }
+  }
+}
+
 Typed follow_handle(Proof *p, const Expression *handle, Wish wish) {
   const Handler *handler = handle->handler;
   const Expression *body = handle->operands[0];
   Enclosing enclosing = {
       .handler = handler, .result = wish.is_required ? wish.type : handle->type, .outer = p->enclosing};
   enclosing.resumed = arena_array(p->arena, TypeId, handler->arms.count);
+  if (p->is_close) reject_confusable_handler(p, handle);
   find_changes(p, handle, &enclosing.changes);
   keep_outer_places(p, &enclosing.changes);
   Places outer = p->shared;
