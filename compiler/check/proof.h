@@ -338,6 +338,9 @@ Typed follow_function(Proof *p, const Expression *mention, Wish wish);
 Typed apply_constructor(Proof *p, const Expression *expression, Choices *choices, TypeId signature, Wish wish,
                         Typed **arguments);
 
+// proof_library.c: what some functions of the library are known to give, beyond their types.
+void assume_library_result(Proof *p, const Expression *call, const Typed *arguments, Symbolic *result);
+
 // proof_data.c
 Typed follow_construction(Proof *p, const Expression *expression, Wish wish);
 Typed follow_record(Proof *p, const Expression *record, Wish wish);

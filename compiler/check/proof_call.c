@@ -309,5 +309,7 @@ Typed follow_call(Proof *p, const Expression *call, Wish wish) {
   if (instance.definition) note_descents(p, call, a.arguments);
   take_loans_back(&a);
   if (p->shared.count > 0 && may_perform(p, call)) forget_places(p, &p->shared);
-  return result_of(&a, new_symbolic(p));
+  Symbolic *result = new_symbolic(p);
+  if (instance.definition) assume_library_result(p, call, a.arguments, result);
+  return result_of(&a, result);
 }
