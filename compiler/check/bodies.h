@@ -41,7 +41,7 @@ void set_binding(Checker *c, TypeId variable, TypeId type);
 bool unify_sizes(Checker *c, NodeId node, TypeId a, TypeId b);
 void add_claim(Checker *c, Claim claim);
 // Gives a place to those from `first` on that have none.
-void attach_claims(Checker *c, uint32_t first, const Expression *expression);
+void attach_claims(Checker *c, uint32_t first, const Expression *expression, bool is_at_start);
 void solve_equations(Checker *c);
 // Names the first pair of sizes in which the types differ, if there is one.
 void note_different_sizes(Checker *c, Diagnostic *error, TypeId actual, TypeId expected);

@@ -87,7 +87,7 @@ static Expression *infer_by_kind(Checker *c, NodeId node, TypeId expected) {
 Expression *infer_expression(Checker *c, NodeId node, TypeId expected) {
   uint32_t claims = c->body->claims.count;
   Expression *expression = infer_by_kind(c, node, shallow(c, expected));
-  if (c->body->claims.count > claims) attach_claims(c, claims, expression);
+  if (c->body->claims.count > claims) attach_claims(c, claims, expression, expression->kind >= EXPRESSION_BLOCK);
   c->diverges |= shallow(c, expression->type) == NEVER_TYPE;
   return expression;
 }
@@ -101,7 +101,7 @@ Expression *coerce(Checker *c, Expression *expression, TypeId expected) {
     expression = fit_references(c, expression, expected);
   uint32_t claims = c->body->claims.count;
   if (!expect_type(c, expression->node, expression->type, expected)) return error_expression(c, expression->node);
-  if (c->body->claims.count > claims) attach_claims(c, claims, expression);
+  if (c->body->claims.count > claims) attach_claims(c, claims, expression, false);
   return expression;
 }
 

@@ -137,14 +137,14 @@ static TypeId as_comparison(Proof *p, TypeId size, ClaimKind kind) {
   return type_intern(types, TYPE_OPERATION, kind == CLAIM_ZERO ? TOKEN_EQUAL_EQUAL : TOKEN_GREATER_EQUAL, sides, 2);
 }
 
-// NULL if it holds. A size that may be negative is reported once, and then taken to be natural.
+// NULL if it holds. Otherwise it is taken to hold from here on, so that one mistake is one error.
 static const char *refute_size(Proof *p, TypeId size, ClaimKind kind) {
   Failure failure = {.predicate = as_comparison(p, size, kind)};
   const Formula *goal = truth_of(p, value_of_term(p, failure.predicate, NULL));
   failure.answer = ask(p, goal);
   if (failure.answer.verdict == PROVED) return NULL;
   const char *reason = explain_failure(p, &failure);
-  if (kind == CLAIM_NATURAL) assume_fact(p, goal);
+  assume_fact(p, goal);
   return reason;
 }
 

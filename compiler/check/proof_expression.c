@@ -189,18 +189,22 @@ TypeId ascribed_type(Proof *p, const Expression *expression) {
   return NO_TYPE;
 }
 
-void prove_claims_at(Proof *p, const Expression *expression) {
+static void prove_claims(Proof *p, const Expression *expression, bool is_at_start) {
   uint32_t next = p->claims_at.count > 0 ? map_get(&p->claims_at, (uintptr_t)expression) : 0;
   for (; next > 0; next = p->next_claim.items[next - 1]) {
+    if (p->c->body->claims.items[next - 1].is_at_start != is_at_start) continue;
     prove_claim(p, &p->c->body->claims.items[next - 1]);
     p->is_claim_met[next - 1] = true;
   }
 }
 
+void prove_claims_at(Proof *p, const Expression *expression) { prove_claims(p, expression, false); }
+
 // A result's type may mention a `mut` parameter, and means its value at the very end.
 static Typed follow_closely(Proof *p, const Expression *expression, Wish wish) {
   bool is_leaf = !passes_wish_on(expression);
   Wish inner = is_leaf && wish.is_required ? demand(with_present_values(p, wish.type)) : wish;
+  prove_claims(p, expression, true);
   Typed result = follow_by_kind(p, expression, inner);
   prove_claims_at(p, expression);
   if (expression->type == INT_TYPE || expression->type == BOOL_TYPE) {

@@ -33,6 +33,7 @@ typedef struct {
   TypeId size;
   TypeId actual, expected;
   const Expression *place;
+  bool is_at_start; // instead, since it was made for one of the expression's branches, which need not reach its end
 } Claim;
 
 typedef struct {

@@ -164,6 +164,7 @@ typedef enum {
   EXPRESSION_LOGICAL,     // operand...: joined by `&&` or by `||`
   EXPRESSION_CONCAT,      // part...
   EXPRESSION_SHOW,        // value
+  // From here on, an expression may branch or jump.
   EXPRESSION_BLOCK,       // statement... value; without even a value, it marks a point that is never reached
   EXPRESSION_LET,         // <local> value
   EXPRESSION_DESTRUCTURE, // <match> value: the locals of the first arm outlive it, and a second arm never ends

@@ -7,9 +7,11 @@ void add_claim(Checker *c, Claim claim) {
   c->body->is_refined = true;
 }
 
-void attach_claims(Checker *c, uint32_t first, const Expression *expression) {
-  for (uint32_t i = first; i < c->body->claims.count; i++) {
-    if (!c->body->claims.items[i].place) c->body->claims.items[i].place = expression;
+void attach_claims(Checker *c, uint32_t first, const Expression *expression, bool is_at_start) {
+  for (Claim *claim = c->body->claims.items + first; claim < c->body->claims.items + c->body->claims.count; claim++) {
+    if (claim->place) continue;
+    claim->place = expression;
+    claim->is_at_start = is_at_start;
   }
 }
 
@@ -53,7 +55,7 @@ static bool is_evident(const Checker *c, const Claim *claim) {
 }
 
 bool unify_sizes(Checker *c, NodeId node, TypeId a, TypeId b) {
-  Claim claim = {CLAIM_ZERO, node, size_subtract(c->types, as_size(c->types, a), as_size(c->types, b)), a, b, NULL};
+  Claim claim = {CLAIM_ZERO, node, size_subtract(c->types, as_size(c->types, a), as_size(c->types, b)), a, b, NULL, false};
   if (!try_to_solve(c, &claim)) return false;
   if (!is_evident(c, &claim)) add_claim(c, claim);
   return true;
