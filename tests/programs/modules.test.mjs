@@ -238,3 +238,35 @@ for (const [name, main, code] of [
     assert.deepEqual(diagnose(main, EFFECTS).found, [`${code} main.affine:1`]);
   });
 }
+
+const REFINED = {
+  "bank.affine": `
+    pub const LIMIT: Int = 100;
+    pub type Percent = Nat where (self <= LIMIT)
+    pub struct Account { balance: Nat }
+    pub type Vec[n: Nat] = | Nil : Vec[0] | Cons(Int, Vec[n]) : Vec[n + 1]
+    pub effect Dice { fn roll() -> Nat; }
+    pub fn open() -> Account = Account #{ balance: 1 };
+    pub fn rest(p: Percent) -> Percent = LIMIT - p;
+    pub fn head[n: Nat](v: Vec[n + 1]) -> Int = match v { Cons(h, _) => h };
+    pub fn throw() -> Int = roll();`,
+};
+
+test("refinements and sizes hold across modules", async () => {
+  const main = `use bank;
+    fn twice(p: Int where (p >= 0 && p < bank::LIMIT)) -> Nat = bank::rest(bank.rest(p)) + bank::open().balance;
+    println((twice(3), bank::head(bank::Cons(7, bank::Nil))));`;
+  assert.deepEqual(await outcomeOf(main, REFINED), { stdout: "(4, 7)\n", stderr: "", exitCode: 0 });
+});
+
+for (const [name, main, code] of [
+  ["an argument", "use bank; println(bank::rest(101));", "E0305"],
+  ["a function as a value", "use bank; println([101].map(bank::rest));", "E0305"],
+  ["a field", "use bank; let mut a = bank::open(); a.balance = -1;", "E0305"],
+  ["an operation's result", "use bank; println(handle bank::throw() { bank::roll() => resume(-1) });", "E0305"],
+  ["a size", "use bank; println(bank::head(bank::Nil));", "E0301"],
+]) {
+  test(`diagnosing refinements and sizes across modules: ${name}`, () => {
+    assert.deepEqual(diagnose(main, REFINED).found, [`${code} main.affine:1`]);
+  });
+}
