@@ -33,7 +33,16 @@ static bool is_given_by_callback(const Proof *p, TypeId id, uint32_t index) {
   return is;
 }
 
-// Whether a value of the type may prove two types equal. That would make any two refinements of a vacancy equal.
+static bool teaches_types(const Proof *p, const Definition *constructor) {
+  bool does = constructor->equates_types;
+  for (uint32_t i = 0; constructor->is_indexed && i < constructor->parent->generics.count; i++) {
+    TypeKind kind = type_kind(p->types, type_argument(p->types, constructor->type, i));
+    does |= kind != TYPE_PARAMETER && kind != TYPE_SIZE;
+  }
+  return does;
+}
+
+// Whether a value of the type may prove two types equal. With a vacancy in it, it would prove that of any refinements.
 static bool holds_equality(Proof *p, TypeId id, Map *seen) {
   Type type = *type_at(p->types, id);
   const Definition *declared = type_definition(p->c->program, id);
@@ -42,7 +51,7 @@ static bool holds_equality(Proof *p, TypeId id, Map *seen) {
   if (does || !declared || declared->module->is_library || (*map_slot(p->arena, seen, declared->id))++ > 0) return does;
   for (uint32_t tag = 0; tag < constructor_count(p->c->program, id); tag++) {
     const Definition *constructor = declared->kind == DEFINITION_ENUM ? declared->members.items[tag] : declared;
-    does |= constructor->equates_types;
+    does |= teaches_types(p, constructor);
     vector_for (field, &constructor->fields) does = does || holds_equality(p, field->type, seen);
   }
   return does;
