@@ -173,12 +173,15 @@ static void reject_unseen_calls(Proof *p, const Expression *source, TypeId id) {
   Type type = *type_at(p->types, id);
   const Definition *declared = type_definition(program, id);
   for (uint32_t i = 0; i < type.count; i++) reject_unseen_calls(p, source, type.arguments[i]);
-  if (!declared || declared->module->is_library || !holds_function(program, id) || !is_refined(p, without_vacancies(p, id))) return;
+  if (!declared || declared->module->is_library || !holds_function(program, id) ||
+      !is_refined(p, without_vacancies(p, id)))
+    return;
   vector_for (impl, &declared->impls) {
     const Definition *trait = (*impl)->parent;
     if (!trait || (!trait->own_needs && !is_drop_trait(program, trait)) || is_for_any_arguments(p, *impl)) continue;
-    Diagnostic *error = proof_error(p, ERROR_REFINEMENT, source->node, "the impl of `%s` may not keep to the refinements of `%s`",
-                                    name_of(program, trait->name), show_refined(p, id));
+    Diagnostic *error =
+        proof_error(p, ERROR_REFINEMENT, source->node, "the impl of `%s` may not keep to the refinements of `%s`",
+                    name_of(program, trait->name), show_refined(p, id));
     add_help(error, "write the impl for all type arguments, without bounds, or use plain ones here");
   }
 }

@@ -148,7 +148,8 @@ Typed follow_array(Proof *p, const Expression *array, Wish wish) {
   Wish guide = NO_WISH;
   for (uint32_t i = 0; i < count; i++) {
     parts[i] = follow(p, array->operands[i], element ? demand(element) : guide);
-    if (!guide.type && is_refined(p, parts[i].type) && !has_vacancy(p, parts[i].type)) guide.type = weakened(p, parts[i].type);
+    if (!guide.type && is_refined(p, parts[i].type) && !has_vacancy(p, parts[i].type))
+      guide.type = weakened(p, parts[i].type);
   }
   Sum length = is_repeat ? follow_number(p, array->operands[1]) : constant_sum(count);
   assume_fact(p, at_least_zero(p->arena, length));

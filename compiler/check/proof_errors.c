@@ -20,13 +20,15 @@ static Spelling spell_update(const Proof *p, const Expression *assignment) {
   Spelling place = spell(p, (Known){.source = assignment->operands[0]});
   Spelling operand = spell(p, (Known){.source = assignment->operands[1]});
   const char *right = operand.level > level ? operand.text : format_string(p->arena, "(%s)", operand.text);
-  return (Spelling){format_string(p->arena, "%s %s %s", place.text, TOKEN_FACTS[assignment->operation].spelling, right), level};
+  return (Spelling){format_string(p->arena, "%s %s %s", place.text, TOKEN_FACTS[assignment->operation].spelling, right),
+                    level};
 }
 
 static Spelling spell(const Proof *p, Known known) {
   const Checker *c = p->c;
   if (!known.source) return (Spelling){known.name ? known.name : "_", TIGHTEST};
-  if (known.source->kind == EXPRESSION_ASSIGN && known.source->operation != TOKEN_END) return spell_update(p, known.source);
+  if (known.source->kind == EXPRESSION_ASSIGN && known.source->operation != TOKEN_END)
+    return spell_update(p, known.source);
   NodeId node = known.source->node;
   if (kind_of(c, node) == NODE_BORROW) node = child(c, node, 0);
   Text text = span_text(span_of(c, node));

@@ -31,7 +31,8 @@ static bool is_present(const Search *search, uint32_t id) {
   if (id == 0) return true;
   Subject subject = search->match->subjects.items[id];
   Knowledge parent = search->knowledge[subject.parent];
-  const Definition *declared = type_definition(search->p->c->program, search->match->subjects.items[subject.parent].type);
+  const Definition *declared =
+      type_definition(search->p->c->program, search->match->subjects.items[subject.parent].type);
   bool is_enum = declared && declared->kind == DEFINITION_ENUM;
   return subject.kind == SUBJECT_FIELD && (!is_enum || (parent.is_decided && parent.value == subject.tag)) &&
          is_present(search, subject.parent);

@@ -1,4 +1,5 @@
-// Handlers and `try`. An arm may run at any call that performs an effect, and a `catch` or a `finally` from any point, so each starts by forgetting whatever may have been changed by then.
+// Handlers and `try`. An arm may run at any call that performs an effect, and a `catch` or a `finally` from any point,
+// so each starts by forgetting whatever may have been changed by then.
 #include "check/proof.h"
 
 // A row does not show what the methods of a bound will perform.
@@ -105,13 +106,16 @@ static void keep_outer_places(const Proof *p, Places *places) {
 }
 
 // `row` is what may be performed under the handler. Its effects are in terms of `generics`, unless those are NULL.
-static void reject_confusable_handler(Proof *p, NodeId node, const Handler *handler, const TypeId *generics, TypeId row) {
+static void reject_confusable_handler(Proof *p, NodeId node, const Handler *handler, const TypeId *generics,
+                                      TypeId row) {
   Type performed = *type_at(p->types, evaluate_row(p->c->program, p->c->body, row));
   vector_for (arm, &handler->arms) {
     TypeId own = generics ? instantiate_type(p->c->program, arm->effect, generics) : arm->effect;
     for (uint32_t i = 0; i < performed.count && type_has(p->types, own, HAS_SIZE); i++) {
       TypeId other = performed.arguments[i];
-      if (without_rows(p->types, other) == without_rows(p->types, own) || type_erase(p->types, other) != type_erase(p->types, own)) continue;
+      if (without_rows(p->types, other) == without_rows(p->types, own) ||
+          type_erase(p->types, other) != type_erase(p->types, own))
+        continue;
       Diagnostic *error = proof_error(p, ERROR_HANDLER, node, "the handler of `%s` would also be given `%s`",
                                       show_type(p->c, own), show_type(p->c, other));
       add_note(error, "sizes are erased, so they cannot choose between handlers");

@@ -7,9 +7,10 @@ typedef enum { SAME_LENGTH, NO_LONGER, ITS_LENGTH, NATURAL } Promise;
 static const struct {
   const char *name;
   Promise promise;
-} PROMISES[] = {{"map", SAME_LENGTH},       {"sort", SAME_LENGTH}, {"sort_by", SAME_LENGTH}, {"reverse", SAME_LENGTH},
-                {"enumerate", SAME_LENGTH}, {"filter", NO_LONGER}, {"unique", NO_LONGER},    {"string_length", ITS_LENGTH},
-                {"len", NATURAL},           {"char_to_int", NATURAL}};
+} PROMISES[] = {{"map", SAME_LENGTH},     {"sort", SAME_LENGTH},         {"sort_by", SAME_LENGTH},
+                {"reverse", SAME_LENGTH}, {"enumerate", SAME_LENGTH},    {"filter", NO_LONGER},
+                {"unique", NO_LONGER},    {"string_length", ITS_LENGTH}, {"len", NATURAL},
+                {"char_to_int", NATURAL}};
 
 static const Formula *formula_of_promise(Proof *p, Promise promise, Symbolic *argument, Symbolic *result) {
   switch (promise) {

@@ -49,7 +49,8 @@ static void follow_alternatives(Proof *p, const Pattern *pattern, Typed subject,
 static void reject_refined_lesson(Proof *p, const Pattern *pattern, TypeId subject) {
   if (!is_refined(p, subject) || !type_has(p->types, subject, HAS_PARAMETER | HAS_RIGID)) return;
   add_help(proof_error(p, ERROR_REFINEMENT, pattern->node,
-                       "this pattern would equate a type parameter with a refined type, in `%s`", show_refined(p, subject)),
+                       "this pattern would equate a type parameter with a refined type, in `%s`",
+                       show_refined(p, subject)),
            "match it in a function that is generic in both types");
 }
 

@@ -19,7 +19,8 @@ static Sum sum_of_atom(Proof *p, TypeId atom) {
   return type->kind == TYPE_KNOWN ? number_of(p, p->knowns.items[type->value].value) : unknown_for(p, atom);
 }
 
-// All that is known of a product of sizes is what it is when one of them is 0 or 1, and that it is otherwise no less than the other.
+// All that is known of a product of sizes is what it is when one of them is 0 or 1, and that it is otherwise no less
+// than the other.
 static Sum sum_of_product(Proof *p, const TypeId *atoms, uint32_t count) {
   if (count <= 1) return count > 0 ? sum_of_atom(p, atoms[0]) : constant_sum(1);
   Sum whole = unknown_for(p, type_intern(p->types, TYPE_TUPLE, 0, atoms, count));
@@ -30,7 +31,8 @@ static Sum sum_of_product(Proof *p, const TypeId *atoms, uint32_t count) {
                                compare(p, TOKEN_EQUAL_EQUAL, whole, i < 2 ? constant_sum(0) : factors[1 - i % 2])));
   }
   for (int i = 0; i < 2; i++)
-    assume_fact(p, disjunction(p->arena, is_zero_sum(p->arena, factors[i]), compare(p, TOKEN_GREATER_EQUAL, whole, factors[1 - i])));
+    assume_fact(p, disjunction(p->arena, is_zero_sum(p->arena, factors[i]),
+                               compare(p, TOKEN_GREATER_EQUAL, whole, factors[1 - i])));
   return whole;
 }
 
@@ -101,7 +103,8 @@ static TypeId replace_binders(Proof *p, TypeId id, uint32_t first, const TypeId 
   if (type.kind == TYPE_BINDER) return index < count && terms[index] ? terms[index] : id;
   if (!(type.contents & HAS_BINDER) || (type.kind == TYPE_FUNCTION && first > 0 && index == 0)) return id;
   uint32_t height = p->types->stack.count;
-  for (uint32_t i = 0; i < type.count; i++) type_push(p->types, replace_binders(p, type.arguments[i], first, terms, count));
+  for (uint32_t i = 0; i < type.count; i++)
+    type_push(p->types, replace_binders(p, type.arguments[i], first, terms, count));
   return type_finish_normal(p->types, height, type.kind, type.value);
 }
 
@@ -109,7 +112,9 @@ TypeId with_arguments(Proof *p, TypeId type, uint32_t first_binder, const TypeId
   return first_binder > 0 ? replace_binders(p, type, first_binder, terms, count) : type;
 }
 
-TypeId with_self(Proof *p, TypeId predicate, TypeId self) { return replace_binders(p, predicate, SELF_BINDER, &self, 1); }
+TypeId with_self(Proof *p, TypeId predicate, TypeId self) {
+  return replace_binders(p, predicate, SELF_BINDER, &self, 1);
+}
 
 // NO_TYPE if it has no value yet.
 static TypeId present_value(Proof *p, const Local *local) {

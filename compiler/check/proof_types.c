@@ -115,7 +115,8 @@ static bool fields_fit(Comparison *comparison, Symbolic *value, TypeId type, Typ
     if (index == NO_FIELD) continue;
     Typed part = with_type(p, member_of(p, value, key_at(p, type, 0, i)), declared_field_type(p, type, 0, i, NULL));
     const char *name = field.name ? name_of(program, field.name) : format_string(p->arena, "tuple.%u", i);
-    if (!fits(comparison, (Known){.value = part.value, .name = name}, part.type, declared_field_type(p, expected, 0, index, NULL)))
+    if (!fits(comparison, (Known){.value = part.value, .name = name}, part.type,
+              declared_field_type(p, expected, 0, index, NULL)))
       return false;
   }
   return true;

@@ -86,7 +86,8 @@ static Part read_name(Reader *reader, NodeId node) {
   if (variable.tree) return variable;
   if (is_size_parameter(c, find_own_type(c, name))) return (Part){resolve_size(c, node), INT_TYPE};
   if (find_definition(c, NAMESPACE_VALUE, name)) return read_closed(c, node);
-  Diagnostic *error = error_at(c, ERROR_UNKNOWN_VALUE, span_of(c, node), "unknown name `%s` in a predicate", spelling_of(c, node));
+  Diagnostic *error =
+      error_at(c, ERROR_UNKNOWN_VALUE, span_of(c, node), "unknown name `%s` in a predicate", spelling_of(c, node));
   add_note(error, "a predicate may mention `self`, earlier parameters, variables in scope, sizes and constants");
   if (c->definition->is_resolving_fields)
     add_help(error, "to relate two fields, refine the whole: `{from: Int, to: Int} where (self.from <= self.to)`");
@@ -97,7 +98,8 @@ static Part read_name(Reader *reader, NodeId node) {
 static Part read_container(Reader *reader, NodeId node) {
   Checker *c = reader->c;
   bool is_self = kind_of(c, node) == NODE_NAME && symbol_of(c, node) == WORD_SELF;
-  Part receiver = is_self && (reader->base < STRING_TYPE || reader->base == UNIT_TYPE) ? find_variable(c, WORD_SELF) : (Part){0};
+  Part receiver =
+      is_self && (reader->base < STRING_TYPE || reader->base == UNIT_TYPE) ? find_variable(c, WORD_SELF) : (Part){0};
   return receiver.tree ? receiver : read_part(reader, node);
 }
 
@@ -139,7 +141,9 @@ static Part read_call(Reader *reader, NodeId node) {
   NodeId callee = child(c, node, 0);
   bool is_method = kind_of(c, callee) == NODE_MEMBER;
   if (!is_builtin_len(c, callee) || child_count(c, node) != 2U - is_method)
-    return mentions_variable(reader, node) ? reject_part(c, node, "call any function but the built-in `len` on a variable") : read_closed(c, node);
+    return mentions_variable(reader, node)
+               ? reject_part(c, node, "call any function but the built-in `len` on a variable")
+               : read_closed(c, node);
   NodeId argument = is_method ? child(c, callee, 0) : child(c, node, 1);
   Part sequence = read_container(reader, argument);
   if (sequence.type == ERROR_TYPE) return BROKEN;
@@ -195,7 +199,8 @@ static Part combine(Checker *c, NodeId node, TokenKind operation, Part left, Par
   TypeId type = is_logical                                                            ? BOOL_TYPE
                 : is_comparison && (left.type == CHAR_TYPE || left.type == BOOL_TYPE) ? left.type
                                                                                       : INT_TYPE;
-  if (right.type == ERROR_TYPE || !has_type(c, child(c, node, 0), left, type) || !has_type(c, node, right, type)) return BROKEN;
+  if (right.type == ERROR_TYPE || !has_type(c, child(c, node, 0), left, type) || !has_type(c, node, right, type))
+    return BROKEN;
   bool are_sizes = type_kind(c->types, left.tree) == TYPE_SIZE && type_kind(c->types, right.tree) == TYPE_SIZE;
   if (are_sizes && operation == TOKEN_STAR) return (Part){size_multiply(c->types, left.tree, right.tree), INT_TYPE};
   const char *obstacle = is_logical || is_comparison ? NULL : find_obstacle(c, operation, left.tree, right.tree);
