@@ -52,6 +52,8 @@ static void follow_body(Proof *p) {
 static void keep_findings(const Proof *p) {
   vector_for (check, &p->proved) (*check)->is_proved = true;
   vector_for (check, &p->unproved) (*check)->is_proved = false;
+  // The library is trusted, and only followed for its checks.
+  if (p->c->module->is_library) return;
   vector_for (error, &p->diagnostics.all) diagnostics_add(&p->c->module->diagnostics, *error);
 }
 
