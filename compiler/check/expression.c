@@ -87,6 +87,7 @@ static Expression *infer_by_kind(Checker *c, NodeId node, TypeId expected) {
 Expression *infer_expression(Checker *c, NodeId node, TypeId expected) {
   uint32_t claims = c->body->claims.count;
   Expression *expression = infer_by_kind(c, node, shallow(c, expected));
+  // From the block on, the kinds are those that may branch or jump.
   if (c->body->claims.count > claims) attach_claims(c, claims, expression, expression->kind >= EXPRESSION_BLOCK);
   c->diverges |= shallow(c, expression->type) == NEVER_TYPE;
   return expression;

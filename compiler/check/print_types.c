@@ -20,10 +20,15 @@ static void print_list(const Printer *printer, const char *open, const Type *typ
   buffer_string(printer->out, close);
 }
 
+static Symbol name_of_generic(const Printer *printer, uint32_t index) {
+  const Definition *context = printer->context;
+  return context && index < context->generics.count ? context->generics.items[index].name : 0;
+}
+
 static bool is_worth_showing(const Printer *printer, TypeId effect) {
   const Type *type = type_at(&printer->program->types, effect);
   if (type->kind != TYPE_PARAMETER) return is_known_effect(&printer->program->types, effect);
-  return type->value < printer->context->generics.count && printer->context->generics.items[type->value].name;
+  return name_of_generic(printer, type->value) != 0;
 }
 
 static int compare_names(const void *a, const void *b) {
@@ -173,8 +178,7 @@ static void print(const Printer *printer, TypeId id) {
     break;
   case TYPE_REFINED: print_refined(printer, id); break;
   case TYPE_PARAMETER: {
-    Symbol name =
-        type->value < printer->context->generics.count ? printer->context->generics.items[type->value].name : 0;
+    Symbol name = name_of_generic(printer, type->value);
     buffer_string(out, name ? name_of(program, name) : "_");
     break;
   }

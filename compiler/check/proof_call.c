@@ -91,7 +91,7 @@ static void follow_arguments(Application *a) {
   Proof *p = a->p;
   for (uint32_t i = 0; i < a->count; i++) {
     const Expression *operand = a->operands[i];
-    if (operand->kind == EXPRESSION_LEND) {
+    if (a->openings && operand->kind == EXPRESSION_LEND) {
       a->openings[i] = follow_indices(p, operand->operands[0]);
       if (a->signature != NO_TYPE)
         learn_from_argument(p, a->choices, parameter_at(a, i), (Typed){NULL, type_without_checks(p, &a->openings[i])});
@@ -102,7 +102,7 @@ static void follow_arguments(Application *a) {
     }
   }
   for (uint32_t i = 0; i < a->count; i++) {
-    if (a->operands[i]->kind == EXPRESSION_LEND)
+    if (a->openings && a->operands[i]->kind == EXPRESSION_LEND)
       open_loan(a, i);
     else if (!a->arguments[i].value && !(a->points && a->points[i]))
       follow_argument(a, i);

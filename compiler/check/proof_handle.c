@@ -53,7 +53,7 @@ static void forget_changes(Proof *p, const Places *changes) {
 
 static void share(Proof *p, Places outer, const Places *changes) {
   p->shared = (Places){0};
-  vector_assign(p->arena, &p->shared, &outer);
+  vector_for (place, &outer) vector_push(p->arena, &p->shared, *place);
   vector_for (change, changes) vector_push(p->arena, &p->shared, *change);
 }
 

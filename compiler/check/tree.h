@@ -141,30 +141,29 @@ typedef struct {
 // Each comment gives the member of the union in angle brackets, then the operands.
 typedef enum {
   EXPRESSION_ERROR,
-  EXPRESSION_SCALAR,     // <bits>: an Int, Float, Bool or Char
-  EXPRESSION_STRING,     // <name>
-  EXPRESSION_LOCAL,      // <local>
-  EXPRESSION_GLOBAL,     // <instance>
-  EXPRESSION_FUNCTION,   // <instance>: a named function as a value
-  EXPRESSION_LAMBDA,     // <lambda>
-  EXPRESSION_CALL,       // <instance> argument...
-  EXPRESSION_CALL_VALUE, // function argument...
-  EXPRESSION_LEND,       // place: an argument for a `mut` parameter
-  EXPRESSION_BORROW,     // place: a reference to it, which is kept as a value
-  EXPRESSION_FOLLOW,     // reference
-  EXPRESSION_CONSTRUCT,  // <tag> field...: a tuple or an enum
-  EXPRESSION_RECORD,     // <names> value...: the operand without a name supplies the other fields
-  EXPRESSION_FIELD,      // <name> base; without a name, it is the tuple's field at <position>
-  EXPRESSION_ARRAY,      // element...
-  EXPRESSION_REPEAT,     // value count
-  EXPRESSION_INDEX,      // sequence index
-  EXPRESSION_SLICE,      // sequence from to?
-  EXPRESSION_UNARY,      // operand
-  EXPRESSION_BINARY,     // left right: arithmetic or a comparison
-  EXPRESSION_LOGICAL,    // operand...: joined by `&&` or by `||`
-  EXPRESSION_CONCAT,     // part...
-  EXPRESSION_SHOW,       // value
-  // From here on, an expression may branch or jump.
+  EXPRESSION_SCALAR,      // <bits>: an Int, Float, Bool or Char
+  EXPRESSION_STRING,      // <name>
+  EXPRESSION_LOCAL,       // <local>
+  EXPRESSION_GLOBAL,      // <instance>
+  EXPRESSION_FUNCTION,    // <instance>: a named function as a value
+  EXPRESSION_LAMBDA,      // <lambda>
+  EXPRESSION_CALL,        // <instance> argument...
+  EXPRESSION_CALL_VALUE,  // function argument...
+  EXPRESSION_LEND,        // place: an argument for a `mut` parameter
+  EXPRESSION_BORROW,      // place: a reference to it, which is kept as a value
+  EXPRESSION_FOLLOW,      // reference
+  EXPRESSION_CONSTRUCT,   // <tag> field...: a tuple or an enum
+  EXPRESSION_RECORD,      // <names> value...: the operand without a name supplies the other fields
+  EXPRESSION_FIELD,       // <name> base; without a name, it is the tuple's field at <position>
+  EXPRESSION_ARRAY,       // element...
+  EXPRESSION_REPEAT,      // value count
+  EXPRESSION_INDEX,       // sequence index
+  EXPRESSION_SLICE,       // sequence from to?
+  EXPRESSION_UNARY,       // operand
+  EXPRESSION_BINARY,      // left right: arithmetic or a comparison
+  EXPRESSION_LOGICAL,     // operand...: joined by `&&` or by `||`
+  EXPRESSION_CONCAT,      // part...
+  EXPRESSION_SHOW,        // value
   EXPRESSION_BLOCK,       // statement... value; without even a value, it marks a point that is never reached
   EXPRESSION_LET,         // <local> value
   EXPRESSION_DESTRUCTURE, // <match> value: the locals of the first arm outlive it, and a second arm never ends
