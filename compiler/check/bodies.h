@@ -168,6 +168,14 @@ Expression *infer_operators(Checker *c, NodeId node, TypeId expected);
 Expression *infer_interpolation(Checker *c, NodeId node);
 Expression *apply_operator(Checker *c, NodeId node, uint32_t token, Expression *left, Expression *right);
 
+// linalg.c
+// Whether it is `*` or `/`, and the operand is a vector or a matrix.
+bool is_linalg_product(Checker *c, TokenKind operation, const Expression *operand);
+Expression *apply_linalg_product(Checker *c, NodeId node, TokenKind operation, Expression *left, Expression *right);
+Expression *assign_linalg_product(Checker *c, NodeId node, TokenKind operation, Expression *place);
+// For a call of one of the module's functions.
+void infer_sizes_from_literals(Checker *c, const Expression *call, Instance instance);
+
 // place.c
 Expression *infer_assignment(Checker *c, NodeId node);
 

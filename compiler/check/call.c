@@ -71,6 +71,7 @@ static Expression *call_function(Checker *c, const Call *call, Definition *funct
   direct.function = function;
   Expression *expression = apply(c, &direct, type, NULL);
   add_reference(c, expression, instance);
+  if (function->module == c->program->linalg) infer_sizes_from_literals(c, expression, instance);
   if (c->analysis->goals.count > 0) resolve_postponed(c, false);
   return expression;
 }

@@ -151,6 +151,7 @@ typedef struct {
   Vector(Definition *) definitions; // by id, from 1
   Vector(Definition *) named;       // by symbol: the latest of that name
   Module *prelude, *root;
+  Module *linalg;           // NULL until it is needed
   Vector(Module *) modules; // each after those that it imports
   size_t retired_size;      // in tokens: of the modules that edits have replaced
   bool has_effects;         // or had, before an edit
@@ -218,6 +219,11 @@ static inline void require_fields(const Program *program, const Definition *type
 enum { NO_FIELD = INT32_MAX };
 // NULL unless it is a struct or an enum.
 Definition *type_definition(const Program *program, TypeId type);
+// `Vector` or `Matrix`.
+static inline bool is_linalg_type(const Program *program, TypeId type) {
+  const Definition *definition = program->linalg ? type_definition(program, type) : NULL;
+  return definition && definition->module == program->linalg && definition->visibility == PUBLIC;
+}
 uint32_t constructor_count(const Program *program, TypeId type);
 uint32_t field_count(const Program *program, TypeId type, uint32_t tag);
 Field field_at(Program *program, TypeId type, uint32_t tag, uint32_t index);

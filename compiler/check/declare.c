@@ -81,6 +81,12 @@ static Definition *declare(Checker *c, Namespace namespace, DefinitionKind kind,
   return definition;
 }
 
+// Only the library can make a value of one of its `@opaque` enums, or look into one.
+static bool is_opaque(const Checker *c, NodeId item) {
+  NodeId first = child(c, child(c, item, ITEM_MODIFIERS), 0);
+  return c->module->is_library && kind_of(c, first) == NODE_ATTRIBUTE && is_spelled(c, first, "opaque");
+}
+
 static void declare_enum(Checker *c, NodeId item) {
   Definition *parent = declare(c, NAMESPACE_TYPE, DEFINITION_ENUM, item);
   NodeId variants = child(c, item, ITEM_CONTENTS);
@@ -97,7 +103,7 @@ static void declare_enum(Checker *c, NodeId item) {
       continue;
     }
     Definition *variant = add_definition(c->program, c->module, DEFINITION_VARIANT, node, symbol_of(c, node));
-    variant->visibility = parent->visibility;
+    variant->visibility = is_opaque(c, item) ? PRIVATE : parent->visibility;
     variant->parent = parent;
     variant->tag = parent->members.count;
     *slot = variant->tag + 1;

@@ -4,7 +4,7 @@
 
 static const char *const LIBRARY_MODULES[] = {"prelude", "string", "collections", "option", "result",
                                               "math",    "core",   "json",        "random", "hash",
-                                              "system",  "traits", "testing",     "unsafe"};
+                                              "system",  "traits", "testing",     "unsafe", "linalg"};
 
 static Module *new_module(Program *program, const char *path, Syntax *syntax, bool is_library) {
   Module *module = arena_new(program->arena, Module);
@@ -35,6 +35,7 @@ Module *library_named(Program *program, const char *name) {
     if (!syntax) return NULL;
     *module = new_module(program, LIBRARY_MODULES[i], syntax, true);
     if (i == 0) program->prelude = *module;
+    if (strcmp(LIBRARY_MODULES[i], "linalg") == 0) program->linalg = *module;
     vector_push(program->arena, &program->modules, *module);
     declare_module(program, *module);
     return *module;

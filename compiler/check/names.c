@@ -41,7 +41,8 @@ static Definition *variant_named(const Checker *c, TypeId type, Symbol name) {
   const Definition *parent = type_definition(c->program, type);
   uint32_t found =
       parent && parent->kind == DEFINITION_ENUM ? map_get(&c->program->members, pair_key(parent->id, name)) : 0;
-  return found > 0 ? parent->members.items[found - 1] : NULL;
+  Definition *variant = found > 0 ? parent->members.items[found - 1] : NULL;
+  return variant && variant->module->is_library && !is_visible_from(c->module, variant) ? NULL : variant;
 }
 
 static Definition *resolve_in_type(Checker *c, NodeId name, Scope scope) {

@@ -29,6 +29,9 @@ static Need need_of(TokenKind operation) {
 // Both operands have the same type. The right one is not held to a left one that the operator cannot take at all.
 Expression *apply_operator(Checker *c, NodeId node, uint32_t token, Expression *left, Expression *right) {
   TokenKind operation = c->syntax->tokens.items[token].kind;
+  if (c->program->linalg &&
+      (is_linalg_product(c, operation, left) || is_linalg_product(c, operation, follow_references(c, right))))
+    return apply_linalg_product(c, node, operation, left, right);
   Precedence level = TOKEN_FACTS[operation].precedence;
   bool is_logical = level == PRECEDENCE_AND || level == PRECEDENCE_OR;
   if (is_logical || is_bitwise(level)) left = coerce(c, left, is_logical ? BOOL_TYPE : INT_TYPE);

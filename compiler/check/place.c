@@ -102,6 +102,10 @@ Expression *infer_assignment(Checker *c, NodeId node) {
   Expression *place = infer_expression(c, target, NO_TYPE);
   if (stays_unused) whole->is_used = false;
   if (operation != TOKEN_EQUAL) place = follow_references(c, place);
+  if (operation != TOKEN_EQUAL && is_linalg_product(c, operator_of_assignment(operation), place)) {
+    uint32_t height = operand_height(c);
+    return finish_block(c, height, assign_linalg_product(c, node, operator_of_assignment(operation), place));
+  }
   check_is_mutable(c, place, false);
   Expression *assignment = new_binary(c, EXPRESSION_ASSIGN, node, UNIT_TYPE, place, NULL);
   uint32_t flaws = c->flaw_count;

@@ -1,7 +1,7 @@
 // The parts of the language that are parsed but not compiled. Each is refused by name, never ignored.
 #include "check/checker.h"
 
-static const char LIBRARY_TYPES[] = " linalg Linalg canvas Canvas ";
+static const char LIBRARY_TYPES[] = " canvas Canvas ";
 
 void reject_construct(Checker *c, Span span, const char *construct) {
   error_at(c, ERROR_UNSUPPORTED, span, "%s are not supported yet", construct);

@@ -64,8 +64,7 @@ Value ir_call(Builder *b, IrOperation operation, uint32_t callee, const Value *o
   return first;
 }
 
-// The arm that a constant selector takes, or -1.
-static int64_t constant_arm(const Builder *b, IrOperation operation, const Value *operands, uint32_t count) {
+int64_t ir_constant_arm(const Builder *b, IrOperation operation, const Value *operands, uint32_t count) {
   if (count == 0 || value_info(&b->code, operands[0])->kind != VALUE_CONSTANT) return -1;
   int64_t selector = value_info(&b->code, operands[0])->bits;
   if (operation == IR_IF) return selector == 0;
@@ -76,7 +75,7 @@ static int64_t constant_arm(const Builder *b, IrOperation operation, const Value
 
 IrLabel ir_open(Builder *b, IrOperation operation, const Value *operands, uint32_t count) {
   Region region = {
-      b->code.label_count++, operation, b->is_reachable, false, constant_arm(b, operation, operands, count), 0};
+      b->code.label_count++, operation, b->is_reachable, false, ir_constant_arm(b, operation, operands, count), 0};
   bool is_decided = region.only_arm >= 0;
   ir_append(b, is_decided ? IR_BLOCK : operation, region.label, operands, is_decided ? 0 : count, NO_VALUE, 0);
   b->is_reachable &= region.only_arm <= 0;

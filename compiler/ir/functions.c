@@ -151,6 +151,8 @@ static IrFunction *declare_instance(Lowerer *l, Instance instance, Context conte
   IrFunction *function = declare_function(
       l, kernel_name(l, name_of(l->program, definition->name), context.catches && !definition->code.body), span);
   function->is_kernel = !definition->code.body;
+  // A matrix is so many arguments that a call costs more than most of these functions do.
+  function->is_eager = definition->module == l->program->linalg;
   if (definition->kind == DEFINITION_CONSTANT) {
     add_results(l, &function->results, definition->type);
   } else {

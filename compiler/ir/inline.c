@@ -63,10 +63,19 @@ static void inline_call(Inliner *inliner, const Instruction *call, const IrFunct
   if (callee->returns_here) ir_end(b);
 }
 
+static void inline_unrolled(Inliner *inliner, const Instruction *call, const IrFunction *function) {
+  Builder *b = inliner->builder;
+  Value *results = arena_array(b->arena, Value, function->results.count);
+  unroll_call(b, function, replayed_operands(&inliner->caller, call), results);
+  if (is_tail_call(call->operation)) ir_append(b, IR_RETURN, 0, results, function->results.count, NO_VALUE, 0);
+  for (uint32_t i = 0; i < call->result_count; i++)
+    inliner->caller.values.items[call->result + i] = ir_snapshot(b, results[i]);
+}
+
 static const IrFunction *callee_to_inline(const IrModule *module, const Instruction *instruction) {
   const IrFunction *callee =
       is_direct_call(instruction->operation) ? module->functions.items[instruction->immediate] : NULL;
-  return callee && callee->can_be_inlined ? callee : NULL;
+  return callee && (callee->can_be_inlined || callee->is_unrolled) ? callee : NULL;
 }
 
 static bool is_in_loop(const Builder *b) {
@@ -95,7 +104,9 @@ bool inline_calls(Pipeline *pipeline, IrFunction *function) {
   replay_parameters(&inliner->caller);
   vector_for (instruction, &function->code.instructions) {
     const IrFunction *callee = callee_to_inline(module, instruction);
-    if (callee && (!callee->is_fusible || is_worth_fusing(inliner->builder, function))) {
+    if (callee && callee->is_unrolled) {
+      inline_unrolled(inliner, instruction, callee);
+    } else if (callee && (!callee->is_fusible || is_worth_fusing(inliner->builder, function))) {
       inline_call(inliner, instruction, callee);
     } else {
       replay_instruction(&inliner->caller, instruction);

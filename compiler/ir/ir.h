@@ -77,6 +77,7 @@ typedef struct {
   bool has_fused_loop;
   bool is_hot;          // as if all its code were in a loop
   bool is_eager;        // to be inlined, even if it is larger than most
+  bool is_unrolled;     // each call of it is replaced by what is left of it once its constant arguments are used
   bool replaces_kernel; // of the same name
   bool is_small, can_be_inlined, has_been_optimised, is_reached;
   Vector(IrParameter) parameters;

@@ -108,13 +108,15 @@ const Constructor *constructor_of(Lowerer *l, Layout *layout, uint32_t tag) {
 
 // Each scalar takes the first slot of its type that this constructor has not used. False if the slots run out.
 static bool assign_slots(Lowerer *l, Layout *layout, Storage *storage) {
-  bool is_taken[MOST_SCALARS] = {layout->has_tag};
+  const Definition *definition = type_definition(l->program, layout->type);
+  uint32_t most = definition && definition->module == l->program->linalg ? MOST_LINALG_SCALARS : MOST_SCALARS;
+  bool is_taken[MOST_LINALG_SCALARS] = {layout->has_tag};
   storage->offsets = arena_array(l->arena, uint32_t, storage->count);
   for (uint32_t i = 0; i < storage->count; i++) {
     uint8_t type = layout->has_tag && is_counted(storage->types[i]) ? IR_MAYBE_CELL : storage->types[i];
     uint32_t slot = 0;
     while (slot < layout->count && (is_taken[slot] || layout->scalars[slot] != type)) slot++;
-    if (slot == MOST_SCALARS) return false;
+    if (slot == most) return false;
     if (slot == layout->count) layout->scalars[layout->count++] = type;
     is_taken[slot] = true;
     storage->offsets[i] = slot;

@@ -10,8 +10,9 @@
 #include "ir/passes.h"
 #include "std/cell.h"
 
-// A value with more scalars than this lives in a cell.
-enum { MOST_SCALARS = 12 };
+// A value with more scalars than this lives in a cell. Only the types of `linalg` may have more, up to a 4×4 matrix
+// with its two dimensions and its array.
+enum { MOST_SCALARS = 12, MOST_LINALG_SCALARS = 19 };
 
 // Where some scalars are in memory.
 typedef struct {
@@ -31,7 +32,7 @@ typedef struct {
 typedef struct {
   TypeId type;
   uint32_t count;
-  uint8_t scalars[MOST_SCALARS];
+  uint8_t scalars[MOST_LINALG_SCALARS];
   bool is_boxed;
   bool has_tag;
   bool may_be_long; // it may hold a chain of cells, which must not be walked by recursion
@@ -43,6 +44,7 @@ typedef enum {
   JOB_FUNCTION,
   JOB_LAMBDA,
   JOB_WRAPPER,
+  JOB_TWIN,
   JOB_INITIALISER,
   JOB_FINALISER,
   JOB_DROP,
@@ -418,6 +420,17 @@ void lower_match(Lowerer *l, const Expression *expression, Destination destinati
 
 // lower_call.c. False if it was a tail call, and so left no value.
 bool lower_call(Lowerer *l, const Expression *call, bool is_last);
+
+// lower_linalg.c. These give false or NO_VALUE, and do nothing, unless the sizes are known to be small.
+// For a call or an operator whose operands are on the stack from `base`. It acts as call_instance() does.
+bool call_unrolled(Lowerer *l, Instance written, const Expression *use, uint32_t base, bool is_tail);
+Value compare_unrolled(Lowerer *l, const Expression *comparison, uint32_t base);
+// Pushes the value of `vector([...])` or `matrix([[...]])`, without making the arrays.
+bool lower_small_literal(Lowerer *l, const Expression *call);
+// For a value on the stack, and its type with sizes: puts constants in place of all but its elements.
+void use_known_scalars(Lowerer *l, TypeId type, uint32_t value);
+
+void build_twin(Lowerer *l);
 
 // lower_closure.c
 void lower_lambda(Lowerer *l, const Expression *lambda);

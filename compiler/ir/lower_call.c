@@ -93,12 +93,14 @@ static bool make_call(Lowerer *l, const Expression *call, uint32_t base, Power p
     call_closure(l, concrete(l, call->operands[0]->type), context, base, is_tail);
   } else {
     Value site = call->instance.definition->module->is_library ? site_of(l, call) : NO_VALUE;
-    call_effectful(l, concrete_instance(l, call->instance), power, base, site, is_tail);
+    Instance instance = concrete_instance(l, call->instance);
+    if (!call_unrolled(l, instance, call, base, is_tail)) call_effectful(l, instance, power, base, site, is_tail);
   }
   return !is_tail;
 }
 
 bool lower_call(Lowerer *l, const Expression *call, bool is_last) {
+  if (l->program->linalg && lower_small_literal(l, call)) return true;
   uint32_t base = height(l);
   Power power = power_of_mention(l, call);
   bool is_by_address = passes_addresses(l, call, power);

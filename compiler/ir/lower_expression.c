@@ -59,6 +59,7 @@ void push_local(Lowerer *l, const Local *local) {
     Value value = values_of_local(l, local)[i];
     push(l, local->is_mutable ? ir_snapshot(l->b, value) : value);
   }
+  if (l->program->linalg) use_known_scalars(l, local->type, height(l) - count);
 }
 
 static bool is_changed(const Lowerer *l, const Local *parameter) {

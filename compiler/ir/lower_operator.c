@@ -29,7 +29,7 @@ static bool call_operator(Lowerer *l, const Expression *expression, uint32_t bas
   if (type == INT_TYPE || type == FLOAT_TYPE || type == BOOL_TYPE) return false;
   Instance method =
       library_method(l->program, trait_of_operator(expression->operation, expression->kind == EXPRESSION_UNARY), type);
-  call_instance(l, method, base, site_of(l, expression), false);
+  if (!call_unrolled(l, method, expression, base, false)) call_instance(l, method, base, site_of(l, expression), false);
   return true;
 }
 
@@ -93,8 +93,9 @@ void lower_binary(Lowerer *l, const Expression *expression) {
   lower(l, expression->operands[0]);
   lower(l, expression->operands[1]);
   if (TOKEN_FACTS[expression->operation].precedence == PRECEDENCE_COMPARISON) {
-    push(l, compare_values(l, comparison_of_token(expression->operation), concrete(l, expression->operands[0]->type),
-                           base));
+    TypeId type = concrete(l, expression->operands[0]->type);
+    Value outcome = compare_unrolled(l, expression, base);
+    push(l, outcome != NO_VALUE ? outcome : compare_values(l, comparison_of_token(expression->operation), type, base));
   } else {
     push_arithmetic(l, expression, base);
   }

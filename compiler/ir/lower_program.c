@@ -99,6 +99,7 @@ static void run_job(Lowerer *l, Job job) {
   case JOB_DRIVER: build_part(l, build_driver); break;
   case JOB_BASE: build_part(l, build_base); break;
   case JOB_RUNNER: build_frame_runner(l); break;
+  case JOB_TWIN: build_twin(l); break;
   case JOB_WRAPPER: build_wrapper(l); break;
   case JOB_INITIALISER: build_initialiser(l); break;
   case JOB_DIFFERENCE:

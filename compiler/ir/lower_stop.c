@@ -1,7 +1,7 @@
 // What a function does when a call comes back with the status set: it unwinds, or is suspended.
 #include "ir/lower_effects.h"
 
-_Static_assert((int)MOST_SCALARS <= (int)TRANSFER_SCALARS, "any value must fit");
+_Static_assert((int)MOST_SCALARS <= (int)TRANSFER_SCALARS, "only a matrix may need a payload");
 
 Value control_address(Lowerer *l) {
   if (l->control_data == 0) {
@@ -178,6 +178,20 @@ void suspend_around_frames(Lowerer *l, const Note *note) {
   restore_boxes(l);
 }
 
+// Into the variables that are on the stack from `base`.
+static void receive_results(Lowerer *l, uint32_t base) {
+  IrTypes types = {0};
+  for (uint32_t i = base; i < height(l); i++) vector_push(l->arena, &types, ir_type(l->b, *stack_at(l, i)));
+  bool is_payload = types.count > TRANSFER_SCALARS;
+  if (is_payload) receive_payload(l, &types);
+  for (uint32_t i = 0; i < types.count; i++) {
+    Value result =
+        is_payload ? *stack_at(l, base + types.count + i) : read_control(l, CONTROL_TRANSFER + 8 * i, types.items[i]);
+    ir_move(l->b, *stack_at(l, base + i), result);
+  }
+  l->stack.count = base + types.count;
+}
+
 // Control carries on after this only to unwind.
 static void suspend(Lowerer *l, uint32_t base, IrLabel running) {
   const Note *note = l->call ? note_of(l, l->call) : NULL;
@@ -194,8 +208,7 @@ static void suspend(Lowerer *l, uint32_t base, IrLabel running) {
   }
   ir_jump_if(l->b, read_control(l, CONTROL_STATUS, IR_WORD), is_nested ? again : unwinding);
   if (is_nested) ir_end(l->b);
-  for (uint32_t i = base; i < height(l); i++)
-    ir_move(l->b, *stack_at(l, i), read_control(l, CONTROL_TRANSFER + 8 * (i - base), ir_type(l->b, *stack_at(l, i))));
+  receive_results(l, base);
   ir_jump(l->b, running);
   ir_end(l->b);
 }

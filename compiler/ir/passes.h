@@ -50,6 +50,8 @@ void ir_keep(Builder *b, Value value);
 Value ir_call(Builder *b, IrOperation operation, uint32_t callee, const Value *operands, uint32_t count,
               const uint8_t *results, uint32_t result_count);
 
+// The arm of an IF or a SWITCH that a constant selector takes, or -1.
+int64_t ir_constant_arm(const Builder *b, IrOperation operation, const Value *operands, uint32_t count);
 IrLabel ir_open(Builder *b, IrOperation operation, const Value *operands, uint32_t count);
 static inline IrLabel ir_block(Builder *b) { return ir_open(b, IR_BLOCK, NULL, 0); }
 static inline void ir_if(Builder *b, Value condition) { ir_open(b, IR_IF, &condition, 1); }
@@ -143,6 +145,9 @@ void simplify(Pipeline *pipeline, IrCode *code);
 // inline.c: false if there is nothing to inline. Otherwise the result is in the builder.
 bool inline_calls(Pipeline *pipeline, IrFunction *function);
 bool is_small_enough_to_inline(const IrFunction *function);
+
+// unroll.c: appends what the call comes to, and fills in its results.
+void unroll_call(Builder *b, const IrFunction *function, const Value *arguments, Value *results);
 
 // known_slots.c
 void call_known_slots(IrModule *module);

@@ -19,12 +19,14 @@ const prose = (comment) => comment.replace(/^ *\/\/+ ?/gm, "").trim();
 /**
  * What a user needs of a declaration: a function without its body, and a struct without fields that start with `_`.
  * @param {string} source from the start of the declaration
+ * @param {boolean} isOpaque whether it is an enum that hides its constructors
  */
-function declaration(source) {
+function declaration(source, isOpaque) {
   const [line = ""] = source.split("\n", 1);
   if (/^pub (extern )?fn /.test(line)) {
     return line.replace(/( =( .*)?| \{.*|;)$/, "").replace(/^pub (extern )?| \/ Pure$/g, "");
   }
+  if (isOpaque) return line.slice("pub ".length, line.indexOf(" ="));
   const whole = line.endsWith("{") ? source.slice(0, source.indexOf("\n}") + 2) : line;
   return whole.slice("pub ".length).replace(/ \{ _.*\}$/, "");
 }
@@ -52,7 +54,7 @@ function entry(source, { index, 0: matched, groups: { doc = "", head = "" } = {}
   }
   if (doc === "") throw new Error(`this has no doc comment: ${head}`);
   const owner = enclosingType(source.slice(0, index));
-  const text = declaration(source.slice(index + matched.length - head.length));
+  const text = declaration(source.slice(index + matched.length - head.length), matched.includes("@opaque pub"));
   const signature = owner ? text.replace("fn ", `fn ${owner}::`) : text;
   if (signature.includes("\n")) return `\`\`\`text\n${signature}\n\`\`\`\n\n${prose(doc)}`;
   return `**\`${signature}\`**\\\n${prose(doc)}`;
