@@ -75,7 +75,7 @@ Expression *apply_linalg_product(Checker *c, NodeId node, TokenKind operation, E
   Instance instance = {function, fresh_generics(c, function)};
   TypeId type = instantiate(c, node, instance);
   Expression *call = new_expression(c, EXPRESSION_CALL, node, function_result(c->types, type), COUNT_OF(operands));
-  for (uint32_t i = 0; i < call->count; i++)
+  for (uint32_t i = 0; i < COUNT_OF(operands); i++)
     call->operands[i] = coerce(c, operands[i], without_mode(c->types, type_argument(c->types, type, i)));
   note_loans(c, &(Call){.node = node, .receiver = left}, call, type);
   add_reference(c, call, instance);
