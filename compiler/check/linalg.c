@@ -95,7 +95,7 @@ static void learn_size(Checker *c, const Expression *literal, TypeId size, int64
   TypeId given = size_number(c->types, number);
   bool is_known = !type_has(c->types, settled(c, size), HAS_VARIABLE);
   bool may_agree = is_known ? !plainly_differ(c, given, size) : unify(c, literal->node, given, size);
-  attach_claims(c, claims, literal);
+  attach_claims(c, claims, literal, false);
   if (may_agree) return;
   error_at(c, ERROR_MISMATCH, span_of(c, literal->node), "the number of %s should be %s, but here it is %lld", what,
            show_type(c, size), (long long)number);

@@ -318,6 +318,7 @@ typedef struct {
   uint8_t strength;
   bool is_free;                    // it may be refined
   bool is_given, has_many_sources; // by some parameter; by more than the contents of one
+  bool is_revealed;                // the callee may learn what it is
   const Symbolic *only_source;     // the one argument that its values can come from
 } Choice;
 typedef struct {

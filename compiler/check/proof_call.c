@@ -59,8 +59,9 @@ static Symbolic **arguments_for_lambda(Application *a, TypeId parameter) {
   Symbolic **arguments = arena_array(p->arena, Symbolic *, function_arity(p->types, parameter));
   for (uint32_t i = 0; i < function_arity(p->types, parameter); i++) {
     const Type *type = type_at(p->types, without_mode(p->types, type_argument(p->types, parameter, i)));
-    const Choice *choice = type->kind == TYPE_PARAMETER ? &a->choices->choices[type->value] : NULL;
-    if (choice && choice->is_free && choice->only_source && !choice->has_many_sources)
+    const Choice *choice =
+        type->kind == TYPE_PARAMETER && type->value < a->choices->count ? &a->choices->choices[type->value] : NULL;
+    if (choice && choice->is_free && choice->only_source && !choice->has_many_sources && !choice->is_revealed)
       arguments[i] = part_inside(p, choice->only_source);
   }
   return arguments;

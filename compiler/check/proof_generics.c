@@ -57,6 +57,15 @@ static bool holds_equality(Proof *p, TypeId id, Map *seen) {
   return does;
 }
 
+// Matching an indexed constructor may tell a function what its generic is, and so how to make one.
+static bool may_be_revealed(const Proof *p, TypeId id, uint32_t index) {
+  const Type *type = type_at(p->types, id);
+  const Definition *declared = type_definition(p->c->program, id);
+  bool may = declared && !declared->module->is_library && mentions_generic(p, id, index);
+  for (uint32_t i = 0; i < type->count && !may; i++) may = may_be_revealed(p, type->arguments[i], index);
+  return may;
+}
+
 Choices start_choices(Proof *p, const Definition *owner, const TypeId *plain, TypeId signature) {
   uint32_t count = owner ? owner->generics.count : 0;
   Choices choices = {owner, plain, arena_array(p->arena, Choice, count), count, false, false};
@@ -65,6 +74,7 @@ Choices start_choices(Proof *p, const Definition *owner, const TypeId *plain, Ty
     Choice *choice = &choices.choices[i];
     choice->is_free = !generic.is_size && !generic.is_row && !generic.is_fields && generic.arity == 0 &&
                       !can_make_values(p, owner, i);
+    choice->is_revealed = p->c->analysis->has_indexed_types && may_be_revealed(p, signature, i);
     for (uint32_t j = 0; j < function_arity(p->types, signature); j++) {
       choice->is_given |= mentions_generic(p, type_argument(p->types, signature, j), i);
       choice->has_many_sources |= is_given_by_callback(p, type_argument(p->types, signature, j), i);

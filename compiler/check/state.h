@@ -156,7 +156,7 @@ typedef struct Analysis {
   bool has_refined_fields;
   const Spelling *spellings; // by TYPE_KNOWN, while a proof explains itself
   Vector(Resumption) resumptions;
-  bool has_generic_effects, has_row_limits;
+  bool has_generic_effects, has_row_limits, has_indexed_types;
   // While effect_arguments.c works out rows early:
   struct Checker *inferrer;
   bool learner;
