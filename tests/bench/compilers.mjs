@@ -1,5 +1,9 @@
 // The two compilers behind one interface. Each is imported only when it is loaded, so that loading can be timed.
+import { fileURLToPath } from "node:url";
+
 const SEED = 12345;
+export const STDIN = `${SEED}\n`;
+export const NATIVE_COMPILER = fileURLToPath(new URL("../../build/affinescript", import.meta.url));
 
 async function loadAffineScript() {
   // This folder is a package of its own, so the library cannot be reached by name.
@@ -15,7 +19,7 @@ async function loadAffineScript() {
       const { diagnostics } = compiler.check(source);
       if (diagnostics.some(({ severity }) => severity === "error")) throw new Error(compiler.renderDiagnostics());
     },
-    async resultOf(wasm, options = { stdin: `${SEED}\n` }) {
+    async resultOf(wasm, options = { stdin: STDIN }) {
       const { stdout, stderr, exitCode } = await run(wasm, options);
       if (exitCode !== 0) throw new Error(stderr);
       return stdout.trim();

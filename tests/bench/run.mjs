@@ -1,4 +1,4 @@
-// Times the wasm compiler beside AssemblyScript's. A missed target is reported; only a wrong result is a failure.
+// Times the compiler and its code beside their peers. A missed target is reported; only a wrong result is a failure.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
@@ -19,6 +19,7 @@ For the row \`code\`:
   --quick           compare with C alone, and take one sample
   --samples COUNT   take the best of this many runs
   --tiering MODE    only ${Object.keys(TIERINGS).join(" or ")}
+  --processor-time  count processor time, which a busy machine disturbs less than the clock
   --wasm-opt        also time our modules after wasm-opt -O3
   --compiler PATH   the native compiler to build with, in place of build/affinescript`;
 
@@ -27,6 +28,7 @@ const OPTIONS = {
   quick: { type: "boolean" },
   samples: { type: "string" },
   tiering: { type: "string" },
+  "processor-time": { type: "boolean" },
   "wasm-opt": { type: "boolean" },
   compiler: { type: "string" },
 };

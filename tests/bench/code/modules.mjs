@@ -2,10 +2,10 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { NATIVE_COMPILER } from "../compilers.mjs";
 import { pathOf } from "./kernels.mjs";
 
 const FOLDER = pathOf("../../../build/bench");
-const NATIVE_COMPILER = pathOf("../../../build/affinescript");
 
 // Emscripten starts with 16 MB by default, which would hide what a kernel needs. With these it starts with two pages.
 const C_MEMORY_FLAGS = ["-sALLOW_MEMORY_GROWTH", "-sINITIAL_MEMORY=128KB", "-sTOTAL_STACK=64KB"];
@@ -29,6 +29,10 @@ function buildIfStale(source, command, flags) {
 
 export function buildC(name) {
   return buildIfStale(`${name}.c`, "emcc", ["-O2", "-sSTANDALONE_WASM", ...C_MEMORY_FLAGS]);
+}
+
+export function buildAssemblyScript(name) {
+  return buildIfStale(`${name}.ts`, pathOf("../node_modules/.bin/asc"), ["-O3"]);
 }
 
 export function buildAffineScript(name, compiler = NATIVE_COMPILER) {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { geometricMean, MEGABYTE, megabytes, time } from "../figures.mjs";
 import { KERNELS, pathOf } from "./kernels.mjs";
-import { buildAffineScript, buildC, buildWithWasmOpt } from "./modules.mjs";
+import { buildAffineScript, buildAssemblyScript, buildC, buildWithWasmOpt } from "./modules.mjs";
 
 const LIMITS = { time: 1.5, meanTime: 1, memory: 1.5 };
 const SAMPLES = { full: 3, quick: 1 };
@@ -18,11 +18,12 @@ export const TIERINGS = {
 
 const OURS = { label: "ours", build: buildAffineScript };
 const C = { label: "C", build: buildC };
+const ASSEMBLY_SCRIPT = { label: "asc -O3", build: buildAssemblyScript };
 const WASM_OPT = { label: "wasm-opt -O3", build: buildWithWasmOpt };
 
 /** In the order of the columns, which end with ours and C. */
 function implementationsFor(options) {
-  return [...(options["wasm-opt"] ? [WASM_OPT] : []), OURS, C];
+  return [...(options.quick ? [] : [ASSEMBLY_SCRIPT]), ...(options["wasm-opt"] ? [WASM_OPT] : []), OURS, C];
 }
 
 function runOnce(file, flags, size) {
@@ -30,15 +31,18 @@ function runOnce(file, flags, size) {
   return { file, ...JSON.parse(execFileSync(process.execPath, args, { encoding: "utf8" })) };
 }
 
-/** The fastest run of each module. They take turns, and other load on the machine can only add to a time. */
-function bestRuns(files, flags, size, samples) {
+/** The least time of each module, and its memory. They take turns, and other load on the machine can only add to a time. */
+function bestRuns(files, flags, size, { samples, clock }) {
   const turns = Array.from({ length: samples }, () => files.map((file) => runOnce(file, flags, size)));
   const expected = turns[0].at(-1).checksum;
   assert.match(expected, /^-?\d+$/);
   for (const { file, checksum } of turns.flat()) {
     assert.equal(checksum, expected, `${file} gives ${checksum} for ${size}, and C gives ${expected}`);
   }
-  return files.map((_, index) => turns.map((turn) => turn[index]).sort((a, b) => a.milliseconds - b.milliseconds)[0]);
+  return files.map((_, index) => ({
+    milliseconds: Math.min(...turns.map((turn) => turn[index][clock])),
+    bytes: turns[0][index].bytes,
+  }));
 }
 
 function besideC(what, amounts, format, limit, floor = 0) {
@@ -55,10 +59,10 @@ function meanBesideC(what, lines, format, limit) {
   return besideC(what, means, format, lines.length === Object.keys(KERNELS).length ? limit : undefined);
 }
 
-function* times(kernels, { suffix, flags }, samples, peaks) {
+function* times(kernels, { suffix, flags }, sampling, peaks) {
   const lines = [];
   for (const { name, files } of kernels) {
-    const runs = bestRuns(files, flags, KERNELS[name].size, samples);
+    const runs = bestRuns(files, flags, KERNELS[name].size, sampling);
     peaks[name] = runs.map((run) => run.bytes);
     lines.push(runs.map((run) => run.milliseconds));
     yield besideC(name + suffix, lines.at(-1), time, LIMITS.time);
@@ -78,9 +82,10 @@ function* measure(_shapes, _tasks, names, options) {
   const filesOf = (name) => implementationsFor(options).map(({ build }) => build(name, options.compiler));
   const kernels = names.map((name) => ({ name, files: filesOf(name) }));
   const samples = Number(options.samples ?? SAMPLES[options.quick ? "quick" : "full"]);
+  const sampling = { samples, clock: options["processor-time"] ? "processor" : "elapsed" };
   const peaks = {};
   for (const tiering of options.tiering ? [TIERINGS[options.tiering]] : Object.values(TIERINGS)) {
-    yield* times(kernels, tiering, samples, peaks);
+    yield* times(kernels, tiering, sampling, peaks);
   }
   yield* memories(peaks);
 }

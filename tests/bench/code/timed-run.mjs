@@ -1,6 +1,6 @@
 // usage: node timed-run.mjs MODULE SIZE
-// Runs a kernel once, and prints as JSON its checksum, the milliseconds of the call, and its bytes of linear memory.
-// Memory never shrinks, so its size at the end is its peak.
+// Runs a kernel once, and prints as JSON its checksum, the milliseconds of the call (on the clock, and of processor
+// time in all threads), and its bytes of linear memory. Memory never shrinks, so its size at the end is its peak.
 import { readFileSync } from "node:fs";
 
 const SUCCESS = 0;
@@ -50,7 +50,9 @@ const wasi = {
   },
 };
 
+// AssemblyScript has no WASI of its own, so there the size is a parameter and the checksum a result.
 function runKernel() {
+  if (!exports._start) return String(exports.run(Number(size)));
   try {
     exports._start();
   } catch (error) {
@@ -59,12 +61,20 @@ function runKernel() {
   return output.trim();
 }
 
-const env = { emscripten_notify_memory_growth() {} };
+const env = {
+  emscripten_notify_memory_growth() {},
+  abort(_message, _file, line) {
+    throw new Error(`${file} aborted at line ${line}`);
+  },
+};
 const { exports } = new WebAssembly.Instance(new WebAssembly.Module(readFileSync(file)), {
   wasi_snapshot_preview1: wasi,
   env,
 });
+const usage = process.cpuUsage();
 const start = performance.now();
 const checksum = runKernel();
-const milliseconds = performance.now() - start;
-console.log(JSON.stringify({ checksum, milliseconds, bytes: exports.memory.buffer.byteLength }));
+const elapsed = performance.now() - start;
+const { user, system } = process.cpuUsage(usage);
+const processor = (user + system) / 1000;
+console.log(JSON.stringify({ checksum, elapsed, processor, bytes: exports.memory.buffer.byteLength }));
