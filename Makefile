@@ -2,7 +2,7 @@
 # make test     build everything and run every test
 # make native   build the command line, build/affinescript
 # make          that, the wasm compiler, the npm package's files and the static site
-# make bench    time the compiler beside its peers
+# make bench    time the compiler and its code beside their peers
 # make lint     check formatting, lints and types (`make format` mends the formatting)
 #
 # Each of these first installs the tools that it lacks. VERBOSE=1 shows the commands.
@@ -47,7 +47,7 @@ test:
 	node tests/run.mjs $(UNIT_TESTS)
 
 bench: all
-	$(SETUP) $(NODE_FOR_PROGRAMS) java tests/bench/node_modules
+	$(SETUP) $(NODE_FOR_PROGRAMS) java chromium tests/bench/node_modules
 	node tests/bench/run.mjs
 
 lint:

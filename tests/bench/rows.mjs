@@ -6,10 +6,12 @@ import { BORROWS } from "../programs/support/borrows.mjs";
 import { CODE_ROWS } from "./code/rows.mjs";
 import { COMPILERS } from "./compilers.mjs";
 import { EFFECT_ROWS } from "./effects/rows.mjs";
-import { count, MEGABYTE, megabytes, time } from "./figures.mjs";
+import { count, KILOBYTE, kilobytes, MEGABYTE, megabytes, time } from "./figures.mjs";
+import { INTERFACE_ROWS } from "./interfaces.mjs";
 import { TASKS, taskTimes } from "./library.mjs";
 import { compileMemory, firstCompileTime, warmCompileTimes } from "./measure.mjs";
-import { generate } from "./shapes.mjs";
+import { filesOfFirstRun } from "./page.mjs";
+import { generate, generateWithOneEdit } from "./shapes.mjs";
 
 const SPEED_UPS = new Map([
   [100, 30],
@@ -17,6 +19,7 @@ const SPEED_UPS = new Map([
   [10_000, 2],
 ]);
 const GROWTH = { from: 10_000, to: 100_000, limit: 12 };
+const EDIT = { lines: 10_000, speedUp: 5 };
 const BORROW_COUNTS = [5000, 500];
 const LIBRARY = { sizes: [1000, 1_000_000], limit: 2 };
 export const LINE_COUNTS = [...SPEED_UPS.keys(), GROWTH.to];
@@ -81,6 +84,17 @@ async function* scale(shapes) {
   }
 }
 
+// Each job has a compiler to itself, so that the builds do not displace whatever the checks have kept.
+async function* edit(shapes) {
+  const checker = await COMPILERS.affine.load();
+  const builder = { affine: await COMPILERS.affine.load() };
+  for (const shape of shapes) {
+    const sourceOf = (edition) => generateWithOneEdit(shape, "affine", EDIT.lines, edition);
+    const jobs = [{ compiler: { compile: checker.check }, sourceOf }, job(builder, "affine", shape, EDIT.lines)];
+    yield faster(`${shape}, ${count(EDIT.lines)} lines`, ...(await warmCompileTimes(jobs)), EDIT.speedUp);
+  }
+}
+
 function borrowingJob(form, borrows, compile) {
   const { body } = BORROWS[form](borrows);
   return {
@@ -99,9 +113,12 @@ async function* loans() {
   }
 }
 
+const compressedSize = (files) => files.reduce((sum, contents) => sum + brotliCompressSync(contents).length, 0);
+
 async function* size() {
-  const compressed = brotliCompressSync(readFileSync(new URL("../../build/affinescript.wasm", import.meta.url)));
-  yield atMost("the compiler, brotli", compressed.length / 1024, 250, (kilobytes) => `${kilobytes.toFixed(0)} KB`);
+  const compiler = readFileSync(new URL("../../build/affinescript.wasm", import.meta.url));
+  yield atMost("the compiler, brotli", compressedSize([compiler]), 250 * KILOBYTE, kilobytes);
+  yield atMost("the page's first run, brotli", compressedSize(await filesOfFirstRun()), 500 * KILOBYTE, kilobytes);
   const hello = (await COMPILERS.affine.load()).compile(COMPILERS.affine.hello);
   yield atMost("hello.wasm", hello.length, 200, (bytes) => `${bytes} B`);
 }
@@ -121,7 +138,9 @@ export const ROWS = {
   cold: { heading: ["In a fresh process", "ours", "asc -O0"], measure: cold },
   warm: { heading: ["Warm and uncached", "ours", "asc -O0"], measure: warm },
   scale: { heading: ["Growth with lines", count(GROWTH.to), count(GROWTH.from)], measure: scale },
+  edit: { heading: ["After one edit", "check", "uncached build"], measure: edit },
   loans: { heading: ["Borrows in one function", ...BORROW_COUNTS.map(count)], measure: loans },
+  ...INTERFACE_ROWS,
   size: { heading: ["Size", "ours", ""], measure: size },
   library: { heading: ["The standard library", "ours", "JavaScript"], measure: library },
   ...CODE_ROWS,

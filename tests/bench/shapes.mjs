@@ -275,3 +275,11 @@ export function generate(shapeName, language, lines, edition = 0) {
   const linesPerUnit = (linesWith(2 * UNITS_PER_GROUP + 2) - linesWith(2)) / (2 * UNITS_PER_GROUP);
   return write(language, shape, 2 + Math.round((lines - linesWith(2)) / linesPerUnit), edition);
 }
+
+/** Like `generate`, but the editions differ in one line only, which is inside a function halfway down. */
+export function generateWithOneEdit(shapeName, language, lines, edition) {
+  const linesOf = (chosen) => generate(shapeName, language, lines, chosen).split("\n");
+  const [original, next] = [linesOf(0), linesOf(1)];
+  const edited = original.findIndex((line, index) => index >= lines / 2 && line !== next[index]);
+  return original.with(edited, linesOf(edition)[edited]).join("\n");
+}
