@@ -5,7 +5,7 @@
 //   isResource   it holds a resource, unless its value is null
 //   loan         it lends the variable with this id exclusively
 //   resumption   it holds this `resume`, and its value says whether that has been called
-//   isResumed    it has been part of a continuation
+//   copiedAt     it has been part of a continuation, at whose capture this many `resume`s had been kept
 //   isShared     another resumption may have a copy of it
 //   isBarrier    the frames above it are being abandoned
 import { insist } from "../random/values.mjs";
@@ -47,7 +47,7 @@ export const abandon = (resumption, isShared) => (machine) => {
 };
 
 export const resume = (resumption, value) => (machine) => {
-  const { frames, mayRepeat, isSettled } = resumption;
+  const { frames, mayRepeat, isSettled, moment } = resumption;
   insist(!machine.stack.some(({ handler }) => handler === frames[0].handler));
   if (isSettled) {
     if (frames.some(holdsResource)) return panic("RuntimeError", RESUMED_TWICE);
@@ -55,7 +55,7 @@ export const resume = (resumption, value) => (machine) => {
     insist(!copied.some(holdsResource) && !lendsOwnVariable(copied));
   }
   resumption.isSettled = true;
-  machine.stack.push(...frames.map((frame) => ({ ...frame, isResumed: true, isShared: frame.isShared || mayRepeat })));
+  machine.stack.push(...frames.map((frame) => ({ ...frame, copiedAt: moment, isShared: frame.isShared || mayRepeat })));
   return give(value);
 };
 
@@ -75,7 +75,8 @@ export const perform = (effect, operation, values) => (machine) => {
   const arm = arms.find(matches);
   if (!arm.mentionsResume) return unwind({ target: handler, arm, values });
   const frames = machine.stack.splice(index);
-  const resumption = { frames, mayRepeat: arm.mayRepeat, hasCleanup: frames.some(needsCleanup), isSettled: false };
+  const moment = machine.kept.length;
+  const resumption = { frames, moment, mayRepeat: arm.mayRepeat, hasCleanup: frames.some(needsCleanup), isSettled: false };
   if (!arm.isKept) return runHolding(resumption, arm, values);
   machine.kept.push(resumption);
   return arm.run(values, { resumption, call: (value) => resume(resumption, value) });

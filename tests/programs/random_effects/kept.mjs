@@ -5,7 +5,7 @@ import { abandon } from "./continuations.mjs";
 import { NEVER } from "./effects.mjs";
 import { expression, lambda, literal, matching, named, shallow } from "./expressions.mjs";
 import { handled, STYLES, someEffects } from "./handlers.mjs";
-import { chain, give, store } from "./machine.mjs";
+import { chain, give, store, withCell } from "./machine.mjs";
 import { acting, applying, asStatement, braced, capturing, parenthesised } from "./nodes.mjs";
 import { functionType, insideLambda, someOf } from "./scope.mjs";
 import { block, declared, loop } from "./statements.mjs";
@@ -75,16 +75,19 @@ function advancing(scope, step, name) {
 }
 
 // Nothing prints between the last use of the step and the end of its block, so it is clear when it is abandoned,
-// unless an outer `resume` still has a copy of the variable.
+// unless the block was suspended after its `resume` was made. The outer `resume` then has a copy of that, and the
+// language does not say how soon an arm lets go of a `resume` that it has called.
 function finishing(scope, step, name, type) {
   const arm = (_, tag, bound) =>
     tag === 0 ? named(bound[0].name) : literal({ ...scope, depth: -3, variables: [] }, type);
   const result = matching(scope, step, named(name), arm);
   const release =
-    ([{ tag, fields }, value], { variables }) =>
+    ([{ tag, fields }, value], { consumer }) =>
     (machine) => {
-      const { isResumed } = machine.stack.findLast(({ id }) => id === variables[name].id);
-      return tag === 0 ? give(value) : chain(abandon(fields[1].resume.resumption, isResumed), () => give(value));
+      if (tag === 0) return give(value);
+      const { resumption } = fields[1].resume;
+      const { copiedAt = 0 } = machine.stack.findLast(({ id }) => id === consumer.id);
+      return chain(abandon(resumption, copiedAt > resumption.moment), () => give(value));
     };
   return acting(result.text, [named(name), result], release);
 }
@@ -99,7 +102,7 @@ export function driven(scope, type) {
   const name = scope.chance.name("step");
   const advance = (inside) => braced([advancing(inside, step, name)]);
   const rounds = scope.chance.oneIn(6) ? [] : [loop({ ...scope, depth: Math.min(scope.depth - 1, 0) }, advance)];
-  return parenthesised(
-    braced([declared(scope, step, start, true, name), ...rounds], finishing(scope, step, name, type)),
-  );
+  const code = braced([declared(scope, step, start, true, name), ...rounds], finishing(scope, step, name, type));
+  const run = (environment) => withCell({}, (consumer) => code.run({ ...environment, consumer }));
+  return parenthesised({ text: code.text, run });
 }
