@@ -102,6 +102,9 @@ void send_errand(Lowerer *l, const HandlerInstance *instance, const HandlerArm *
 void run_errand(Lowerer *l);
 // A suspended arm weighs as much as its unused `resume`.
 Value add_weight_of_resume(Lowerer *l, Value weight);
+bool may_hold_unused_resume(const Lowerer *l);
+// Gives the arm's guard these frames, or none, in return for what it had.
+Value exchange_guarded_frames(Lowerer *l, Value frames);
 // Starts the handled expression. It pushes the handler's result.
 void call_driver(Lowerer *l, const HandlerInstance *instance, Value record, Value frames, Value weight, bool is_tail);
 // False if it was a tail call.

@@ -94,13 +94,13 @@ void call_driver(Lowerer *l, const HandlerInstance *instance, Value record, Valu
 
 // Only a continuation with something to unwind needs one. The handlers around a kept one may be gone by then.
 static Value make_guard(Lowerer *l, const HandlerInstance *instance, Value frames) {
-  static const uint8_t FIELDS[] = {IR_WORD, IR_MAYBE_CELL, IR_CELL, IR_WORD, IR_WORD, IR_WORD, IR_INT};
+  static const uint8_t FIELDS[] = {IR_WORD, IR_MAYBE_CELL, IR_CELL, IR_WORD, IR_WORD, IR_INT};
   Value guard = ir_value(l->b, IR_MAYBE_CELL, VALUE_VARIABLE, 0);
   ir_move(l->b, guard, no_cell(l));
   if_frames_weigh(l);
   Value weight = read_control(l, CONTROL_WEIGHT, IR_INT);
   Value zero = word_constant(l, 0);
-  const Value fields[] = {zero, frames, RECORD, l->link, instance->handler->kept ? zero : OUTER, zero, weight};
+  const Value fields[] = {zero, frames, RECORD, l->link, instance->handler->kept ? zero : OUTER, weight};
   Constructor cell = {.storage = {.count = COUNT_OF(FIELDS), .types = (uint8_t *)FIELDS}};
   arrange_finalised_cell(l, &cell);
   ir_if(l->b, ir_compare(l->b, IS_UNEQUAL, weight, int_constant(l, 0)));
@@ -307,6 +307,23 @@ Value add_weight_of_resume(Lowerer *l, Value weight) {
   ir_end(l->b);
   ir_end(l->b);
   return total;
+}
+
+// A call of the arm's own `resume` has used it.
+bool may_hold_unused_resume(const Lowerer *l) {
+  return l->guard != NO_VALUE &&
+         !(l->call && l->call->kind == EXPRESSION_RESUME && l->call->handler == l->job.handler->handler);
+}
+
+Value exchange_guarded_frames(Lowerer *l, Value frames) {
+  Value before = ir_value(l->b, IR_MAYBE_CELL, VALUE_VARIABLE, 0);
+  ir_move(l->b, before, no_cell(l));
+  if_guarded(l, l->guard);
+  ir_move(l->b, before, ir_compute(l->b, IR_TAKE, GUARD_FRAMES_OFFSET, IR_MAYBE_CELL, &l->guard, 1));
+  store_at(l, l->guard, GUARD_FRAMES_OFFSET, frames);
+  ir_end(l->b);
+  ir_end(l->b);
+  return before;
 }
 
 static Value claim_guard(Lowerer *l, const Expression *resume, Value guard) {

@@ -151,6 +151,16 @@ void add_to_control(Lowerer *l, uint32_t offset, Primitive operation, Value amou
     write_control(l, offset, ir_primitive(l->b, operation, read_control(l, offset, IR_INT), amount));
 }
 
+// The copies of a suspended arm share its guard, but each may resume or not. So, as with a box, the guard's contents go
+// into the frame, and are put back before anything inside runs.
+static void save_frame(Lowerer *l) {
+  bool empties_guard = may_hold_unused_resume(l);
+  Value unused = empties_guard ? exchange_guarded_frames(l, no_cell(l)) : NO_VALUE;
+  l->has_suspension |= l->b->is_reachable;
+  ir_append(l->b, IR_SUSPEND, 0, NULL, 0, NO_VALUE, 0);
+  if (empties_guard) exchange_guarded_frames(l, unused);
+}
+
 static void suspend_with_weight(Lowerer *l, const Note *note, Value inner_weight) {
   Value weight = weight_of_owners(l);
   // The library only lends whole variables, and each resumption gets its own contents of those.
@@ -160,8 +170,7 @@ static void suspend_with_weight(Lowerer *l, const Note *note, Value inner_weight
   l->module->has_finalised_cells |= !is_zero(l, weight);
   if (l->guard != NO_VALUE) weight = add_weight_of_resume(l, weight);
   add_to_control(l, CONTROL_WEIGHT, PRIMITIVE_I64_ADD, weight);
-  l->has_suspension |= l->b->is_reachable;
-  ir_append(l->b, IR_SUSPEND, 0, NULL, 0, NO_VALUE, 0);
+  save_frame(l);
   add_to_control(l, CONTROL_REMAINING, PRIMITIVE_I64_SUB, weight);
   add_to_control(l, CONTROL_REMAINING, PRIMITIVE_I64_SUB, inner_weight);
 }
@@ -196,7 +205,7 @@ static void receive_results(Lowerer *l, uint32_t base) {
 static void suspend(Lowerer *l, uint32_t base, IrLabel running) {
   const Note *note = l->call ? note_of(l, l->call) : NULL;
   IrLabel unwinding = ir_block(l->b);
-  bool is_nested = has_boxes(l);
+  bool is_nested = has_boxes(l) || may_hold_unused_resume(l);
   if (is_nested) end_frames(l);
   IrLabel again = is_nested ? ir_open(l->b, IR_LOOP, NULL, 0) : 0;
   ir_jump_if(l->b, has_status(l, UNWINDING), unwinding);

@@ -42,6 +42,9 @@ enum { LINK_NEXT = 0, LINK_KIND = 4, LINK_RESUMES = 8 };
 // carries on from it. Resumptions share a frame until one of them runs it.
 enum { FRAME_NEXT_OFFSET = 8, FRAME_SLOT_OFFSET = 12 };
 
+// A guard's first reference is the continuation that it would unwind (std/kernels/control.c).
+enum { GUARD_FRAMES_OFFSET = 8 };
+
 // A frame weighs something if it has work to do when it is abandoned, and much more if it must not be copied.
 #define CLEANUP_WEIGHT ((int64_t)1)
 #define RESOURCE_WEIGHT ((int64_t)1 << 32)

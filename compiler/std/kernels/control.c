@@ -3,16 +3,13 @@
 
 #include "std/kernels/heap.h"
 
-typedef enum { UNUSED, RESUMED, ABANDONED_BY_A_COPY } Use;
-
 // Stands beside a continuation that weighs something, to unwind it if it is dropped unused. It is a finalised cell
-// without a slot.
+// without a slot. It has the frames only for as long as they are unused.
 typedef struct __attribute__((packed, aligned(CELL_ALIGNMENT))) {
   Cell cell;
   Cell *frames, *record;
   uint32_t slot;
   Link *link, *outer;
-  uint32_t use; // a Use
   int64_t weight;
 } Guard;
 
@@ -36,11 +33,12 @@ COMPACT void reject_nesting(const Link *link, const Link *outer) {
   }
 }
 
+static bool is_unused(const Guard *guard) { return guard->frames != NO_CELL; }
+
 int64_t claim_guard(Cell *cell) {
   Guard *guard = (Guard *)cell;
-  if (guard->use == RESUMED) return guard->weight >= RESOURCE_WEIGHT ? -1 : guard->weight;
+  if (!is_unused(guard)) return guard->weight >= RESOURCE_WEIGHT ? -1 : guard->weight;
   Cell *frames = guard->frames;
-  guard->use = RESUMED;
   guard->frames = NO_CELL;
   cell_drop(frames);
   return guard->weight;
@@ -48,11 +46,11 @@ int64_t claim_guard(Cell *cell) {
 
 int64_t weigh_guard(Cell *cell) {
   const Guard *guard = (Guard *)cell;
-  return guard->use == RESUMED ? 0 : guard->weight;
+  return is_unused(guard) ? guard->weight : 0;
 }
 
 static void abandon(Guard *guard) {
-  if (guard->use != UNUSED) return;
+  if (!is_unused(guard)) return;
   Cell *frames = guard->frames;
   guard->frames = control.payload = NO_CELL;
   control.status = UNWINDING;
@@ -86,12 +84,5 @@ void finalise(Cell *cell) {
 
 // At the end of the arm. Normally the guard dies there, but a copy of the arm may be waiting in another continuation.
 void end_guard(Cell *cell) {
-  Guard *guard = (Guard *)cell;
-  if (cell->count == 1 || guard->use == RESUMED) return;
-  Cell *frames = guard->frames;
-  frames->count++;
-  guard->use = UNUSED;
-  finalise(cell);
-  guard->frames = frames;
-  guard->use = ABANDONED_BY_A_COPY;
+  if (is_unused((Guard *)cell)) finalise(cell);
 }

@@ -1,12 +1,11 @@
 // What handling, performing and resuming mean. A program is unsuitable where the language leaves the outcome open.
 //
 // Beyond what the machine knows of, a frame may be marked with:
-//   arms         it is a handler, with `{ effect, operation, mentionsResume, mayRepeat, isKept, run }` for each arm
+//   arms         it is a handler, with `{ effect, operation, mentionsResume, isKept, run }` for each arm
 //   isResource   it holds a resource, unless its value is null
 //   loan         it lends the variable with this id exclusively
 //   resumption   it holds this `resume`, and its value says whether that has been called
 //   copiedAt     it has been part of a continuation, at whose capture this many `resume`s had been kept
-//   isShared     another resumption may have a copy of it
 //   isBarrier    the frames above it are being abandoned
 import { insist } from "../random/values.mjs";
 import { chain, give, panic, store, unwind, withCell, within } from "./machine.mjs";
@@ -34,9 +33,8 @@ export const handling = (arms, body, returned) => () => {
 };
 
 /** Unwinds a continuation that was never resumed. Its cleanups may not reach outside it, nor end the unwinding. */
-export const abandon = (resumption, isShared) => (machine) => {
+export const abandon = (resumption) => (machine) => {
   if (!resumption.hasCleanup) return give();
-  insist(!isShared && !resumption.isSettled);
   resumption.isSettled = true;
   const stop = ({ target }) => {
     insist(target === resumption);
@@ -47,7 +45,7 @@ export const abandon = (resumption, isShared) => (machine) => {
 };
 
 export const resume = (resumption, value) => (machine) => {
-  const { frames, mayRepeat, isSettled, moment } = resumption;
+  const { frames, isSettled, moment } = resumption;
   insist(!machine.stack.some(({ handler }) => handler === frames[0].handler));
   if (isSettled) {
     if (frames.some(holdsResource)) return panic("RuntimeError", RESUMED_TWICE);
@@ -55,13 +53,13 @@ export const resume = (resumption, value) => (machine) => {
     insist(!copied.some(holdsResource) && !lendsOwnVariable(copied));
   }
   resumption.isSettled = true;
-  machine.stack.push(...frames.map((frame) => ({ ...frame, copiedAt: moment, isShared: frame.isShared || mayRepeat })));
+  machine.stack.push(...frames.map((frame) => ({ ...frame, copiedAt: moment })));
   return give(value);
 };
 
-// Unless it is kept, `resume` goes at the end of its arm.
+// Unless it is kept, `resume` goes at the end of its arm. Each copy of the arm has its own.
 function runHolding(resumption, arm, values) {
-  const cleanup = (frame) => (isWaiting(frame) ? abandon(resumption, frame.isShared) : give());
+  const cleanup = (frame) => (isWaiting(frame) ? abandon(resumption) : give());
   return withCell({ resumption, value: false, cleanup }, (called) =>
     arm.run(values, { call: (value) => chain(store(called, true), () => resume(resumption, value)) }),
   );
@@ -76,7 +74,7 @@ export const perform = (effect, operation, values) => (machine) => {
   if (!arm.mentionsResume) return unwind({ target: handler, arm, values });
   const frames = machine.stack.splice(index);
   const moment = machine.kept.length;
-  const resumption = { frames, moment, mayRepeat: arm.mayRepeat, hasCleanup: frames.some(needsCleanup), isSettled: false };
+  const resumption = { frames, moment, hasCleanup: frames.some(needsCleanup), isSettled: false };
   if (!arm.isKept) return runHolding(resumption, arm, values);
   machine.kept.push(resumption);
   return arm.run(values, { resumption, call: (value) => resume(resumption, value) });

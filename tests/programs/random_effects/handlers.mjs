@@ -103,7 +103,7 @@ function arm(scope, answer, { effect, operation, style }, isKept) {
   ];
   const inside = { ...declaring(scope, bound), resume: style.repeats && !operation.isGeneric ? resume : null };
   const code = armBlock(inside, answer, isKept, { first, last: (end) => style.make(end, answer, use) });
-  const traits = { mentionsResume: !style.aborts, mayRepeat: style.repeats || style.keeps, isKept: style.keeps };
+  const traits = { mentionsResume: !style.aborts, isKept: style.keeps };
   const closed = (environment) => ({
     effect,
     operation,

@@ -1,5 +1,6 @@
 // Handlers whose `resume` is kept in a lambda, to be called after the `handle` has returned.
 import { INT } from "../random/types.mjs";
+import { insist } from "../random/values.mjs";
 import { callOf, closureCallee } from "./calls.mjs";
 import { abandon } from "./continuations.mjs";
 import { NEVER } from "./effects.mjs";
@@ -87,7 +88,8 @@ function finishing(scope, step, name, type) {
       if (tag === 0) return give(value);
       const { resumption } = fields[1].resume;
       const { copiedAt = 0 } = machine.stack.findLast(({ id }) => id === consumer.id);
-      return chain(abandon(resumption, copiedAt > resumption.moment), () => give(value));
+      insist(!resumption.hasCleanup || (!resumption.isSettled && copiedAt <= resumption.moment));
+      return chain(abandon(resumption), () => give(value));
     };
   return acting(result.text, [named(name), result], release);
 }
