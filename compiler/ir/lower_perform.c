@@ -82,7 +82,7 @@ static const HandlerArm *find_arm(Lowerer *l, const HandlerInstance *instance, c
 
 bool lower_perform(Lowerer *l, Instance operation, uint32_t base, Span span, bool is_last) {
   const Definition *declared = operation.definition->parent;
-  TypeId effect = type_substitute(l->types, declared->type, operation.generics);
+  TypeId effect = type_erase(l->types, type_substitute(l->types, declared->type, operation.generics));
   Context context = {.power = greater_power(POWER_PERFORMS, map_get(&l->control.of_effect, declared->id)),
                      .catches = l->control.has_try};
   const IrFunction *callee = NULL;
