@@ -342,7 +342,13 @@ void report_effects(Checker *c);
 void report_unhandled(Checker *c, const Flow *flow, TypeId effect);
 void report_excess(Checker *c, const Flow *flow, TypeId effect, TypeId limit);
 
+// effect_rivals.c
+void note_rivalries(Program *program, TypeId passing, TypeId handled);
+void check_rivalries(Checker *c);
+
 // effect_arguments.c
+// Whether both are of one declared effect.
+bool is_instance_of(const Types *types, TypeId effect, TypeId other);
 void learn_later(Program *program, Definition *definition);
 TypeId effects_flowing_into(Checker *c, TypeId variable);
 TypeId effects_so_far(Checker *c, TypeId row);

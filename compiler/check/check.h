@@ -201,6 +201,8 @@ static inline bool is_operation(const Definition *definition) {
 TypeId evaluate_row(Program *program, const struct Body *body, TypeId row);
 // Of a call, a lambda, or a function as a value.
 TypeId row_of_mention(Program *program, const Expression *mention);
+// effect_rivals.c: reports effects that these generics make alike at run time, though their types may differ.
+void check_rivalries_of_instance(Program *program, Diagnostics *diagnostics, Instance instance);
 // handle.c: whether an operation's parameters mention its generics from `first` up to `end`.
 bool takes_generics(const Types *types, const Definition *operation, uint32_t first, uint32_t end);
 

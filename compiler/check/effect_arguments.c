@@ -75,9 +75,9 @@ static bool is_open(Checker *c, TypeId effect) {
   return type_has(c->types, settled(c, effect), HAS_VARIABLE | HAS_FUNCTION);
 }
 
-static bool is_instance_of(const Checker *c, TypeId effect, TypeId other) {
-  return type_kind(c->types, effect) == TYPE_EFFECT && type_kind(c->types, other) == TYPE_EFFECT &&
-         type_at(c->types, effect)->value == type_at(c->types, other)->value;
+bool is_instance_of(const Types *types, TypeId effect, TypeId other) {
+  return type_kind(types, effect) == TYPE_EFFECT && type_kind(types, other) == TYPE_EFFECT &&
+         type_at(types, effect)->value == type_at(types, other)->value;
 }
 
 // The one instance in the row that is settled and could be this effect, or NO_TYPE. There may be several.
@@ -85,7 +85,7 @@ static TypeId only_instance_like(Checker *c, TypeId row, TypeId effect, bool *ar
   TypeId only = NO_TYPE;
   for (uint32_t i = 0; i < type_at(c->types, row)->count; i++) {
     TypeId other = settled(c, type_argument(c->types, row, i));
-    if (!is_instance_of(c, other, effect) || type_has(c->types, other, HAS_VARIABLE) ||
+    if (!is_instance_of(c->types, other, effect) || type_has(c->types, other, HAS_VARIABLE) ||
         !matches_pattern(c->types, other, settled(c, effect), NULL))
       continue;
     *are_several |= only != NO_TYPE && only != other;
@@ -97,7 +97,7 @@ static TypeId only_instance_like(Checker *c, TypeId row, TypeId effect, bool *ar
 static uint32_t count_instances_of(const Checker *c, TypeId row, TypeId effect) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < type_at(c->types, row)->count; i++)
-    count += is_instance_of(c, type_argument(c->types, row, i), effect);
+    count += is_instance_of(c->types, type_argument(c->types, row, i), effect);
   return count;
 }
 
@@ -114,7 +114,7 @@ void match_effects(Checker *c, NodeId node, TypeId performed, TypeId wanted) {
     if (are_several || (performed != wanted && count_instances_of(c, wanted, effect) > 1)) continue;
     for (uint32_t j = 0; j < type_at(c->types, performed)->count && performed != wanted; j++) {
       TypeId other = type_argument(c->types, performed, j);
-      if (is_instance_of(c, other, effect) && is_open(c, other)) unify(c, node, other, effect);
+      if (is_instance_of(c->types, other, effect) && is_open(c, other)) unify(c, node, other, effect);
     }
   }
 }

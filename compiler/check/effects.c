@@ -178,5 +178,6 @@ void report_effects(Checker *c) {
   vector_for (flow, &c->body->flows) {
     if (flow->node != reported && check_flow(c, flow)) reported = flow->node;
   }
+  if (reported == NO_NODE && c->analysis->has_generic_effects) check_rivalries(c);
   vector_for (call, &c->body->discards) warn_of_discard(c, *call);
 }

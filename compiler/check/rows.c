@@ -117,7 +117,10 @@ TypeId evaluate_handled(Program *program, const Body *body, TypeId row, TypeId h
     match_effects(inferrer, NO_NODE, effects, handled);
     effects = evaluate_row(program, body, effects);
   }
-  return row_without(&program->types, effects, evaluate_row(program, body, handled));
+  handled = evaluate_row(program, body, handled);
+  TypeId passing = row_without(&program->types, effects, handled);
+  if (body && program->analysis->rivalry_finder == body) note_rivalries(program, passing, handled);
+  return passing;
 }
 
 // A function in an effect's arguments is like one in a field: without a written row, it may do IO.

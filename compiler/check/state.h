@@ -12,6 +12,12 @@ typedef struct {
   bool is_performed; // by a call or a use of a global, rather than by passing a function somewhere
 } Flow;
 
+// One instance of a generic effect, on its way past a handler of another.
+typedef struct {
+  TypeId passing, handled;
+  NodeId node;
+} Rivalry;
+
 typedef struct {
   TypeId type;
   Need need;
@@ -81,6 +87,7 @@ typedef struct Body {
   Vector(Flow) row_limits; // what its function parameters and its bounds' methods must keep to
   Map adopted_limits;      // by reference: how many of the callee's are among the flows
   Vector(const Expression *) handles;
+  Vector(Rivalry) rivalries;
   Vector(Claim) claims;
   Vector(HiddenSize) hidden_sizes;
   Map descents; // of a total function, by call: one more than where its table starts in the next
@@ -157,6 +164,7 @@ typedef struct Analysis {
   const Spelling *spellings; // by TYPE_KNOWN, while a proof explains itself
   Vector(Resumption) resumptions;
   bool has_generic_effects, has_row_limits, has_indexed_types;
+  Body *rivalry_finder; // while effect_rivals.c watches what passes its handlers
   // While effect_arguments.c works out rows early:
   struct Checker *inferrer;
   bool learner;

@@ -81,6 +81,7 @@ void finish_function(Lowerer *l) {
 static void run_job(Lowerer *l, Job job) {
   if (job.kind == JOB_FUNCTION || job.kind == JOB_INITIALISER) {
     if (!l->keeps_checks) prove_checks(l->program, job.instance.definition);
+    check_rivalries_of_instance(l->program, l->module->diagnostics, job.instance);
     job.plan = plan_for_lowering(l->program, l->module->diagnostics, job.instance, &l->control);
   }
   if (l->module->diagnostics->error_count > 0) return;

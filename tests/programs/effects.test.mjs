@@ -156,3 +156,25 @@ for (const [name, arm] of Object.entries({
     assert.equal(irOfBystander(BYSTANDER + handler), irOfBystander(BYSTANDER));
   });
 }
+
+test("an instance whose effects differ only in erased sizes is not built", () => {
+  const source = `type Vec[n: Nat, T] = | Nil : Vec[0, T] | Cons(head: T, tail: Vec[n, T]) : Vec[n + 1, T]
+effect Ask[T] { fn ask() -> T; }
+
+fn asked[T](_like: T) -> T / Ask[T] = ask();
+fn given[T, R](value: T, action: () -> R / Ask[T] + e) -> R / e = handle action() { ask() => resume(value) };
+fn both[A, B](a: A, b: B) -> (A, B) = given(a, || given(b, || (asked(a), asked(b))));
+
+let none: Vec[0, Int] = Nil;
+let (Cons(head, _), _) = both(Cons(1, Nil), none);
+println(head);
+`;
+  const { status, stderr } = affinescript(folderWith({ "main.affine": source }), [
+    "build",
+    "main.affine",
+    "-o",
+    "main.wasm",
+  ]);
+  assert.equal(status, 1);
+  assert.match(stderr, /E0603.*`Ask\[A\]` has to pass a handler of `Ask\[B\]`/);
+});
