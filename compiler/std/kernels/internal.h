@@ -11,7 +11,7 @@
 enum { STANDARD_INPUT = 0, STANDARD_OUTPUT = 1, STANDARD_ERROR = 2 };
 
 #define ALWAYS_INLINE __attribute__((always_inline)) static inline
-#define NO_CELL ((Cell *)CELL_IMMEDIATE_BIT)
+#define NO_CELL ((Cell *)CELL_IMMEDIATE_BIT) // NOLINT(performance-no-int-to-ptr): it is never followed.
 
 typedef struct {
   uint32_t status;
