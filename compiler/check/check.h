@@ -37,6 +37,7 @@ struct Module {
   Vector(HandlerSite) handlers;
   Vector(const HandlerArm *) unfinished_arms; // they resume last, but have something to drop afterwards
   bool has_finally;
+  bool sees_generic_effects, sees_indexed_types; // declared in it, or in what it imports
   bool has_finalisers; // one of its lambdas, or of the instances that it calls for, holds something to drop
   uint32_t first_definition, end_definition;
   Vector(Definition *) data_types; // its structs and enums; each one's `tag` is its place here

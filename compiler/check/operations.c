@@ -20,7 +20,8 @@ Definition *restated_io_function(Checker *c, const Definition *effect, Symbol na
 void mark_effect(Checker *c, Definition *effect) {
   effect->is_from_host = is_io(effect);
   c->program->has_effects = true;
-  c->analysis->has_generic_effects |= child(c, effect->node, ITEM_GENERICS) != NO_NODE;
+  c->module->sees_generic_effects |= child(c, effect->node, ITEM_GENERICS) != NO_NODE;
+  c->analysis->has_generic_effects |= c->module->sees_generic_effects;
   if (effect->is_from_host && child(c, effect->node, ITEM_GENERICS) != NO_NODE)
     error_at(c, ERROR_TYPE_APPLICATION, name_span(c, effect->node), "`IO` is built in, and takes no type parameters");
 }

@@ -65,8 +65,17 @@ static void check_definition(Program *program, Definition *definition) {
     resolve_default_type(program, definition);
 }
 
+static void learn_from_imports(Module *module) {
+  vector_for (dependency, &module->dependencies) {
+    if (!dependency->module || dependency->module->is_library) continue;
+    module->sees_generic_effects |= dependency->module->sees_generic_effects;
+    module->sees_indexed_types |= dependency->module->sees_indexed_types;
+  }
+}
+
 static void check_module(Program *program, Module *module) {
   uint32_t first_body = program->analysis->bodies.count;
+  learn_from_imports(module);
   declare_module(program, module);
   find_main(program, module);
   for (uint32_t id = module->first_definition; id < module->end_definition; id++)

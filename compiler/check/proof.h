@@ -289,8 +289,6 @@ TypeId follow_callable(Proof *p, const Callable *code, TypeId type, Symbolic *co
 Typed follow_lambda(Proof *p, const Expression *lambda, TypeId hint, Symbolic *const *arguments);
 
 // proof_handle.c
-// Sizes are erased, so a handler cannot tell apart two effects that differ only in them.
-void reject_confusable_callee(Proof *p, const Expression *call, Instance callee);
 bool may_perform(Proof *p, const Expression *call);
 // What the code is lent as `mut`, if it can be suspended: that may change before a second `resume`.
 Places loans_across_suspensions(Proof *p, const Callable *code);

@@ -302,7 +302,7 @@ Typed follow_call(Proof *p, const Expression *call, Wish wish) {
   TypeId signature = call->kind == EXPRESSION_CALL_VALUE ? follow(p, call->operands[0], NO_WISH).type : NO_TYPE;
   Instance instance = call->kind == EXPRESSION_CALL && p->is_close ? dispatched(p, call->instance) : (Instance){0};
   if (instance.definition) reject_changed_structs(p, call, instance);
-  if (instance.definition) reject_confusable_callee(p, call, instance);
+
   if (instance.definition) signature = signature_of(instance.definition);
   if (!p->is_close || (builtin >= BUILTIN_MIN && builtin < NO_BUILTIN) || builtin == BUILTIN_LEN) signature = NO_TYPE;
   Choices choices =

@@ -19,7 +19,7 @@ static bool can_make_values(Proof *p, const Definition *owner, uint32_t index) {
   vector_for (bound, &owner->bounds)
     can |= type_kind(p->types, *bound) == TYPE_BOUND && mentions_generic(p, *bound, index);
   if (can || generic.crosses_to_host || owner->is_from_host) return true;
-  if (!program->analysis->has_generic_effects || owner->module->is_library) return false;
+  if (!owner->module->sees_generic_effects) return false;
   vector_for (other, &owner->generics) can |= other->is_row;
   return can ||
          mentions_generic(p, is_operation(owner) ? owner->own_row : evaluate_row(program, owner->body, owner->own_row),
@@ -74,7 +74,7 @@ Choices start_choices(Proof *p, const Definition *owner, const TypeId *plain, Ty
     Choice *choice = &choices.choices[i];
     choice->is_free = !generic.is_size && !generic.is_row && !generic.is_fields && generic.arity == 0 &&
                       !can_make_values(p, owner, i);
-    choice->is_revealed = p->c->analysis->has_indexed_types && may_be_revealed(p, signature, i);
+    choice->is_revealed = owner->module->sees_indexed_types && may_be_revealed(p, signature, i);
     for (uint32_t j = 0; j < function_arity(p->types, signature); j++) {
       choice->is_given |= mentions_generic(p, type_argument(p->types, signature, j), i);
       choice->has_many_sources |= is_given_by_callback(p, type_argument(p->types, signature, j), i);

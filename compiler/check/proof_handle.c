@@ -105,39 +105,13 @@ static void keep_outer_places(const Proof *p, Places *places) {
   places->count = kept;
 }
 
-// `row` is what may be performed under the handler. Its effects are in terms of `generics`, unless those are NULL.
-static void reject_confusable_handler(Proof *p, NodeId node, const Handler *handler, const TypeId *generics,
-                                      TypeId row) {
-  Type performed = *type_at(p->types, evaluate_row(p->c->program, p->c->body, row));
-  vector_for (arm, &handler->arms) {
-    TypeId own = generics ? instantiate_type(p->c->program, arm->effect, generics) : arm->effect;
-    for (uint32_t i = 0; i < performed.count && type_has(p->types, own, HAS_SIZE); i++) {
-      TypeId other = performed.arguments[i];
-      if (without_rows(p->types, other) == without_rows(p->types, own) ||
-          type_erase(p->types, other) != type_erase(p->types, own))
-        continue;
-      Diagnostic *error = proof_error(p, ERROR_HANDLER, node, "the handler of `%s` would also be given `%s`",
-                                      show_type(p->c, own), show_type(p->c, other));
-      add_note(error, "sizes are erased, so they cannot choose between handlers");
-      add_help(error, "declare an effect for each size");
-      return;
-    }
-  }
-}
-
-void reject_confusable_callee(Proof *p, const Expression *call, Instance callee) {
-  if (!callee.definition->body || callee.definition->generics.count == 0) return;
-  vector_for (handle, &callee.definition->body->handles)
-    reject_confusable_handler(p, call->node, (*handle)->handler, callee.generics, row_of_mention(p->c->program, call));
-}
-
 Typed follow_handle(Proof *p, const Expression *handle, Wish wish) {
   const Handler *handler = handle->handler;
   const Expression *body = handle->operands[0];
   Enclosing enclosing = {
       .handler = handler, .result = wish.is_required ? wish.type : handle->type, .outer = p->enclosing};
   enclosing.resumed = arena_array(p->arena, TypeId, handler->arms.count);
-  if (p->is_close) reject_confusable_handler(p, handle->node, handler, NULL, handler->inner_row);
+
   find_changes(p, handle, &enclosing.changes);
   keep_outer_places(p, &enclosing.changes);
   Places outer = p->shared;

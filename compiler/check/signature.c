@@ -214,7 +214,7 @@ static void resolve_variant(Checker *c, Definition *variant) {
   NodeId result = child(c, variant->node, 1);
   Checker inside = checker_for(c->program, result != NO_NODE ? variant : c->definition);
   if (result != NO_NODE) {
-    variant->is_indexed = variant->parent->has_refined_fields = c->analysis->has_indexed_types = true;
+    variant->is_indexed = variant->parent->has_refined_fields = c->module->sees_indexed_types = true;
     vector_assign(c->arena, &variant->generics, &variant->parent->generics);
   }
   add_fields(&inside, variant, child(c, variant->node, 0));

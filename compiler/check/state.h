@@ -163,7 +163,7 @@ typedef struct Analysis {
   bool has_refined_fields;
   const Spelling *spellings; // by TYPE_KNOWN, while a proof explains itself
   Vector(Resumption) resumptions;
-  bool has_generic_effects, has_row_limits, has_indexed_types;
+  bool has_generic_effects, has_row_limits;
   Body *rivalry_finder; // while effect_rivals.c watches what passes its handlers
   // While effect_arguments.c works out rows early:
   struct Checker *inferrer;
