@@ -10,9 +10,13 @@ WASM_EXPORTS := $(WASM_EXPORTS),_affine_output,_affine_diagnostics,_affine_owner
 # With the stack first in memory, running out of it traps instead of overwriting the compiler's constants.
 WASM_MEMORY_FLAGS := -Wl,--stack-first -sTOTAL_STACK=4MB -sINITIAL_MEMORY=8MB -sALLOW_MEMORY_GROWTH -sMALLOC=emmalloc
 
+# Formatting is no part of a build, so it is compiled for size.
+WASM_LEVEL := -O3
+$(call objects,wasm,$(filter compiler/syntax/format% compiler/syntax/document%,$(CORE))): WASM_LEVEL := -Oz
+
 $(BUILD)/objects/wasm/%.o: %.c wasm-build/compiler.mk | $(GENERATED)
 	mkdir -p $(@D)
-	emcc $(COMMON_FLAGS) -O3 $(WASM_FLAGS) -MMD -MP -c $< -o $@
+	emcc $(COMMON_FLAGS) $(WASM_LEVEL) $(WASM_FLAGS) -MMD -MP -c $< -o $@
 
 # At -O1, emcc leaves the last pass to the wasm-opt of the lock file, rather than to whichever came with it.
 $(BUILD)/objects/wasm/linked.wasm: $(call objects,wasm,$(CORE) wasm-build/entry.c)

@@ -87,6 +87,12 @@ export class Compiler {
     return { text: output, diagnostics };
   }
 
+  /** Gives the text in the standard layout, as `affinescript fmt` does, or null if it has a syntax error. */
+  format(source: string): EmitResult {
+    const { output, diagnostics } = this.#build(source, "formatted", undefined, (instance) => instance.outputText());
+    return { text: output, diagnostics };
+  }
+
   /** Checks the program, and tells where each variable of `main.affine` is created, borrowed, moved and dropped. */
   ownership(sources: Sources): OwnershipResult {
     const { diagnostics } = this.check(sources);

@@ -7,12 +7,19 @@ typedef enum { STREAM_OUTPUT = 1, STREAM_ERROR = 2 } Stream;
 
 enum { STATUS_SUCCESS = 0, STATUS_ERRORS = 1, STATUS_TROUBLE = 2 };
 
+// The path for which `read_file` reads the standard input.
+#define STANDARD_INPUT "-"
+
 // The functions that can fail give NULL, or else the reason.
 typedef struct {
   void (*write)(Stream stream, AffineBytes bytes);
   // Gives the file to the compiler, under its path.
   const char *(*load_file)(AffineCompiler *compiler, const char *path);
+  // The bytes last until the next file is read or loaded.
+  const char *(*read_file)(const char *path, AffineBytes *bytes);
   const char *(*save_file)(const char *path, AffineBytes bytes);
+  // Whatever goes wrong, the file is left with either its old bytes or all of the new ones.
+  const char *(*replace_file)(const char *path, AffineBytes bytes);
   // Hands the process over to a WASI command, or to the tests of a test build, and so returns only if it cannot.
   // `arguments` ends with NULL.
   const char *(*run_module)(AffineBytes module, bool is_tests, const char *name, char *const *arguments);

@@ -1,13 +1,14 @@
 // Reads the arguments, and carries out the command.
-#include <string.h>
+#include "cli/commands.h"
 
-#include "cli/cli.h"
+#include <string.h>
 
 static const char USAGE[] =
     "usage: affinescript check FILE [--json]\n"
     "       affinescript build FILE -o OUT.wasm [OPTIONS]\n"
     "       affinescript run FILE [OPTIONS] [-- ARGUMENTS]\n"
     "       affinescript test FILE [OPTIONS]\n"
+    "       affinescript fmt [--check] FILE...\n"
     "       affinescript emit tokens|ast|types|ownership|checks|ir|wat FILE [OPTIONS]\n"
     "\n"
     "--json         prints the diagnostics as JSON, on standard output\n"
@@ -29,12 +30,11 @@ typedef struct {
   const AffineBytes *(*question)(AffineCompiler *); // whose answer is to be printed
 } Invocation;
 
-static void say(const Host *host, Stream stream, const char *text) {
+void say(const Host *host, Stream stream, const char *text) {
   host->write(stream, (AffineBytes){text, (uint32_t)strlen(text)});
 }
 
-// Reports "WHAT `SUBJECT`: REASON". The last two may be NULL.
-static int complain(const Host *host, const char *what, const char *subject, const char *reason) {
+int complain(const Host *host, const char *what, const char *subject, const char *reason) {
   const char *parts[] = {
       "affinescript: ", what, subject ? " `" : NULL, subject, subject ? "`" : NULL, reason ? ": " : NULL, reason, "\n"};
   for (size_t i = 0; i < sizeof parts / sizeof parts[0]; i++) {
@@ -43,7 +43,7 @@ static int complain(const Host *host, const char *what, const char *subject, con
   return STATUS_TROUBLE;
 }
 
-static bool reject_usage(const Host *host, const char *what, const char *subject) {
+bool reject_usage(const Host *host, const char *what, const char *subject) {
   complain(host, what, subject, NULL);
   say(host, STREAM_ERROR, USAGE);
   return false;
@@ -146,6 +146,7 @@ int run_command_line(const Host *host, char *const *arguments) {
     say(host, STREAM_OUTPUT, USAGE);
     return STATUS_SUCCESS;
   }
+  if (*arguments && strcmp(*arguments, "fmt") == 0) return run_format_command(host, arguments + 1);
   Invocation invocation = {.host = host};
   if (!read_arguments(&invocation, arguments)) return STATUS_TROUBLE;
   AffineCompiler *compiler = affine_new();

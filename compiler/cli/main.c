@@ -1,9 +1,10 @@
 // The native host: files and streams through the C library, and Node to run programs.
-#define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier): POSIX asks programs to define it.
+#define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier): POSIX asks programs to define it.
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/base.h"
@@ -18,17 +19,22 @@ static void write_stream(Stream stream, AffineBytes bytes) {
 }
 
 // Reading stops a little past the limit, which is enough for the compiler to refuse the file.
-static const char *load_file(AffineCompiler *compiler, const char *path) {
-  enum { MOST_READ = LIMIT_SOURCE_BYTES + 8 };
-  FILE *file = fopen(path, "rb");
+static const char *read_file(const char *path, AffineBytes *bytes) {
+  static char contents[LIMIT_SOURCE_BYTES + 8];
+  bool is_input = strcmp(path, STANDARD_INPUT) == 0;
+  FILE *file = is_input ? stdin : fopen(path, "rb");
+  *bytes = (AffineBytes){contents, 0};
   if (!file) return strerror(errno);
-  Arena arena = {0};
-  char *bytes = arena_allocate(&arena, MOST_READ);
-  size_t length = fread(bytes, 1, MOST_READ, file);
+  bytes->length = (uint32_t)fread(contents, 1, sizeof contents, file);
   const char *failure = ferror(file) ? strerror(errno) : NULL;
-  fclose(file);
-  if (!failure) affine_set_file(compiler, path, bytes, (uint32_t)length);
-  arena_free(&arena);
+  if (!is_input) fclose(file);
+  return failure;
+}
+
+static const char *load_file(AffineCompiler *compiler, const char *path) {
+  AffineBytes bytes;
+  const char *failure = read_file(path, &bytes);
+  if (!failure) affine_set_file(compiler, path, bytes.bytes, bytes.length);
   return failure;
 }
 
@@ -41,6 +47,43 @@ static const char *save_file(const char *path, AffineBytes bytes) {
   if (!file) return strerror(errno);
   const char *failure = write_all(file, bytes) ? NULL : strerror(errno);
   fclose(file);
+  return failure;
+}
+
+// Fills a new file, which takes the old one's permissions and, where that is allowed, its owner.
+static const char *write_successor(int descriptor, const struct stat *old, AffineBytes bytes) {
+  FILE *file = fdopen(descriptor, "wb");
+  bool is_written = file && write_all(file, bytes) &&
+                    (fchown(descriptor, old->st_uid, old->st_gid) == 0 || errno == EPERM || errno == EINVAL) &&
+                    fchmod(descriptor, old->st_mode & ~S_IFMT) == 0 && fsync(descriptor) == 0;
+  const char *failure = is_written ? NULL : strerror(errno);
+  (void)(file ? fclose(file) : close(descriptor));
+  return failure;
+}
+
+static const char *rename_over(const char *path, char *template, AffineBytes bytes) {
+  struct stat old;
+  if (stat(path, &old) != 0 || access(path, W_OK) != 0) return strerror(errno);
+  if (!S_ISREG(old.st_mode)) return "it is not a regular file";
+  int descriptor = mkstemp(template);
+  if (descriptor < 0) return strerror(errno);
+  const char *failure = write_successor(descriptor, &old, bytes);
+  if (!failure && rename(template, path) != 0) failure = strerror(errno);
+  if (failure) unlink(template);
+  return failure;
+}
+
+// A symbolic link stays one, and the file that it leads to is replaced.
+static const char *replace_file(const char *path, AffineBytes bytes) {
+  char *real_path = realpath(path, NULL);
+  if (!real_path) return strerror(errno);
+  Arena arena = {0};
+  Buffer template = {.arena = &arena};
+  buffer_format(&template, "%.*s/.affinescript-XXXXXX", (int)(strrchr(real_path, '/') - real_path), real_path);
+  buffer_terminated(&template);
+  const char *failure = rename_over(real_path, template.items, bytes);
+  arena_free(&arena);
+  free(real_path);
   return failure;
 }
 
@@ -72,7 +115,8 @@ static const char *run_module(AffineBytes module, bool is_tests, const char *nam
 
 int main(int count, char **arguments) {
   const char *no_colour = getenv("NO_COLOR");
-  Host host = {write_stream, load_file, save_file, run_module, isatty(STDERR_FILENO) && !(no_colour && *no_colour)};
+  bool colours_errors = isatty(STDERR_FILENO) && !(no_colour && *no_colour);
+  Host host = {write_stream, load_file, read_file, save_file, replace_file, run_module, colours_errors};
   int status = run_command_line(&host, arguments + (count > 0));
   if (fflush(stdout) == 0 && !ferror(stdout)) return status;
   perror("affinescript: cannot write the output");

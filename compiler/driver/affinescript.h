@@ -21,6 +21,7 @@ typedef enum {
   AFFINE_TYPES,
   AFFINE_IR,
   AFFINE_WAT,
+  AFFINE_FORMATTED, // the root file in the standard layout; it needs only to parse
 } AffineTarget;
 
 typedef enum {

@@ -122,13 +122,19 @@ static Text list_syntax(AffineCompiler *compiler, File *root, AffineTarget targe
   Syntax *syntax = (target == AFFINE_TOKENS ? file_tokens : file_syntax)(&compiler->files, root);
   uint32_t count = target == AFFINE_TOKENS ? syntax->lexical_count : syntax->diagnostics.all.count;
   for (uint32_t i = 0; i < count; i++) diagnostics_add(&compiler->diagnostics, syntax->diagnostics.all.items[i]);
-  if (!has_failed(compiler)) (target == AFFINE_TOKENS ? print_tokens : print_syntax_tree)(&listing, syntax);
+  if (has_failed(compiler)) return (Text){0};
+  if (target == AFFINE_FORMATTED) {
+    format_syntax(&listing, syntax, &compiler->diagnostics);
+  } else {
+    (target == AFFINE_TOKENS ? print_tokens : print_syntax_tree)(&listing, syntax);
+  }
   return buffer_text(&listing);
 }
 
 // Runs the stages up to the one that the target needs.
 static Text compile(AffineCompiler *compiler, File *root, AffineTarget target, uint32_t options) {
-  if (target == AFFINE_TOKENS || target == AFFINE_AST) return list_syntax(compiler, root, target);
+  if (target == AFFINE_TOKENS || target == AFFINE_AST || target == AFFINE_FORMATTED)
+    return list_syntax(compiler, root, target);
   Program *program = check(compiler, root->source->name);
   if (target == AFFINE_DIAGNOSTICS || has_failed(compiler)) return (Text){0};
   if (target != AFFINE_TYPES) return generate(compiler, program, target, options);

@@ -1,0 +1,13 @@
+// What the commands share.
+#pragma once
+
+#include "cli/cli.h"
+
+void say(const Host *host, Stream stream, const char *text);
+// Reports "WHAT `SUBJECT`: REASON", and gives STATUS_TROUBLE. The last two may be NULL.
+int complain(const Host *host, const char *what, const char *subject, const char *reason);
+// Complains, shows the usage, and gives false.
+bool reject_usage(const Host *host, const char *what, const char *subject);
+
+// Gives the exit status. `arguments` are those after `fmt`.
+int run_format_command(const Host *host, char *const *arguments);
