@@ -12,7 +12,7 @@ WASM_MEMORY_FLAGS := -Wl,--stack-first -sTOTAL_STACK=4MB -sINITIAL_MEMORY=8MB -s
 
 # Formatting is no part of a build, so it is compiled for size.
 WASM_LEVEL := -O3
-$(call objects,wasm,$(filter compiler/syntax/format% compiler/syntax/document%,$(CORE))): WASM_LEVEL := -Oz
+$(call objects,wasm,$(filter $(addprefix compiler/syntax/,format% document.c markup.c),$(CORE))): WASM_LEVEL := -Oz
 
 $(BUILD)/objects/wasm/%.o: %.c wasm-build/compiler.mk | $(GENERATED)
 	mkdir -p $(@D)

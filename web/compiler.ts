@@ -7,7 +7,7 @@ import type { VariableFacts } from "./ownership.js";
 /** The text of `main.affine`, or several files by name with `main.affine` among them. */
 export type Sources = string | Record<string, string | Uint8Array>;
 
-const STAGES = ["tokens", "ast", "types", "ir", "wat"] as const;
+const STAGES = ["tokens", "ast", "types", "ir", "wat", "formatted", "html", "latex", "terminal"] as const;
 export type Stage = (typeof STAGES)[number];
 
 export interface BuildOptions {
@@ -80,7 +80,7 @@ export class Compiler {
     return { diagnostics: this.#build(sources, "diagnostics", undefined, () => null).diagnostics };
   }
 
-  /** Prints the program as one stage of the compiler sees it. */
+  /** Prints the program as one stage of the compiler sees it, or as a listing. */
   emit(stage: Stage, sources: Sources, options?: BuildOptions): EmitResult {
     if (!STAGES.includes(stage)) throw new TypeError(`Cannot emit "${stage}": choose from ${STAGES.join(", ")}.`);
     const { output, diagnostics } = this.#build(sources, stage, options, (instance) => instance.outputText());
@@ -89,8 +89,7 @@ export class Compiler {
 
   /** Gives the text in the standard layout, as `affinescript fmt` does, or null if it has a syntax error. */
   format(source: string): EmitResult {
-    const { output, diagnostics } = this.#build(source, "formatted", undefined, (instance) => instance.outputText());
-    return { text: output, diagnostics };
+    return this.emit("formatted", source);
   }
 
   /** Checks the program, and tells where each variable of `main.affine` is created, borrowed, moved and dropped. */

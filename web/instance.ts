@@ -18,7 +18,19 @@ interface Exports {
 }
 
 // The values of AffineTarget, AffineFormat and AffineOption.
-const TARGETS = { diagnostics: 0, wasm: 1, tokens: 2, ast: 3, types: 4, ir: 5, wat: 6, formatted: 7 };
+const TARGETS = {
+  diagnostics: 0,
+  wasm: 1,
+  tokens: 2,
+  ast: 3,
+  types: 4,
+  ir: 5,
+  wat: 6,
+  formatted: 7,
+  html: 8,
+  latex: 9,
+  terminal: 10,
+};
 const FORMATS = { json: 0, text: 1, colouredText: 2 };
 const OPTIONS = { debug: 1, tests: 2, trace: 4, keepChecks: 8, unoptimised: 16 };
 

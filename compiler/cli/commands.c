@@ -10,6 +10,7 @@ static const char USAGE[] =
     "       affinescript test FILE [OPTIONS]\n"
     "       affinescript fmt [--check] FILE...\n"
     "       affinescript emit tokens|ast|types|ownership|checks|ir|wat FILE [OPTIONS]\n"
+    "       affinescript emit formatted|html|latex|terminal FILE\n"
     "\n"
     "--json         prints the diagnostics as JSON, on standard output\n"
     "--debug        verifies the compiler's passes, and makes the program check itself for leaks\n"
@@ -87,7 +88,8 @@ static bool read_options(Invocation *invocation, char *const *next) {
 
 static bool read_arguments(Invocation *invocation, char *const *next) {
   static const char *const COMMANDS[] = {"check", "build", "run", "test", "emit", NULL};
-  static const char *const STAGES[] = {"tokens", "ast", "types", "ir", "wat", NULL};
+  static const char *const STAGES[] = {"tokens",    "ast",  "types", "ir",       "wat",
+                                       "formatted", "html", "latex", "terminal", NULL};
   static const char *const SUBJECTS[] = {"ownership", "checks", NULL};
   static const AffineBytes *(*const QUESTIONS[])(AffineCompiler *) = {affine_ownership, affine_checks, NULL};
   invocation->command = index_in(COMMANDS, *next);
@@ -101,7 +103,7 @@ static bool read_arguments(Invocation *invocation, char *const *next) {
     next++;
   } else if (invocation->command == COMMAND_EMIT) {
     invocation->target = AFFINE_TOKENS + index_in(STAGES, *++next);
-    if (invocation->target > AFFINE_WAT)
+    if (invocation->target > AFFINE_TERMINAL)
       return reject_usage(invocation->host, *next ? "unknown stage" : "which stage?", *next);
   }
   return read_options(invocation, next + 1);

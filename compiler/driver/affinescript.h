@@ -22,6 +22,9 @@ typedef enum {
   AFFINE_IR,
   AFFINE_WAT,
   AFFINE_FORMATTED, // the root file in the standard layout; it needs only to parse
+  AFFINE_HTML,      // the same, highlighted, as are the next two
+  AFFINE_LATEX,
+  AFFINE_TERMINAL,
 } AffineTarget;
 
 typedef enum {

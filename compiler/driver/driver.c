@@ -117,14 +117,17 @@ static Text generate(AffineCompiler *compiler, Program *program, AffineTarget ta
   return buffer_text(&listing);
 }
 
+// These targets are in the order of Markup.
+static bool is_formatted(AffineTarget target) { return target >= AFFINE_FORMATTED && target <= AFFINE_TERMINAL; }
+
 static Text list_syntax(AffineCompiler *compiler, File *root, AffineTarget target) {
   Buffer listing = {.arena = &compiler->arena};
   Syntax *syntax = (target == AFFINE_TOKENS ? file_tokens : file_syntax)(&compiler->files, root);
   uint32_t count = target == AFFINE_TOKENS ? syntax->lexical_count : syntax->diagnostics.all.count;
   for (uint32_t i = 0; i < count; i++) diagnostics_add(&compiler->diagnostics, syntax->diagnostics.all.items[i]);
   if (has_failed(compiler)) return (Text){0};
-  if (target == AFFINE_FORMATTED) {
-    format_syntax(&listing, syntax, &compiler->diagnostics);
+  if (is_formatted(target)) {
+    format_syntax(&listing, syntax, (Markup)(target - AFFINE_FORMATTED), &compiler->diagnostics);
   } else {
     (target == AFFINE_TOKENS ? print_tokens : print_syntax_tree)(&listing, syntax);
   }
@@ -133,7 +136,7 @@ static Text list_syntax(AffineCompiler *compiler, File *root, AffineTarget targe
 
 // Runs the stages up to the one that the target needs.
 static Text compile(AffineCompiler *compiler, File *root, AffineTarget target, uint32_t options) {
-  if (target == AFFINE_TOKENS || target == AFFINE_AST || target == AFFINE_FORMATTED)
+  if (target == AFFINE_TOKENS || target == AFFINE_AST || is_formatted(target))
     return list_syntax(compiler, root, target);
   Program *program = check(compiler, root->source->name);
   if (target == AFFINE_DIAGNOSTICS || has_failed(compiler)) return (Text){0};

@@ -26,16 +26,17 @@ static uint32_t advance_column(uint32_t *column, Text text) {
   return furthest;
 }
 
-void document_overhang(Document *document, Text text) {
+void document_overhang(Document *document, Text text, Style style) {
   Piece *piece = add_piece(document, PIECE_TEXT, 0);
   piece->text = text;
+  piece->style = (uint8_t)style;
   piece->gap = document->wants_space ? GAP_SPACE : GAP_NONE;
   document->wants_space = false;
 }
 
-void document_text(Document *document, Text text) {
+void document_text(Document *document, Text text, Style style) {
   uint32_t width = document->wants_space + advance_column(&(uint32_t){0}, text);
-  document_overhang(document, text);
+  document_overhang(document, text, style);
   document->width += width;
 }
 
@@ -88,7 +89,7 @@ static bool fits(const Document *document, uint32_t column, const Piece *start, 
 
 typedef struct {
   Document *document;
-  Buffer *out;
+  Listing listing;
   uint32_t column, indentation;
   bool has_started;
 } Printer;
@@ -101,15 +102,24 @@ static bool must_break(const Printer *printer, PieceId id) {
          fits(document, printer->indentation + INDENT_WIDTH, group + 2, group->end);
 }
 
+static bool has_room(const Printer *printer) { return printer->listing.out->count <= LIMIT_SOURCE_BYTES; }
+
+static void print_repeated(Printer *printer, char byte, uint32_t count) {
+  while (count-- > 0) listing_character(&printer->listing, STYLE_PLAIN, (uint8_t)byte);
+}
+
 static void print_spaces(Printer *printer, uint32_t count) {
-  buffer_repeat(printer->out, ' ', count);
+  print_repeated(printer, ' ', count);
   printer->column += count;
 }
 
 static void print_text(Printer *printer, const Piece *piece) {
   print_spaces(printer, piece->gap == GAP_SPACE);
-  for (uint32_t at = 0; at < piece->text.length; at++) {
-    if (!is_dropped(piece->text, at)) buffer_byte(printer->out, (uint8_t)piece->text.bytes[at]);
+  for (uint32_t at = 0; at < piece->text.length && has_room(printer);) {
+    uint32_t code;
+    uint32_t width = utf8_decode(piece->text, at, &code);
+    if (!is_dropped(piece->text, at)) listing_character(&printer->listing, piece->style, code);
+    at += width;
   }
   advance_column(&printer->column, piece->text);
   printer->has_started = true;
@@ -121,7 +131,7 @@ static void print_line(Printer *printer, PieceId id) {
   if (!group->is_broken || (line->gap == GAP_FILL && fits(printer->document, printer->column, line, id + 1))) {
     print_spaces(printer, line->gap != GAP_SOFT);
   } else if (printer->has_started) {
-    buffer_repeat(printer->out, '\n', line->gap == GAP_BLANK ? 2 : 1);
+    print_repeated(printer, '\n', line->gap == GAP_BLANK ? 2 : 1);
     printer->column = 0;
     printer->indentation = group->indentation + line->level * INDENT_WIDTH;
     print_spaces(printer, printer->indentation);
@@ -144,11 +154,13 @@ static void print_piece(Printer *printer, PieceId id) {
   }
 }
 
-void document_print(Document *document, Buffer *out) {
+void document_print(Document *document, Buffer *out, Markup markup) {
   for (PieceId id = document->pieces.count, line = 0; id-- > 0;) {
     if (piece_at(document, id)->kind == PIECE_LINE) line = id;
     piece_at(document, id)->next_line = line;
   }
-  Printer printer = {.document = document, .out = out};
-  for (PieceId id = 0; id < document->pieces.count && out->count <= LIMIT_SOURCE_BYTES; id++) print_piece(&printer, id);
+  Printer printer = {.document = document, .listing = {.out = out, .markup = markup}};
+  listing_begin(&printer.listing);
+  for (PieceId id = 0; id < document->pieces.count && has_room(&printer); id++) print_piece(&printer, id);
+  listing_end(&printer.listing);
 }

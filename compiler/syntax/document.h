@@ -2,7 +2,7 @@
 // neither building nor printing it recurses.
 #pragma once
 
-#include "base/base.h"
+#include "syntax/markup.h"
 
 enum { PAGE_WIDTH = 100, INDENT_WIDTH = 2 };
 
@@ -33,6 +33,7 @@ typedef struct {
   uint8_t kind;  // a PieceKind
   uint8_t gap;   // of a line, or the space before a text
   uint8_t level; // how far a line, or a group's next line, is indented beyond the line on which the group starts
+  uint8_t style; // a Style
   bool is_broken, follows_comma;
   PieceId group;     // the one around it
   PieceId next_line; // the first from here on
@@ -55,9 +56,9 @@ typedef struct {
   bool wants_space, has_comma;
 } Document;
 
-void document_text(Document *document, Text text);
+void document_text(Document *document, Text text, Style style);
 // Text that may run past the end of the page, and so breaks no group.
-void document_overhang(Document *document, Text text);
+void document_overhang(Document *document, Text text, Style style);
 void document_comma(Document *document);
 // A line is indented by its group's level and `extra_levels`.
 void document_gap(Document *document, Gap gap, uint32_t extra_levels);
@@ -69,4 +70,4 @@ void document_exempt_rest(Document *document, PieceId group);
 void document_close(Document *document);
 
 // The document must end with a line. Printing stops once the text is too long to be a source file.
-void document_print(Document *document, Buffer *out);
+void document_print(Document *document, Buffer *out, Markup markup);

@@ -56,7 +56,7 @@ static void open_brackets(Formatter *f, Frame *frame) {
 
 static void write_token(Formatter *f, Frame *frame) {
   const Token *token = &f->tokens[f->next];
-  document_text(&f->document, span_text(token_span(f->syntax, token)));
+  document_text(&f->document, span_text(token_span(f->syntax, token)), style_of_token(f, frame));
   f->previous = f->next++;
   if (frame->traits & TRAIT_BREAKS && is_opening(token->kind)) open_brackets(f, frame);
 }
@@ -137,13 +137,14 @@ static bool is_same_tree(const Syntax *a, const Syntax *b) {
   return true;
 }
 
-// The result replaces someone's file, so it is parsed before it is trusted.
-static void check_result(Arena *arena, const Syntax *syntax, Text result, Diagnostics *diagnostics) {
+// A result without markup replaces someone's file, so it is parsed before it is trusted.
+static void check_result(Arena *arena, const Syntax *syntax, Text result, Markup markup, Diagnostics *diagnostics) {
   Span start = {.source = syntax->source};
   if (result.length > LIMIT_SOURCE_BYTES) {
     report(diagnostics, ERROR_LIMIT, start, "formatted, this file would be larger than the limit of 16 MB");
     return;
   }
+  if (markup != MARKUP_NONE) return;
   Syntax *again = lex_source(arena, syntax->symbols, source_new(arena, "", result));
   parse_tokens(again);
   if (!is_same_tree(syntax, again)) {
@@ -151,12 +152,12 @@ static void check_result(Arena *arena, const Syntax *syntax, Text result, Diagno
   }
 }
 
-void format_syntax(Buffer *out, const Syntax *syntax, Diagnostics *diagnostics) {
+void format_syntax(Buffer *out, const Syntax *syntax, Markup markup, Diagnostics *diagnostics) {
   Arena arena = {0};
   Formatter formatter = {.syntax = syntax, .tokens = syntax->tokens.items, .document = {.arena = &arena}};
   write_file(&formatter);
-  document_print(&formatter.document, out);
+  document_print(&formatter.document, out, markup);
   arena_free(&arena);
-  check_result(&arena, syntax, buffer_text(out), diagnostics);
+  check_result(&arena, syntax, buffer_text(out), markup, diagnostics);
   arena_free(&arena);
 }

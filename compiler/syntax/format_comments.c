@@ -45,7 +45,7 @@ static void write_comment(Formatter *f, Trivia *trivia) {
   bool is_block = start[1] == '*';
   const char *end = is_block ? end_of_block_comment(start) : end_of_line(start, trivia->end);
   while (end[-1] == ' ' || end[-1] == '\t') end--;
-  (is_block ? document_text : document_overhang)(&f->document, (Text){start, (uint32_t)(end - start)});
+  (is_block ? document_text : document_overhang)(&f->document, (Text){start, (uint32_t)(end - start)}, STYLE_COMMENT);
   *trivia = (Trivia){end, trivia->end, 0};
 }
 

@@ -77,6 +77,9 @@ bool holds_short_literals(const Formatter *f, NodeId array);
 // format_gap.c. Sets the level for a line, and may open a group that is to end with the next child.
 Spacing choose_spacing(Formatter *f, const Frame *frame);
 
+// format_style.c. The next token must be one of the frame's own.
+Style style_of_token(const Formatter *f, const Frame *frame);
+
 // format_comments.c
 bool has_comment_before(const Formatter *f, uint32_t token);
 // Writes the gap before the next token, with the comments in it.

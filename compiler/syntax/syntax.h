@@ -1,6 +1,7 @@
 // From text to a lossless tree. Every token of the file lies in the tree, whether or not the file is valid.
 #pragma once
 
+#include "syntax/markup.h"
 #include "syntax/nodes.h"
 #include "syntax/tokens.h"
 
@@ -46,7 +47,7 @@ void parse_tokens(Syntax *syntax);
 void print_tokens(Buffer *out, const Syntax *syntax);
 void print_syntax_tree(Buffer *out, const Syntax *syntax);
 // The file in the standard layout, into an empty buffer. It must have no syntax errors.
-void format_syntax(Buffer *out, const Syntax *syntax, Diagnostics *diagnostics);
+void format_syntax(Buffer *out, const Syntax *syntax, Markup markup, Diagnostics *diagnostics);
 
 static inline const Node *node_at(const Syntax *syntax, NodeId node) { return &syntax->nodes.items[node]; }
 static inline NodeKind node_kind(const Syntax *syntax, NodeId node) { return node_at(syntax, node)->kind; }
