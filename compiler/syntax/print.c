@@ -1,15 +1,15 @@
 // The dumps behind `emit tokens` and `emit ast`.
 #include "syntax/syntax.h"
 
-static void print_position(Buffer *out, Span span) {
-  Position position = source_position(span.source, span.start);
+static void print_position(Buffer *out, Source *source, uint32_t offset) {
+  Position position = source_position(source, offset);
   buffer_format(out, "%u:%u", position.line, position.column);
 }
 
 void print_tokens(Buffer *out, const Syntax *syntax) {
   vector_for (token, &syntax->tokens) {
     Span span = token_span(syntax, token);
-    print_position(out, span);
+    print_position(out, span.source, span.start);
     buffer_format(out, " %s ", TOKEN_FACTS[token->kind].name);
     buffer_quoted(out, span_text(span));
     buffer_byte(out, '\n');
@@ -51,8 +51,11 @@ static void print_node(Buffer *out, const Syntax *syntax, NodeId id, uint32_t de
   buffer_string(out, NAMES[node->kind]);
   print_flags(out, node->flags);
   print_own_tokens(out, syntax, id);
+  Span span = node_span(syntax, id);
   buffer_string(out, " @");
-  print_position(out, node_span(syntax, id));
+  print_position(out, span.source, span.start);
+  buffer_byte(out, '-');
+  print_position(out, span.source, span.end);
   buffer_byte(out, '\n');
   for (uint32_t i = 0; i < node->child_count; i++) {
     if (node_child(syntax, id, i) != NO_NODE) print_node(out, syntax, node_child(syntax, id, i), depth + 1);
