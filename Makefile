@@ -1,11 +1,12 @@
 # make serve    build the playground and serve it on localhost (PORT=8000)
 # make test     build everything and run every test
 # make native   build the command line, build/affinescript
-# make          that, the wasm compiler, the npm package's files and the static site
+# make          that, the wasm compiler, the npm package's files, the static site and the grammar
+# make grammar  regenerate the tree-sitter parser after a change to grammar.js
 # make bench    time the compiler and its code beside their peers
 # make lint     check formatting, lints and types (`make format` mends the formatting)
 #
-# Each of these first installs the tools that it lacks. VERBOSE=1 shows the commands.
+# Each of these but `make grammar` first installs the tools that it lacks. VERBOSE=1 shows the commands.
 
 BUILD := build
 PORT := 8000
@@ -118,6 +119,10 @@ $(UNIT_TESTS): $(BUILD)/sanitized/%: $(call objects,sanitized,tests/unit/%.c $(C
 
 include wasm-build/compiler.mk
 
+# ---- The grammar for editors
+
+include wasm-build/grammar.mk
+
 # ---- The prover alone, sanitized and as wasm, for tests/prover/
 
 PROVER := tests/prover/ask.c compiler/base/map.c compiler/base/memory.c \
@@ -148,7 +153,7 @@ $(SITE): $(WEB) $(wildcard playground/* playground/*/*) examples $(wildcard exam
 	node playground/build.mjs $(BUILD)/affinescript.wasm $(@D)
 	echo "built $(@D)"
 
-products: $(BUILD)/affinescript $(PACKAGE) $(SITE)
+products: $(BUILD)/affinescript $(PACKAGE) $(SITE) $(GRAMMAR_WASM)
 test-files: $(BUILD)/sanitized/affinescript $(UNIT_TESTS) $(PROVER_TESTS) kernel-test-files
 
 include wasm-build/lint.mk

@@ -1,7 +1,8 @@
 # The parts of `make lint`. Each C file is its own target, so that clang-tidy runs in parallel.
 
 C_FILES := $(sort $(shell find compiler tests wasm-build -name node_modules -prune -o -name '*.[ch]' -print))
-TIDY_HOST := $(addprefix tidy/,$(CORE) $(CLI) $(wildcard wasm-build/*.c tests/*/*.c))
+C_FILES := $(filter-out $(GRAMMAR)/src/parser.c $(GRAMMAR)/src/tree_sitter/%,$(C_FILES))
+TIDY_HOST := $(addprefix tidy/,$(CORE) $(CLI) $(GRAMMAR)/src/scanner.c $(wildcard wasm-build/*.c tests/*/*.c))
 TIDY_KERNELS := $(addprefix tidy/,$(wildcard compiler/std/kernels/*.c))
 
 .PHONY: lint-format lint-c lint-web lint-types $(TIDY_HOST) $(TIDY_KERNELS)

@@ -1,0 +1,15 @@
+[
+  (block)
+  (arms)
+  (handler_arms)
+  (members)
+  (struct_body)
+  (enum_body)
+  (variants)
+  (record_type)
+  (record_body)
+  (array_expression)
+  (arguments)
+  (imports)
+  (block_comment)
+] @fold
