@@ -341,7 +341,8 @@ const operands = {
       seq("fn", $.parameters, optional($._result)),
       seq($.lambda_parameters, choice(seq("->", field("result", $._type), optional($._slash_row)), $._slash_row)),
     ),
-  lambda_parameters: ($) => choice("||", enclosed("|", $._parameters, "|")),
+  // The dead end keeps `||` from being read as the `|` that closes one list and the `|` that opens the next.
+  lambda_parameters: ($) => choice("||", enclosed("|", $._parameters, choice("|", seq("||", $._never)))),
   _borrow: () => choice("ref", "mut", seq(choice("&", "&&"), optional("mut"))),
 };
 
