@@ -1,7 +1,7 @@
 # make serve    build the playground and serve it on localhost (PORT=8000)
 # make test     build everything and run every test
 # make native   build the command line, build/affinescript
-# make          that, the wasm compiler, the npm package's files, the static site and the grammar
+# make          that, the wasm compiler, the npm package's files, the static site and the grammars
 # make grammar  regenerate the tree-sitter parser after a change to grammar.js
 # make bench    time the compiler and its code beside their peers
 # make lint     check formatting, lints and types (`make format` mends the formatting)
@@ -119,7 +119,7 @@ $(UNIT_TESTS): $(BUILD)/sanitized/%: $(call objects,sanitized,tests/unit/%.c $(C
 
 include wasm-build/compiler.mk
 
-# ---- The grammar for editors
+# ---- The grammars for editors and for llama.cpp
 
 include wasm-build/grammar.mk
 
@@ -153,7 +153,7 @@ $(SITE): $(WEB) $(wildcard playground/* playground/*/*) examples $(wildcard exam
 	node playground/build.mjs $(BUILD)/affinescript.wasm $(@D)
 	echo "built $(@D)"
 
-products: $(BUILD)/affinescript $(PACKAGE) $(SITE) $(GRAMMAR_WASM)
+products: $(BUILD)/affinescript $(PACKAGE) $(SITE) $(GRAMMAR_WASM) $(GBNF)
 test-files: $(BUILD)/sanitized/affinescript $(UNIT_TESTS) $(PROVER_TESTS) kernel-test-files
 
 include wasm-build/lint.mk

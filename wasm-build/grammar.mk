@@ -2,6 +2,7 @@
 
 GRAMMAR := compiler/grammar
 GRAMMAR_WASM := $(BUILD)/tree-sitter-affinescript.wasm
+GBNF := $(BUILD)/affinescript.gbnf
 
 .PHONY: grammar
 grammar:
@@ -15,4 +16,9 @@ $(BUILD)/objects/grammar/%.o: $(GRAMMAR)/src/%.c $(GRAMMAR)/src/tree_sitter/pars
 
 $(GRAMMAR_WASM): $(addprefix $(BUILD)/objects/grammar/,parser.o scanner.o)
 	emcc -O1 -sSIDE_MODULE=2 -sEXPORTED_FUNCTIONS=_tree_sitter_affinescript $^ -o $@
+	echo "built $@"
+
+$(GBNF): $(GRAMMAR)/src/grammar.json $(wildcard $(GRAMMAR)/gbnf/*.mjs)
+	mkdir -p $(@D)
+	node $(GRAMMAR)/gbnf/generate.mjs $< > $@
 	echo "built $@"
