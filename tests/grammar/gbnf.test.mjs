@@ -20,6 +20,7 @@ const LET_THROUGH = [
   "(a + b *)",
   "(+ a + b)",
   "try - 1",
+  "type A = Vec[return (B)]",
   "type A = Vec[n + 1 == 2]",
   "impl [Int] for A {}",
 ];

@@ -143,15 +143,23 @@ static bool scan_after_brace(TSLexer *lexer, const bool *valid) {
   return produce(lexer, valid[BLOCK_END] ? BLOCK_END : BRACE_END);
 }
 
+// The reserved words that can start a type or an expression.
+static bool is_opening_keyword(const Word *word) {
+  static const Word KEYWORDS[] = {{"break"},  {"continue"}, {"false"},  {"fn"},   {"for"}, {"if"},
+                                  {"let"},    {"loop"},     {"match"},  {"mut"},  {"own"}, {"ref"},
+                                  {"return"}, {"true"},     {"unsafe"}, {"while"}};
+  for (size_t i = 0; i < sizeof KEYWORDS / sizeof *KEYWORDS; i++) {
+    if (is_word(word, KEYWORDS[i].text)) return true;
+  }
+  return false;
+}
+
 // A lone name may be a size too, but it parses as a type.
 static bool starts_size(TSLexer *lexer) {
   while (peek(lexer) == '(') advance(lexer);
   if (is_digit(lexer->lookahead)) return true;
   Word word = take_word(lexer);
-  static const Word NOT_NAMES[] = {{""}, {"fn"}, {"own"}, {"ref"}, {"mut"}, {"true"}, {"false"}};
-  for (size_t i = 0; i < sizeof NOT_NAMES / sizeof *NOT_NAMES; i++) {
-    if (is_word(&word, NOT_NAMES[i].text)) return false;
-  }
+  if (is_word(&word, "") || is_opening_keyword(&word)) return false;
   int32_t code = peek(lexer);
   advance(lexer);
   if (code == '-') return lexer->lookahead != '>' && peek(lexer) != '{';
