@@ -11,6 +11,7 @@ import { itemAt, Reader } from "./reader.mjs";
  * @property {Uint8Array} [signature] encoded as in a type section
  * @property {string} [module] where an import comes from
  * @property {number} [alignment]
+ * @property {boolean} [isEntry] the compiler can ask for it by name
  *
  * @typedef {{name: string, piece: Piece}} ObjectSymbol
  * @typedef {{type: number, offset: number, symbol: number, addend: number}} Reference
