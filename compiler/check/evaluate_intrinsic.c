@@ -12,8 +12,8 @@ static Datum compare(Evaluator *e, IntrinsicCall call, CompareBy by) {
   return scalar(compare_data(e, by, call.generic, argument(call, 0), argument(call, 1)));
 }
 
-static Datum evaluate_push(Evaluator *e, IntrinsicCall call) {
-  append_part(e, slot_place(&call.arguments[0]), argument(call, 1));
+static Datum evaluate_push(Evaluator *e, IntrinsicCall call, uint32_t item) {
+  append_part(e, slot_place(&call.arguments[0]), argument(call, item));
   return (Datum){0};
 }
 
@@ -90,7 +90,9 @@ static Datum evaluate_reinterpret(Evaluator *e, IntrinsicCall call) {
 // clang-format off
 #define INTRINSICS(X) \
   X(len, scalar(part_count(argument(call, 0)))) \
-  X(push, evaluate_push(e, call)) \
+  X(push, evaluate_push(e, call, 1)) \
+  X(push_within_room, evaluate_push(e, call, 2)) \
+  X(with_room, ((void)call, (Datum){0})) \
   X(remove_last, evaluate_remove_last(e, call)) \
   X(replace, exchange(call)) \
   X(swap, (exchange(call), (Datum){0})) \

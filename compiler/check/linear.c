@@ -88,3 +88,12 @@ const Formula *conjunction(Arena *arena, const Formula *left, const Formula *rig
 const Formula *disjunction(Arena *arena, const Formula *left, const Formula *right) {
   return connect(arena, FORMULA_OR, left, right);
 }
+
+bool range_of_product(Interval left, Interval right, Interval *range) {
+  Interval other;
+  bool fits = range_of_sum((Sum){0, 1, &(Term){left.low, 0}}, &right, range);
+  fits &= range_of_sum((Sum){0, 1, &(Term){left.high, 0}}, &right, &other);
+  if (other.low < range->low) range->low = other.low;
+  if (other.high > range->high) range->high = other.high;
+  return fits;
+}

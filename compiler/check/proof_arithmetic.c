@@ -55,13 +55,8 @@ static Sum sum_of_values(Proof *p, Sum a, int64_t sign, Sum b, bool *cannot_fail
 static Sum product(Proof *p, Sum a, Sum b, bool *cannot_fail) {
   if (a.count == 0 || b.count == 0)
     return linear_result(p, constant_sum(0), (a.count == 0 ? a : b).constant, a.count == 0 ? b : a, cannot_fail);
-  Interval left = range_of(p, a);
-  Interval right = range_of(p, b);
-  Interval low_side;
-  Interval high_side;
-  *cannot_fail = range_of_sum((Sum){0, 1, &(Term){left.low, 0}}, &right, &low_side);
-  *cannot_fail &= range_of_sum((Sum){0, 1, &(Term){left.high, 0}}, &right, &high_side);
-  Interval range = {least(low_side.low, high_side.low), greatest(low_side.high, high_side.high)};
+  Interval range;
+  *cannot_fail = range_of_product(range_of(p, a), range_of(p, b), &range);
   if (a.terms == b.terms && a.constant == b.constant) range.low = greatest(range.low, 0);
   return new_unknown(p, range);
 }

@@ -42,6 +42,7 @@ static inline Sum constant_sum(int64_t constant) { return (Sum){.constant = cons
 Sum unknown_sum(Arena *arena, Unknown unknown);
 // a + factor * b. False if a number in it would not fit.
 bool add_scaled(Arena *arena, Sum a, int64_t factor, Sum b, Sum *result);
+bool range_of_product(Interval left, Interval right, Interval *range);
 // False, with the ends cut off at those of 64 bits, if the sum may lie beyond them.
 bool range_of_sum(Sum sum, const Interval *ranges, Interval *range);
 // These give one of the two constant formulas wherever their operands decide it.

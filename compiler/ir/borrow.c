@@ -42,6 +42,35 @@ static void find_owned_loads(Pipeline *pipeline, const IrCode *code, Holding *ho
   }
 }
 
+static bool gives_lent(const IrCode *code, const Instruction *instruction, const uint32_t *is_lent) {
+  bool passes_on = instruction->operation == IR_MOVE || instruction->operation == IR_LOAD;
+  return passes_on && is_counted(value_info(code, operands_of(code, instruction)[0])->type) &&
+         is_lent[operands_of(code, instruction)[0]];
+}
+
+// A variable that only ever holds parts of borrowed parameters needs no count either, as in a walk down a list.
+static void find_lent_variables(Pipeline *pipeline, const IrFunction *function, const IrCode *code, Holding *holdings) {
+  enum { MOST_ROUNDS = 8 };
+  vector_reset(pipeline->module->arena, &pipeline->replacements, code->values.count);
+  uint32_t *is_lent = pipeline->replacements.items;
+  for (Value value = 1; value < code->values.count; value++)
+    is_lent[value] = value > function->parameters.count || function->parameters.items[value - 1].is_borrowed;
+  for (uint32_t round = 0, lost = 1; lost > 0; round++) {
+    if (round == MOST_ROUNDS) return;
+    lost = 0;
+    vector_for (instruction, &code->instructions) {
+      for (Value result = instruction->result; result < instruction->result + instruction->result_count; result++) {
+        if (!is_lent[result] || !is_counted(value_info(code, result)->type) || gives_lent(code, instruction, is_lent)) continue;
+        is_lent[result] = false;
+        lost += value_info(code, result)->kind == VALUE_VARIABLE;
+      }
+    }
+  }
+  vector_for (move, &code->instructions) {
+    if (move->operation == IR_MOVE && is_lent[move->result]) holdings[move->result].keeper = NO_VALUE;
+  }
+}
+
 void find_keepers(Pipeline *pipeline, const IrFunction *function, const IrCode *code, Holdings *table) {
   vector_reset(pipeline->module->arena, table, code->values.count);
   Holding *holdings = table->items;
@@ -51,6 +80,7 @@ void find_keepers(Pipeline *pipeline, const IrFunction *function, const IrCode *
     if (is_counted(value_info(code, value)->type) && !is_static(code, value) && !is_lent)
       holdings[value].keeper = value;
   }
+  if (pipeline->module->optimises && function->heat != COLD) find_lent_variables(pipeline, function, code, holdings);
   bool has_loads = false;
   vector_for (instruction, &code->instructions) {
     Value parent = parent_of(code, instruction);

@@ -7,6 +7,7 @@ void ir_start(Builder *b, const IrFunction *function) {
   b->regions.count = b->region_of_label.count = 0;
   b->is_reachable = true;
   b->is_soft = false;
+  b->loop_depth = b->origin = 0;
   vector_reserve(b->arena, &code->operands, 1);
   ir_constant(b, IR_WORD, 0);
   vector_for (parameter, &function->parameters) ir_value(b, parameter->type, VALUE_TEMPORARY, 0);
@@ -24,7 +25,7 @@ void ir_append(Builder *b, IrOperation operation, uint32_t immediate, const Valu
   IrCode *code = &b->code;
   vector_push(
       b->arena, &code->instructions,
-      (Instruction){(uint8_t)operation, result_count, b->is_soft, result, code->operands.count, count, immediate});
+      (Instruction){(uint8_t)operation, result_count, b->is_soft, result, code->operands.count, count, immediate, b->origin});
   vector_reserve(b->arena, &code->operands, count);
   for (uint32_t i = 0; i < count; i++) code->operands.items[code->operands.count + i] = operands[i];
   code->operands.count += count;
@@ -40,7 +41,15 @@ Value ir_compute(Builder *b, IrOperation operation, uint32_t immediate, IrType t
   return result;
 }
 
-void ir_move(Builder *b, Value variable, Value value) { ir_append(b, IR_MOVE, 0, &value, 1, variable, 1); }
+void ir_move(Builder *b, Value variable, Value value) {
+  if (variable != value) ir_append(b, IR_MOVE, 0, &value, 1, variable, 1);
+}
+
+Value ir_variable(Builder *b, IrType type, Value start) {
+  Value variable = ir_value(b, type, VALUE_VARIABLE, 0);
+  ir_move(b, variable, start);
+  return variable;
+}
 
 Value ir_snapshot(Builder *b, Value value) {
   if (value_info(&b->code, value)->kind != VALUE_VARIABLE) return value;
@@ -81,6 +90,7 @@ IrLabel ir_open(Builder *b, IrOperation operation, const Value *operands, uint32
   b->is_reachable &= region.only_arm <= 0;
   vector_push(b->arena, &b->region_of_label, b->regions.count);
   vector_push(b->arena, &b->regions, region);
+  b->loop_depth += operation == IR_LOOP;
   return region.label;
 }
 
@@ -101,6 +111,7 @@ void ir_else(Builder *b) {
 void ir_end(Builder *b) {
   if (vector_last(&b->regions).operation == IR_IF && vector_last(&b->regions).arm == 0) ir_else(b);
   Region region = vector_pop(&b->regions);
+  b->loop_depth -= region.operation == IR_LOOP;
   close_arm(b, &region, IR_END);
   if (!region.is_end_reached) ir_unreachable(b);
 }

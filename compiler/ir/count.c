@@ -92,6 +92,7 @@ static bool is_owned(const Counter *counter, Value value) { return counter->hold
 
 static void visit_operands(Counter *counter, const Instruction *instruction, Edits *edits) {
   const Value *operands = operands_of(counter->code, instruction);
+  if (instruction->operation == IR_MOVE && !is_owned(counter, instruction->result)) return;
   // What is only looked at must last until the instruction is over, even if it is also given away.
   for (uint32_t i = 0; i < instruction->operand_count; i++) {
     Value keeper = counter->holdings.items[operands[i]].keeper;
@@ -200,7 +201,7 @@ static void append(Counter *counter, IrOperation operation, Value first, uint32_
   IrCode *result = &counter->result;
   vector_push(
       counter->arena, &result->instructions,
-      (Instruction){.operation = (uint8_t)operation, .first_operand = result->operands.count, .operand_count = count});
+      (Instruction){.operation = (uint8_t)operation, .origin = result->instructions.count > 0 ? vector_last(&result->instructions).origin : 0, .first_operand = result->operands.count, .operand_count = count});
   for (uint32_t i = 0; i < count; i++) vector_push(counter->arena, &result->operands, first + i);
 }
 
@@ -234,7 +235,7 @@ static void start_result(Counter *counter, const IrCode *code) {
   vector_assign(counter->arena, &result->values, &code->values);
 }
 
-const IrCode *count_references(Pipeline *pipeline, const IrFunction *function, const IrCode *code) {
+IrCode *count_references(Pipeline *pipeline, const IrFunction *function, const IrCode *code) {
   Arena *arena = pipeline->module->arena;
   if (!pipeline->counter) pipeline->counter = arena_new(arena, Counter);
   Counter *counter = pipeline->counter;

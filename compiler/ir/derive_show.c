@@ -5,7 +5,7 @@
 #include "ir/lower.h"
 
 static Value append_text(Lowerer *l, Value text, const char *more) {
-  return *more ? call_kernel(l, KERNEL_CONCAT, (Value[]){text, text_constant(l, more)}) : text;
+  return *more ? call_kernel(l, KERNEL_STRING_CONCAT, (Value[]){text, text_constant(l, more)}) : text;
 }
 
 static Value append_bool(Lowerer *l, Value text, Value condition) {
@@ -15,7 +15,7 @@ static Value append_bool(Lowerer *l, Value text, Value condition) {
   ir_else(l->b);
   ir_move(l->b, word, text_constant(l, "false"));
   ir_end(l->b);
-  return call_kernel(l, KERNEL_CONCAT, (Value[]){text, word});
+  return call_kernel(l, KERNEL_STRING_CONCAT, (Value[]){text, word});
 }
 
 static IrFunction *show_function(Lowerer *l, TypeId type) {
@@ -35,7 +35,7 @@ static Value append_compound(Lowerer *l, Value text, TypeId type, uint32_t value
   push_copies(l, value, layout_of(l, type)->count);
   if (has_own_impl(l, type, NEED_SHOW)) {
     call_instance(l, library_method(l->program, "Show", type), base + 1, int_constant(l, 0), false);
-    push(l, call_kernel(l, KERNEL_CONCAT, stack_at(l, base)));
+    push(l, call_kernel(l, KERNEL_STRING_CONCAT, stack_at(l, base)));
     keep_top(l, base, 1);
   } else if (type_kind(l->types, type) == TYPE_ARRAY) {
     call_library(l, "prelude", "append_array", type_argument(l->types, type, 0), base, false);
@@ -58,7 +58,7 @@ Value append_shown(Lowerer *l, Value text, TypeId type, uint32_t value, bool is_
   if (type >= UNIT_TYPE) return append_compound(l, text, type, value);
   Value operands[] = {text, *stack_at(l, value)};
   if (type == BOOL_TYPE) return append_bool(l, text, operands[1]);
-  if (type == STRING_TYPE) return call_kernel(l, is_inside ? KERNEL_APPEND_QUOTED : KERNEL_CONCAT, operands);
+  if (type == STRING_TYPE) return call_kernel(l, is_inside ? KERNEL_APPEND_QUOTED : KERNEL_STRING_CONCAT, operands);
   if (type == CHAR_TYPE) return call_kernel(l, is_inside ? KERNEL_APPEND_QUOTED_CHAR : KERNEL_APPEND_CHAR, operands);
   return call_kernel(l, type == INT_TYPE ? KERNEL_APPEND_INT : KERNEL_APPEND_FLOAT, operands);
 }

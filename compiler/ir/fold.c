@@ -42,10 +42,15 @@ static Scalar evaluate(Primitive primitive, Scalar a, Scalar b) {
   case PRIMITIVE_I32_ADD: return integer((int32_t)(a.wrapping + b.wrapping));
   case PRIMITIVE_I32_MUL: return integer((int32_t)(a.wrapping * b.wrapping));
   case PRIMITIVE_I32_SHR_U: return integer((uint32_t)a.bits >> b.bits);
+  case PRIMITIVE_I64_ADD_EXACT:
   case PRIMITIVE_I64_ADD: return wrapped(a.wrapping + b.wrapping);
+  case PRIMITIVE_I64_SUB_EXACT:
   case PRIMITIVE_I64_SUB: return wrapped(a.wrapping - b.wrapping);
+  case PRIMITIVE_I64_MUL_EXACT:
   case PRIMITIVE_I64_MUL: return wrapped(a.wrapping * b.wrapping);
+  case PRIMITIVE_I64_DIV_U:
   case PRIMITIVE_I64_DIV_S: return b.bits == -1 ? wrapped(-a.wrapping) : integer(b.bits ? a.bits / b.bits : 0);
+  case PRIMITIVE_I64_REM_U:
   case PRIMITIVE_I64_REM_S: return integer(b.bits == -1 || b.bits == 0 ? 0 : a.bits % b.bits);
   case PRIMITIVE_I32_AND:
   case PRIMITIVE_I64_AND: return integer(a.bits & b.bits);
@@ -71,14 +76,28 @@ static Scalar evaluate(Primitive primitive, Scalar a, Scalar b) {
   return integer((int32_t)a.bits);
 }
 
-Value ir_primitive(Builder *b, Primitive primitive, Value left, Value right) {
+IrType type_of_primitive(Primitive primitive) {
 #define RESULT_TYPE(name, text, result, library_name) IR_##result,
   static const uint8_t RESULTS[] = {PRIMITIVES(RESULT_TYPE)};
-  if (is_constant(b, left) && is_constant(b, right)) {
-    return ir_constant(b, RESULTS[primitive],
-                       evaluate(primitive, integer(bits_of(b, left)), integer(bits_of(b, right))).bits);
-  }
-  return ir_compute(b, IR_PRIMITIVE, primitive, RESULTS[primitive], (Value[]){left, right}, right != NO_VALUE ? 2 : 1);
+  return RESULTS[primitive];
+}
+
+static bool leaves_left_alone(Primitive primitive, int64_t right) {
+  if (primitive == PRIMITIVE_I32_MUL || primitive == PRIMITIVE_I64_MUL_EXACT) return right == 1;
+  return right == 0 && (primitive == PRIMITIVE_I64_ADD_EXACT || primitive == PRIMITIVE_I64_SUB_EXACT);
+}
+
+Value ir_primitive(Builder *b, Primitive primitive, Value left, Value right) {
+  IrType type = type_of_primitive(primitive);
+  if (is_constant(b, left) && is_constant(b, right))
+    return ir_constant(b, type, evaluate(primitive, integer(bits_of(b, left)), integer(bits_of(b, right))).bits);
+  if (is_constant(b, right) && leaves_left_alone(primitive, bits_of(b, right))) return ir_snapshot(b, left);
+  return ir_compute(b, IR_PRIMITIVE, primitive, type, (Value[]){left, right}, right != NO_VALUE ? 2 : 1);
+}
+
+Value ir_byte_offset(Builder *b, Value index, uint32_t element_size) {
+  return ir_primitive(b, PRIMITIVE_I32_MUL, ir_primitive(b, PRIMITIVE_I32_WRAP_I64, index, NO_VALUE),
+                      ir_constant(b, IR_WORD, element_size));
 }
 
 Value ir_compare(Builder *b, Comparison comparison, Value left, Value right) {
@@ -98,10 +117,14 @@ static bool cannot_fail(const Builder *b, IrOperation operation, Value left, int
   return !__builtin_mul_overflow(bits_of(b, left), right, &result);
 }
 
-Value ir_unchecked(Builder *b, IrOperation operation, Value left, Value right) {
-  static const Primitive UNCHECKED[] = {PRIMITIVE_I64_ADD,   PRIMITIVE_I64_SUB, PRIMITIVE_I64_MUL,  PRIMITIVE_I64_DIV_S,
+Primitive unchecked_primitive(IrOperation operation) {
+  static const Primitive UNCHECKED[] = {PRIMITIVE_I64_ADD_EXACT, PRIMITIVE_I64_SUB_EXACT, PRIMITIVE_I64_MUL_EXACT,  PRIMITIVE_I64_DIV_S,
                                         PRIMITIVE_I64_REM_S, PRIMITIVE_I64_SHL, PRIMITIVE_I64_SHR_S};
-  return ir_primitive(b, UNCHECKED[operation - IR_ADD], left, right);
+  return UNCHECKED[operation - IR_ADD];
+}
+
+Value ir_unchecked(Builder *b, IrOperation operation, Value left, Value right) {
+  return ir_primitive(b, unchecked_primitive(operation), left, right);
 }
 
 Value ir_checked(Builder *b, IrOperation operation, Value left, Value right, Value site) {

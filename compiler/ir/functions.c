@@ -6,7 +6,7 @@ IrFunction *declare_function(Lowerer *l, const char *name, Span span) { return a
 void add_parameters(Lowerer *l, IrFunction *function, TypeId type, bool is_borrowed) {
   const Layout *layout = layout_of(l, type);
   for (uint32_t i = 0; i < layout->count; i++)
-    vector_push(l->arena, &function->parameters, (IrParameter){layout->scalars[i], is_borrowed});
+    vector_push(l->arena, &function->parameters, (IrParameter){.type = layout->scalars[i], .is_borrowed = is_borrowed});
 }
 
 void add_results(Lowerer *l, IrTypes *results, TypeId type) {
@@ -117,8 +117,9 @@ static IrFunction *declare_kernel(Lowerer *l, Kernel kernel, bool catches) {
   IrFunction *function = declare_function(l, kernel_name(l, FACTS[kernel][0], catches), l->job.function->span);
   function->catches = catches;
   function->is_kernel = true;
+  function->gives_unique = !catches && kernel <= KERNEL_STRING_CONCAT;
   for (const char *letter = FACTS[kernel][1]; *letter; letter++) {
-    vector_push(l->arena, &function->parameters, (IrParameter){type_lettered(*letter), *letter == 'b'});
+    vector_push(l->arena, &function->parameters, (IrParameter){.type = type_lettered(*letter), .is_borrowed = *letter == 'b'});
   }
   for (const char *letter = FACTS[kernel][2]; *letter; letter++)
     vector_push(l->arena, &function->results, type_lettered(*letter));
@@ -153,6 +154,7 @@ static IrFunction *declare_instance(Lowerer *l, Instance instance, Context conte
   function->is_kernel = !definition->code.body;
   // A matrix is so many arguments that a call costs more than most of these functions do.
   function->is_eager = definition->module == l->program->linalg;
+  function->is_from_library = definition->module->is_library;
   if (definition->kind == DEFINITION_CONSTANT) {
     add_results(l, &function->results, definition->type);
   } else {

@@ -1,25 +1,12 @@
-// Replaces calls of small functions with their code. The caller is replayed through the builder, so constants that
-// reach an inlined body are folded on the way.
+// Replaces calls with their callee's code. The caller is replayed through the builder, so constants that reach an
+// inlined body are folded on the way.
 #include "ir/passes.h"
 
-enum { MOST_INLINED_INSTRUCTIONS = 24, MOST_EAGERLY_INLINED_INSTRUCTIONS = 64, MOST_FUSED_INSTRUCTIONS = 320 };
-
 typedef struct Inliner {
+  Pipeline *pipeline;
   Builder *builder;
-  Replay caller, callee;
+  Replay *caller, callee;
 } Inliner;
-
-// A loop is left in a function of its own: an engine only switches a function to optimised code when it is next called.
-bool is_small_enough_to_inline(const IrFunction *function) {
-  const IrCode *code = &function->code;
-  if (function->is_fusible) return code->instructions.count <= MOST_FUSED_INSTRUCTIONS;
-  if (code->instructions.count > (function->is_eager ? MOST_EAGERLY_INLINED_INSTRUCTIONS : MOST_INLINED_INSTRUCTIONS))
-    return false;
-  vector_for (instruction, &code->instructions) {
-    if (instruction->operation == IR_LOOP) return false;
-  }
-  return true;
-}
 
 // Code whose only way out is its last instruction needs no join point, and its results stay known.
 static bool exits_only_at_end(const IrCode *code) {
@@ -31,86 +18,146 @@ static bool exits_only_at_end(const IrCode *code) {
 }
 
 static void finish_straight_callee(Inliner *inliner, const Instruction *call) {
-  Builder *b = inliner->builder;
-  const IrFunction *function = inliner->callee.function;
-  const Instruction *last = &vector_last(&function->code.instructions);
+  const Instruction *last = &vector_last(&inliner->callee.code->instructions);
   const Value *operands = replayed_operands(&inliner->callee, last);
   if (last->operation != IR_RETURN) {
-    define_results(&inliner->caller, call, replay_without_tail(&inliner->callee, last, operands));
+    define_results(inliner->caller, call, replay_without_tail(&inliner->callee, last, operands));
     return;
   }
   for (uint32_t i = 0; i < call->result_count; i++)
-    inliner->caller.values.items[call->result + i] = ir_snapshot(b, operands[i]);
+    inliner->caller->values.items[call->result + i] = ir_snapshot(inliner->builder, operands[i]);
 }
 
-static void inline_call(Inliner *inliner, const Instruction *call, const IrFunction *function) {
+static uint32_t count_among(const Value *values, uint32_t count, Value wanted) {
+  uint32_t found = 0;
+  for (uint32_t i = 0; i < count; i++) found += values[i] == wanted;
+  return found;
+}
+
+// The result that the caller assigns to this argument straight after the call, if the argument is a variable that the
+// call has to itself. Otherwise the number of results.
+static uint32_t result_for_argument(const IrCode *code, const Instruction *call, uint32_t argument) {
+  Value variable = operands_of(code, call)[argument];
+  if (call->result_count == 0 || count_among(operands_of(code, call), call->operand_count, variable) > 1)
+    return call->result_count;
+  for (const Instruction *move = call + 1; move->operation == IR_MOVE; move++) {
+    uint32_t result = operands_of(code, move)[0] - call->result;
+    if (result >= call->result_count) break;
+    if (move->result == variable) return result;
+  }
+  return call->result_count;
+}
+
+// A `mut` argument is moved into a variable of the callee, and comes back as a result. Letting the caller's variable be
+// all three keeps what later passes know about it.
+static void share_variables(Inliner *inliner, const Instruction *call) {
+  Replay *callee = &inliner->callee;
+  const IrCode *code = callee->code;
+  for (const Instruction *move = code->instructions.items; move->operation == IR_MOVE; move++) {
+    Value parameter = operands_of(code, move)[0];
+    if (parameter > call->operand_count || count_among(code->operands.items, code->operands.count, parameter) > 1)
+      continue;
+    uint32_t result = result_for_argument(inliner->caller->code, call, parameter - 1);
+    Value variable = callee->values.items[parameter];
+    if (result == call->result_count || value_info(code, move->result)->kind != VALUE_VARIABLE ||
+        value_info(code, move->result)->type != ir_type(inliner->builder, variable))
+      continue;
+    callee->values.items[move->result] = variable;
+    if (callee->returns_here) callee->results.items[result] = variable;
+  }
+}
+
+static void inline_call(Inliner *inliner, const Instruction *call, const IrFunction *function, const Value *arguments) {
   Builder *b = inliner->builder;
   Replay *callee = &inliner->callee;
   const IrCode *code = &function->code;
-  start_replay(callee, b, function);
-  const Value *arguments = replayed_operands(&inliner->caller, call);
-  for (uint32_t i = 0; i < call->operand_count; i++) callee->values.items[i + 1] = arguments[i];
+  start_replay(callee, b, function, code);
+  callee->call_origin = b->origin;
+  for (uint32_t i = 0; i < function->parameters.count; i++) {
+    callee->values.items[i + 1] = arguments[i];
+    inliner->pipeline->has_found_function |= value_info(&b->code, arguments[i])->kind == VALUE_FUNCTION;
+  }
   bool is_straight = !is_tail_call(call->operation) && exits_only_at_end(code);
   callee->returns_here = !is_tail_call(call->operation) && !is_straight;
-  if (callee->returns_here) {
-    callee->results = ir_values(b, VALUE_VARIABLE, function->results.items, function->results.count);
-    callee->exit = ir_block(b);
-    define_results(&inliner->caller, call, callee->results);
-  }
+  callee->results.count = 0;
+  for (uint32_t i = 0; callee->returns_here && i < function->results.count; i++)
+    vector_push(b->arena, &callee->results, ir_value(b, function->results.items[i], VALUE_VARIABLE, 0));
+  share_variables(inliner, call);
+  if (callee->returns_here) callee->exit = ir_block(b);
   for (uint32_t i = 0; i < code->instructions.count - is_straight; i++)
     replay_instruction(callee, &code->instructions.items[i]);
   if (is_straight) finish_straight_callee(inliner, call);
+  for (uint32_t i = 0; is_straight && i < call->result_count; i++)
+    inliner->pipeline->has_found_function |= value_info(&b->code, inliner->caller->values.items[call->result + i])->kind == VALUE_FUNCTION;
   if (callee->returns_here) ir_end(b);
+  for (uint32_t i = 0; i < callee->results.count; i++)
+    inliner->caller->values.items[call->result + i] = ir_snapshot(b, callee->results.items[i]);
 }
 
-static void inline_unrolled(Inliner *inliner, const Instruction *call, const IrFunction *function) {
+static void inline_unrolled(Inliner *inliner, const Instruction *call, const IrFunction *function,
+                            const Value *arguments) {
   Builder *b = inliner->builder;
   Value *results = arena_array(b->arena, Value, function->results.count);
-  unroll_call(b, function, replayed_operands(&inliner->caller, call), results);
+  unroll_call(b, function, arguments, results);
   if (is_tail_call(call->operation)) ir_append(b, IR_RETURN, 0, results, function->results.count, NO_VALUE, 0);
   for (uint32_t i = 0; i < call->result_count; i++)
-    inliner->caller.values.items[call->result + i] = ir_snapshot(b, results[i]);
+    inliner->caller->values.items[call->result + i] = ir_snapshot(b, results[i]);
 }
 
-static const IrFunction *callee_to_inline(const IrModule *module, const Instruction *instruction) {
-  const IrFunction *callee =
-      is_direct_call(instruction->operation) ? module->functions.items[instruction->immediate] : NULL;
-  return callee && (callee->can_be_inlined || callee->is_unrolled) ? callee : NULL;
+// NULL unless it is a call of a known function.
+static IrFunction *callee_of(const IrModule *module, const IrCode *code, const Instruction *instruction) {
+  if (is_direct_call(instruction->operation)) return module->functions.items[instruction->immediate];
+  if (!is_any_call(instruction->operation)) return NULL;
+  const ValueInfo *slot = value_info(code, operands_of(code, instruction)[instruction->operand_count - 1]);
+  return slot->kind == VALUE_FUNCTION ? module->functions.items[slot->bits] : NULL;
 }
 
-static bool is_in_loop(const Builder *b) {
-  bool is = false;
-  vector_for (region, &b->regions) is |= region->operation == IR_LOOP;
-  return is;
+static bool passes_function(const IrCode *code, const Instruction *call) {
+  bool does = false;
+  for (uint32_t i = 0; i < call->operand_count; i++)
+    does |= value_info(code, operands_of(code, call)[i])->kind == VALUE_FUNCTION;
+  return does;
 }
 
-static bool is_worth_fusing(const Builder *b, IrFunction *caller) {
-  if (caller->is_hot || caller->replaces_kernel) return caller->is_hot;
-  bool is = is_in_loop(b);
-  caller->has_fused_loop |= is;
-  return is;
+static void replay_known_call(Inliner *inliner, IrFunction *caller, const Instruction *call, IrFunction *callee) {
+  const Value *arguments = replayed_operands(inliner->caller, call);
+  if (callee->is_unrolled) {
+    inline_unrolled(inliner, call, callee, arguments);
+  } else if (should_inline(inliner->builder, caller, callee)) {
+    inline_call(inliner, call, callee, arguments);
+  } else {
+    Instruction direct = *call;
+    direct.operation = is_tail_call(call->operation) ? IR_TAIL_CALL : IR_CALL;
+    direct.immediate = specialised(inliner->pipeline, callee, arguments)->index;
+    direct.operand_count = callee->parameters.count;
+    replay_instruction(inliner->caller, &direct);
+  }
 }
 
-bool inline_calls(Pipeline *pipeline, IrFunction *function) {
+static bool has_work(const IrModule *module, const IrCode *code) {
+  vector_for (instruction, &code->instructions) {
+    const IrFunction *callee = callee_of(module, code, instruction);
+    if (callee && (callee->inlining != INLINED_NOWHERE || callee->is_unrolled || passes_function(code, instruction)))
+      return true;
+  }
+  return false;
+}
+
+bool inline_calls(Pipeline *pipeline, IrFunction *function, const IrCode *code) {
   const IrModule *module = pipeline->module;
-  bool has_any = function->is_provisional;
-  vector_for (instruction, &function->code.instructions) has_any |= callee_to_inline(module, instruction) != NULL;
-  if (!has_any) return false;
+  if (!function->is_provisional && !(module->optimises && has_work(module, code))) return false;
   if (!pipeline->inliner) pipeline->inliner = arena_new(module->arena, Inliner);
   Inliner *inliner = pipeline->inliner;
+  inliner->pipeline = pipeline;
   inliner->builder = &pipeline->builder;
-  ir_start(inliner->builder, function);
-  start_replay(&inliner->caller, inliner->builder, function);
-  replay_parameters(&inliner->caller);
-  vector_for (instruction, &function->code.instructions) {
-    const IrFunction *callee = callee_to_inline(module, instruction);
-    if (callee && callee->is_unrolled) {
-      inline_unrolled(inliner, instruction, callee);
-    } else if (callee && (!callee->is_fusible || is_worth_fusing(inliner->builder, function))) {
-      inline_call(inliner, instruction, callee);
-    } else {
-      replay_instruction(&inliner->caller, instruction);
-    }
+  inliner->caller = start_rebuilding(pipeline, function, code);
+  function->is_provisional = false;
+  vector_for (instruction, &code->instructions) {
+    IrFunction *callee = module->optimises ? callee_of(module, code, instruction) : NULL;
+    if (callee && inliner->builder->is_reachable)
+      replay_known_call(inliner, function, instruction, callee);
+    else
+      replay_instruction(inliner->caller, instruction);
   }
   return true;
 }

@@ -20,6 +20,17 @@ static void lower_push(Lowerer *l, Use use) {
   push(l, append_element(l, array_of(l, use.generic), argument(l, use, 0)));
 }
 
+static void lower_with_room(Lowerer *l, Use use) {
+  Value header = word_constant(l, element_of(l, array_of(l, use.generic))->header);
+  Value room = ir_primitive(l->b, PRIMITIVE_I32_WRAP_I64, argument(l, use, 0), NO_VALUE);
+  push(l, call_kernel(l, KERNEL_SEQUENCE_NEW, (Value[]){header, room}));
+}
+
+static void lower_push_within_room(Lowerer *l, Use use) {
+  push_copies(l, use.base + 2, layout_of(l, use.generic)->count);
+  push(l, append_within_room(l, array_of(l, use.generic), argument(l, use, 0), argument(l, use, 1)));
+}
+
 static void lower_remove_last(Lowerer *l, Use use) {
   push(l, remove_last_element(l, array_of(l, use.generic), argument(l, use, 0)));
 }
@@ -111,7 +122,9 @@ static const struct {
 } INTRINSICS[] = {
     {"len", lower_len},
     {"push", lower_push},
-    {"remove_last", lower_remove_last},
+    {"with_room", lower_with_room},
+{"push_within_room", lower_push_within_room},
+{"remove_last", lower_remove_last},
     {"replace", lower_replace},
     {"swap", lower_swap},
     {"drop_in_place", lower_drop},

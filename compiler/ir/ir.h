@@ -7,6 +7,7 @@
 
 #include "check/check.h"
 #include "ir/operations.h"
+#include "std/cell.h"
 
 typedef enum {
   IR_BYTE, // a Bool or a small tag: 32 bits in a local, but 8 in memory
@@ -34,7 +35,7 @@ typedef enum {
 } ValueKind;
 
 typedef struct __attribute__((packed, aligned(4))) {
-  int64_t bits;
+  int64_t bits; // of a field that is loaded from a cell: the number of that cell's layout, if it is known
   uint8_t type; // an IrType
   uint8_t kind; // a ValueKind
 } ValueInfo;
@@ -46,11 +47,14 @@ typedef struct {
   Value result;     // the first; the others follow it
   uint32_t first_operand, operand_count;
   uint32_t immediate;
+  uint32_t origin; // an index among the module's, or 0
 } Instruction;
 
 typedef struct {
   uint8_t type;
   bool is_borrowed; // the caller keeps its reference; otherwise the callee is given one
+  bool is_natural; // it is never negative
+
 } IrParameter;
 
 typedef Vector(uint8_t) IrTypes;
@@ -62,6 +66,11 @@ typedef struct {
   Vector(ValueInfo) values;
   uint32_t label_count;
 } IrCode;
+
+// How often a function may run: once or so; as often as someone calls it through a slot; or from a loop or a recursion.
+typedef enum { COLD, WARM, HOT } Heat;
+
+typedef enum { INLINED_NOWHERE, INLINED_INTO_ITSELF, INLINED_WHERE_BUSY, INLINED_ANYWHERE } Inlining;
 
 typedef struct {
   uint32_t index;
@@ -75,11 +84,18 @@ typedef struct {
   bool is_provisional;     // it asks something that is only known once the whole program is lowered
   bool is_fusible;         // a step of a generator: inlined into a loop or a hot function, even with loops of its own
   bool has_fused_loop;
-  bool is_hot;          // as if all its code were in a loop
   bool is_eager;        // to be inlined, even if it is larger than most
   bool is_unrolled;     // each call of it is replaced by what is left of it once its constant arguments are used
   bool replaces_kernel; // of the same name
-  bool is_small, can_be_inlined, has_been_optimised, is_reached;
+  bool gives_unique; // a kernel whose result nothing else holds
+  bool is_from_library;
+  // What the passes find:
+  uint8_t heat, inlining;
+  uint32_t mentions;
+  bool has_slot;
+  bool repeats; // it has a tail call of itself
+  bool comes_back; // no chain of tail calls from it is endless
+  bool is_outlined, has_been_improved, is_counted, is_reached;
   Vector(IrParameter) parameters;
   IrTypes results;
   IrCode code;
@@ -96,7 +112,7 @@ typedef struct {
 typedef struct {
   Arena *arena;
   Diagnostics *diagnostics;
-  bool is_debug, is_traced, optimises, has_finalised_cells, has_frames, is_lowered;
+  bool is_debug, is_traced, keeps_checks, optimises, has_finalised_cells, has_frames, is_lowered;
   Vector(IrFunction *) functions;
   Indices written_functions; // those of the root file that are not generic, in the order that they are written
   Vector(IrData) data;
@@ -124,6 +140,16 @@ static inline Value *operands_of(const IrCode *code, const Instruction *instruct
 static inline const ValueInfo *value_info(const IrCode *code, Value value) { return &code->values.items[value]; }
 static inline bool is_static(const IrCode *code, Value value) {
   return value_info(code, value)->kind >= VALUE_CONSTANT;
+}
+
+static inline void raise_heat(IrFunction *function, Heat heat) {
+  if (heat > function->heat) function->heat = (uint8_t)heat;
+}
+static inline CellLayout layout_numbered(const IrModule *module, uint32_t number) {
+  return ((const CellLayout *)(const void *)module->cell_layouts.items)[number];
+}
+static inline CellLayout layout_in_header(const IrModule *module, uint32_t header) {
+  return layout_numbered(module, layout_number_in(header));
 }
 
 // ranges.c: where each value is in use, by position in the list of instructions.

@@ -132,11 +132,11 @@ typedef struct {
 // each type, as in bYte, Word, Int, Float, Cell, Maybe a cell, and Borrowed cell.
 // clang-format off
 #define KERNELS(X) \
-  X(CELL_NEW, "cell_new", "ww", "c") \
   X(SEQUENCE_NEW, "sequence_new", "ww", "c") \
   X(CONCAT, "sequence_concat", "cb", "c") \
   X(SLICE, "sequence_slice", "biii", "c") \
   X(REPEAT, "sequence_repeat", "bii", "c") \
+  X(STRING_CONCAT, "string_concat", "cb", "c") \
   X(STRING_EQUAL, "string_equal", "bb", "y") \
   X(STRING_COMPARE, "string_compare", "bb", "w") \
   X(DECODE, "string_decode", "bii", "w") \
@@ -176,7 +176,7 @@ typedef struct {
   Vector(Global) globals;
   IrFunction *kernels[2][KERNEL_COUNT]; // without and with catching
   Control control;
-  bool keeps_checks;
+  
   bool uses_finalisers; // in the code so far
   IrFunction *frame_runner;
   uint32_t control_data, handler_count;
@@ -235,7 +235,7 @@ static inline const Note *note_of(const Lowerer *l, const Expression *expression
 static inline Home home_of(const Lowerer *l, const Local *local) {
   return l->plan ? l->homes.items[local->index] : HOME_VALUES;
 }
-static inline bool is_proved(const Lowerer *l, const Expression *check) { return check->is_proved && !l->keeps_checks; }
+static inline bool is_proved(const Lowerer *l, const Expression *check) { return check->is_proved && !l->module->keeps_checks; }
 static inline bool needs_drop(const Lowerer *l, TypeId type) { return nature_of(l->program, type) & HAS_DROP; }
 // A function is given the addresses of its `mut` arguments if what it returns can point into them, or if it may be
 // suspended, since they are shared by all its resumptions.
@@ -247,7 +247,7 @@ static inline bool takes_addresses(const Lowerer *l, TypeId function, Power powe
 static inline Value int_constant(Lowerer *l, int64_t value) { return ir_constant(l->b, IR_INT, value); }
 static inline Value word_constant(Lowerer *l, int64_t value) { return ir_constant(l->b, IR_WORD, (int32_t)value); }
 static inline Value evidence_here(Lowerer *l) { return l->evidence != NO_VALUE ? l->evidence : word_constant(l, 0); }
-static inline Value no_cell(Lowerer *l) { return ir_constant(l->b, IR_MAYBE_CELL, CELL_IMMEDIATE_BIT); }
+static inline Value no_cell(Lowerer *l) { return ir_no_cell(l->b); }
 
 // layout.c. Types are concrete.
 Layout *compute_layout(Lowerer *l, TypeId type);
@@ -271,7 +271,7 @@ Value text_constant(Lowerer *l, const char *text);
 Value empty_array(Lowerer *l, TypeId array);
 void push_placeholders(Lowerer *l, const Layout *layout);
 // The caller fills in the fields.
-Value new_cell_quickly(Lowerer *l, const Constructor *cell);
+Value new_cell(Lowerer *l, const Constructor *cell);
 // These two replace the top of the stack.
 void make_cell(Lowerer *l, const Constructor *cell);
 void construct(Lowerer *l, Layout *layout, uint32_t tag);
@@ -500,9 +500,11 @@ void lower_array(Lowerer *l, const Expression *expression);
 void lower_repeat(Lowerer *l, const Expression *expression);
 void lower_slice(Lowerer *l, const Expression *expression);
 void push_element(Lowerer *l, TypeId sequence_type, Value sequence, Value index, Value site);
-Value byte_offset(Lowerer *l, Value index, const Storage *element);
+
 void push_unchecked_element(Lowerer *l, TypeId array_type, Value array, Value index);
+// These two take the element from the top of the stack.
 Value append_element(Lowerer *l, TypeId array_type, Value array);
+Value append_within_room(Lowerer *l, TypeId array_type, Value array, Value length);
 Value remove_last_element(Lowerer *l, TypeId array_type, Value array);
 static inline Value length_of(Lowerer *l, Value sequence) {
   return ir_compute(l->b, IR_LENGTH, 0, IR_INT, &sequence, 1);

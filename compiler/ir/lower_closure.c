@@ -92,7 +92,7 @@ static bool is_used_up(Lowerer *l, const Expression *source) {
 static void push_captured(Lowerer *l, const Expression *source, Value cell) {
   Constructor environment = environment_of(l, source);
   bool takes = is_used_up(l, source);
-  if (takes) l->job.function->is_hot = l->job.function->is_fusible = true;
+  l->job.function->is_fusible |= takes;
   if (takes) cell = ir_compute(l->b, IR_UNSHARE, 0, IR_CELL, &cell, 1);
   push_loads(l, takes ? IR_TAKE : IR_LOAD, cell, NO_VALUE, &environment.storage);
   if (takes) ir_append(l->b, IR_FREE, environment.storage.size, &cell, 1, NO_VALUE, 0);

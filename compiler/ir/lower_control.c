@@ -85,12 +85,6 @@ void lower_loop(Lowerer *l, const Expression *expression, Destination destinatio
   leave_loop(l, &loop);
 }
 
-static Value new_counter(Lowerer *l, Value start) {
-  Value counter = ir_value(l->b, IR_INT, VALUE_VARIABLE, 0);
-  ir_move(l->b, counter, start);
-  return counter;
-}
-
 // Runs the body with the element that is on the stack from `base`. `continue` goes to the end of it.
 static void lower_turn(Lowerer *l, const Expression *expression, uint32_t base) {
   IrLabel head = l->loop->next_turn;
@@ -143,7 +137,7 @@ void lower_for(Lowerer *l, const Expression *expression) {
   bool is_inclusive = expression->operation == TOKEN_DOT_DOT_EQUAL;
   Value first = lower_scalar(l, expression->operands[1]);
   Value end = is_range ? lower_scalar(l, expression->operands[2]) : length_of(l, first);
-  Value counter = new_counter(l, is_range ? first : int_constant(l, 0));
+  Value counter = ir_variable(l->b, IR_INT, is_range ? first : int_constant(l, 0));
   LoopTarget loop;
   enter_loop(l, &loop, NOWHERE);
   Value position = ir_snapshot(l->b, counter);
@@ -155,6 +149,6 @@ void lower_for(Lowerer *l, const Expression *expression) {
   if (note_of(l, expression) && note_of(l, expression)->inner)
     l->is_gone.items[note_of(l, expression)->inner->path] = true;
   if (is_inclusive) ir_jump_if(l->b, ir_compare(l->b, IS_EQUAL, position, end), loop.exit);
-  ir_move(l->b, counter, ir_primitive(l->b, PRIMITIVE_I64_ADD, position, step));
+  ir_move(l->b, counter, ir_unchecked(l->b, IR_ADD, position, step));
   leave_loop(l, &loop);
 }

@@ -21,7 +21,7 @@ static IrFunction *declare_outer_part(Lowerer *l, const HandlerInstance *instanc
   for (uint32_t i = 0; i < COUNT_OF(parameters); i++)
     vector_push(l->arena, &function->parameters, (IrParameter){.type = parameters[i]});
   add_results(l, &function->results, concrete(l, instance->expression->type));
-  function->is_hot = true;
+  function->heat = HOT;
   return function;
 }
 

@@ -12,8 +12,9 @@ Value checked_arithmetic(Lowerer *l, IrOperation operation, Value left, Value ri
 }
 
 Value checked_index(Lowerer *l, uint32_t element_size, const Value *operands) {
+  Value length = length_of(l, operands[0]);
   l->b->is_soft = l->context.catches;
-  Value offset = ir_compute(l->b, IR_INDEX, element_size, IR_WORD, operands, 3);
+  Value offset = ir_compute(l->b, IR_INDEX, element_size, IR_WORD, (Value[]){length, operands[1], operands[2]}, 3);
   if (l->context.catches) check_status(l, (Context){.catches = true}, height(l));
   return offset;
 }

@@ -123,7 +123,7 @@ Place open_place(Lowerer *l, const Expression *place, uint32_t *next_index) {
     const Storage *element = &element_of(l, layout->type)->storage;
     Value array = unshare(l, &outer);
     Value index = *stack_at(l, (*next_index)++);
-    Value offset = is_proved(l, place) ? byte_offset(l, index, element)
+    Value offset = is_proved(l, place) ? ir_byte_offset(l->b, index, element->size)
                                        : checked_index(l, element->size, (Value[]){array, index, site_of(l, place)});
     return (Place){.cell = array, .offset = offset, .storage = *element};
   }

@@ -80,7 +80,7 @@ void finish_function(Lowerer *l) {
 
 static void run_job(Lowerer *l, Job job) {
   if (job.kind == JOB_FUNCTION || job.kind == JOB_INITIALISER) {
-    if (!l->keeps_checks) prove_checks(l->program, job.instance.definition);
+    if (!l->module->keeps_checks) prove_checks(l->program, job.instance.definition);
     check_rivalries_of_instance(l->program, l->module->diagnostics, job.instance);
     job.plan = plan_for_lowering(l->program, l->module->diagnostics, job.instance, &l->control);
   }
@@ -172,14 +172,14 @@ IrModule *lower_program(Program *program, Diagnostics *diagnostics, BuildOptions
                        .diagnostics = diagnostics,
                        .is_debug = options.is_debug,
                        .is_traced = options.is_traced,
-                       .optimises = options.optimises,
+                       .keeps_checks = options.keeps_checks, .optimises = options.optimises,
                        .cell_layouts = {.arena = arena},
                        .file_names = {.arena = arena}};
   module->pipeline = new_pipeline(module);
   Lowerer lowerer = {
       .arena = arena, .program = program, .types = &program->types, .module = module, .b = &module->pipeline->builder};
   program->types.allows_any_size = true;
-  lowerer.keeps_checks = options.keeps_checks;
+  
   lowerer.control = survey_control(program, arena);
   vector_reserve(arena, &lowerer.stack, MOST_SCALARS);
   vector_reserve(arena, &lowerer.local_values, MOST_SCALARS);

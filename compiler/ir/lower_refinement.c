@@ -64,8 +64,7 @@ static void check_value(const Crossing *crossing, TypeId type, uint32_t value);
 static void check_elements(const Crossing *crossing, TypeId type, Value array) {
   Lowerer *l = crossing->l;
   uint32_t base = height(l);
-  Value index = ir_value(l->b, IR_INT, VALUE_VARIABLE, 0);
-  ir_move(l->b, index, int_constant(l, 0));
+  Value index = ir_variable(l->b, IR_INT, int_constant(l, 0));
   IrLabel done = ir_block(l->b);
   IrLabel again = ir_open(l->b, IR_LOOP, NULL, 0);
   ir_jump_if(l->b, ir_compare(l->b, IS_AT_LEAST, index, length_of(l, array)), done);

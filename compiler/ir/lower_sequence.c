@@ -5,7 +5,7 @@
 enum { MOST_PENDING_PARTS = 16, MOST_APPENDED_ELEMENTS = 4 };
 
 static void set_length(Lowerer *l, Value array, Value length) {
-  ir_append(l->b, IR_STORE, CELL_LENGTH_OFFSET, (Value[]){array, length}, 2, NO_VALUE, 0);
+  ir_append(l->b, IR_SET_LENGTH, 0, (Value[]){array, length}, 2, NO_VALUE, 0);
 }
 
 // An element may leave early, as `f()?` does, so the length never counts references that are not there yet.
@@ -25,7 +25,7 @@ static Value make_array(Lowerer *l, TypeId type, Expression *const *elements, ui
     }
     store_top(l, array, i > 0 ? word_constant(l, (int64_t)i * element->storage.size) : NO_VALUE, &element->storage);
     if (element->storage.references > 0 || i + 1 == count || l->job.context.power == POWER_SUSPENDS)
-      set_length(l, array, word_constant(l, i + 1));
+      set_length(l, array, int_constant(l, i + 1));
   }
   return array;
 }
@@ -58,27 +58,28 @@ void push_element(Lowerer *l, TypeId sequence_type, Value sequence, Value index,
   push_loads(l, IR_LOAD, sequence, checked_index(l, element->size, operands), element);
 }
 
-Value byte_offset(Lowerer *l, Value index, const Storage *element) {
-  if (ir_type(l->b, index) == IR_INT) index = ir_primitive(l->b, PRIMITIVE_I32_WRAP_I64, index, NO_VALUE);
-  return ir_primitive(l->b, PRIMITIVE_I32_MUL, index, word_constant(l, element->size));
-}
-
 void push_unchecked_element(Lowerer *l, TypeId array_type, Value array, Value index) {
   const Storage *element = &element_of(l, array_type)->storage;
-  push_loads(l, IR_LOAD, array, byte_offset(l, index, element), element);
+  push_loads(l, IR_LOAD, array, ir_byte_offset(l->b, index, element->size), element);
 }
 
-static Value stored_length(Lowerer *l, Value array) {
-  return ir_compute(l->b, IR_LOAD, CELL_LENGTH_OFFSET, IR_WORD, &array, 1);
-}
-
-// Takes the element from the top of the stack.
-Value append_element(Lowerer *l, TypeId array_type, Value array) {
+// The array is unique, and has room. Takes the element from the top of the stack.
+static void put_last(Lowerer *l, TypeId array_type, Value array, Value length) {
   const Storage *element = &element_of(l, array_type)->storage;
+  store_top(l, array, ir_byte_offset(l->b, length, element->size), element);
+  set_length(l, array, ir_unchecked(l->b, IR_ADD, length, int_constant(l, 1)));
+}
+
+Value append_element(Lowerer *l, TypeId array_type, Value array) {
   array = ir_compute(l->b, IR_RESERVE, 0, IR_CELL, &array, 1);
-  Value length = stored_length(l, array);
-  store_top(l, array, byte_offset(l, length, element), element);
-  set_length(l, array, ir_primitive(l->b, PRIMITIVE_I32_ADD, length, word_constant(l, 1)));
+  put_last(l, array_type, array, length_of(l, array));
+  return array;
+}
+
+// Two resumptions may share what there is so far.
+Value append_within_room(Lowerer *l, TypeId array_type, Value array, Value length) {
+  if (l->job.context.power == POWER_SUSPENDS) return append_element(l, array_type, array);
+  put_last(l, array_type, array, length);
   return array;
 }
 
@@ -86,9 +87,8 @@ Value append_element(Lowerer *l, TypeId array_type, Value array) {
 Value remove_last_element(Lowerer *l, TypeId array_type, Value array) {
   const Storage *element = &element_of(l, array_type)->storage;
   array = ir_compute(l->b, IR_UNSHARE, 0, IR_CELL, &array, 1);
-  Value length = stored_length(l, array);
-  length = ir_primitive(l->b, PRIMITIVE_I32_ADD, length, word_constant(l, -1));
-  push_loads(l, IR_TAKE, array, byte_offset(l, length, element), element);
+  Value length = ir_unchecked(l->b, IR_SUBTRACT, length_of(l, array), int_constant(l, 1));
+  push_loads(l, IR_TAKE, array, ir_byte_offset(l->b, length, element->size), element);
   set_length(l, array, length);
   return array;
 }
@@ -106,7 +106,7 @@ static Value join_part(Lowerer *l, const Expression *concatenation, uint32_t ind
   const Expression *part = concatenation->operands[index];
   if (!is_appended_in_pieces(l, concatenation, index)) {
     Value whole = *stack_at(l, (*next)++);
-    return joined == NO_VALUE ? whole : call_kernel(l, KERNEL_CONCAT, (Value[]){joined, whole});
+    return joined == NO_VALUE ? whole : call_kernel(l, concrete(l, part->type) == STRING_TYPE ? KERNEL_STRING_CONCAT : KERNEL_CONCAT, (Value[]){joined, whole});
   }
   for (uint32_t i = 0; i < part->count; i++) {
     TypeId type = concrete(l, part->operands[i]->type);

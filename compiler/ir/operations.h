@@ -32,20 +32,22 @@
   X(SHIFT_RIGHT, "shift_right", false) \
   X(LENGTH, "length", true)            /* sequence */ \
   X(TAG, "tag", true)                  /* cell or immediate */ \
-  X(INDEX, "index", false)             /* <element size> sequence index site: checks it, and gives its byte offset */ \
+  X(INDEX, "index", false)             /* <element size> length index site: checks it, and gives its byte offset */ \
   X(LOAD, "load", true)                /* <offset> cell byte-offset? */ \
   X(TAKE, "take", false)               /* the same, but moves the reference out; a STORE must follow */ \
   X(STORE, "store", false)             /* <offset> cell byte-offset? own value */ \
-  X(NEW, "new", false)                 /* <size> header: a small cell, taken from its free list with no call */ \
+  X(SET_LENGTH, "set_length", false)   /* sequence length */ \
+  X(NEW, "new", false)                 /* <size> header spare?: a cell, in the spare's memory unless that is 0 */ \
   X(FREE, "free", false)               /* <size> own cell: the reverse, once its references have been taken */ \
   X(UNSHARE, "unshare", false)         /* own cell: gives it, or a copy if others hold it too */ \
   X(UNSHARE_FIELD, "unshare_field", false) /* as LOAD: unshares the field in place, and lends it */ \
   X(RESERVE, "reserve", false)         /* own sequence: unshares it, with room for one more element */ \
+  X(IS_SHARED, "is_shared", true)       /* cell */ \
   X(KEEP, "keep", false)               /* cell: does nothing, but is a use, so the cell lasts until here */ \
   X(DUP, "dup", false)                 /* cell: counts one more reference */ \
   X(DROP, "drop", false)               /* cell: counts one less, and frees it at none */
 
-// Operations that cannot fail, named after the WebAssembly instructions that they are.
+// Operations that cannot fail, named after the WebAssembly instructions that they are. An exact one is known not to wrap.
 // X(NAME, text, result type, the name by which the library declares it)
 #define PRIMITIVES(X) \
   X(I32_EQZ, "i32.eqz", BYTE, "") \
@@ -75,6 +77,11 @@
   X(I64_ADD, "i64.add", INT, "wrapping_add") \
   X(I64_SUB, "i64.sub", INT, "wrapping_sub") \
   X(I64_MUL, "i64.mul", INT, "wrapping_mul") \
+  X(I64_ADD_EXACT, "i64.add_exact", INT, "") \
+  X(I64_SUB_EXACT, "i64.sub_exact", INT, "") \
+  X(I64_MUL_EXACT, "i64.mul_exact", INT, "") \
+  X(I64_DIV_U, "i64.div_unsigned", INT, "") \
+  X(I64_REM_U, "i64.rem_unsigned", INT, "") \
   X(I64_DIV_S, "i64.div", INT, "") \
   X(I64_REM_S, "i64.rem", INT, "") \
   X(I64_AND, "i64.and", INT, "") \
@@ -108,6 +115,12 @@ typedef enum { PRIMITIVES(PRIMITIVE) } Primitive;
 // The six comparisons of each type stand in this order.
 typedef enum { IS_EQUAL, IS_UNEQUAL, IS_LESS, IS_AT_MOST, IS_GREATER, IS_AT_LEAST } Comparison;
 
+// An immediate that makes an operation cheaper. A sum's right operand is known not to be negative, or both of a product's
+// or a quotient's; what is reserved is known to be unique, and what is dropped to be shared.
+enum { KNOWN = 1 };
+
+static inline bool is_any_call(IrOperation operation) { return operation >= IR_CALL && operation <= IR_TAIL_CALL_SLOT; }
+static inline bool is_checked_arithmetic(IrOperation operation) { return operation >= IR_ADD && operation <= IR_SHIFT_RIGHT; }
 static inline bool opens_region(IrOperation operation) { return operation <= IR_SWITCH; }
 static inline bool is_tail_call(IrOperation operation) {
   return operation == IR_TAIL_CALL || operation == IR_TAIL_CALL_SLOT;

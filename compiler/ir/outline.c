@@ -1,11 +1,12 @@
 // An engine starts a function in code that is quick to make, and only switches to better code at its next call. So a
-// long loop in a function that is called once would stay slow. This makes such a loop a function of its own, which
-// calls itself afresh after 1, 2, 4, ... turns.
-#include "ir/passes.h"
-#include "std/cell.h"
+// long loop in a function that is seldom called would stay slow. This makes such a loop a function of its own, which
+// calls itself afresh after ever more turns.
+#include "ir/facts.h"
 
 // Past these, finding and passing the live values would cost more than it saves.
 enum { LONGEST_OUTLINING_FUNCTION = 20000, MOST_PASSED_VALUES = 200 };
+// Before the first fresh call, of a loop whose turns are short.
+enum { QUICK_TURNS = 1023 };
 // The ways out of a loop, besides a jump to a label.
 enum { BY_RETURN = UINT32_MAX };
 
@@ -14,6 +15,7 @@ typedef struct {
   IrFunction *function;
   Indices inputs, outputs, exits;
   bool returns;
+  bool is_slow; // it has a call or another loop in it
 } Loop;
 
 typedef struct {
@@ -23,8 +25,9 @@ typedef struct {
   const IrFunction *original;
   const IrCode *code;
   Liveness live;
-  Replay replay;
-  uint32_t *mentioned_in, *assigned_in; // by value: the end of the latest loop that does
+  Replay *replay;
+  bool *is_natural;
+  uint32_t *mentioned_in, *assigned_in, *unshared_in; // by value: the end of the latest loop that does
   Indices operands;
 } Outliner;
 
@@ -60,6 +63,8 @@ static bool survey_loop(Outliner *o, Loop *loop) {
     if (is_tail_call(instruction->operation)) return false;
     if (leaves(o, instruction, loop)) add_once(o->arena, &loop->exits, instruction->immediate);
     if (instruction->operation == IR_RETURN) loop->returns = true;
+    loop->is_slow |= (instruction->operation == IR_LOOP && at > loop->start) || is_any_call(instruction->operation);
+    if (instruction->operation == IR_UNSHARE || instruction->operation == IR_RESERVE) o->unshared_in[operands_of(o->code, instruction)[0]] = loop->end;
     if (instruction->operation == IR_MOVE)
       o->mentioned_in[instruction->result] = o->assigned_in[instruction->result] = loop->end;
     for (uint32_t i = 0; i < instruction->operand_count; i++)
@@ -84,10 +89,11 @@ static void add_result(Outliner *o, IrFunction *function, IrType type) {
 // It takes the inputs and a number of turns. It gives the number of the exit, the outputs, and what a `return` carries.
 static void declare_loop(Outliner *o, Loop *loop) {
   IrFunction *function = loop->function = add_function(o->pipeline->module, o->original->name, o->original->span);
-  function->has_been_optimised = true;
+  function->has_been_improved = function->is_outlined = true;
+  function->heat = HOT;
   vector_for (input, &loop->inputs)
     vector_push(o->b->arena, &function->parameters,
-                (IrParameter){type_of(o, *input), o->assigned_in[*input] != loop->end});
+                (IrParameter){type_of(o, *input), o->assigned_in[*input] != loop->end, o->is_natural[*input]});
   vector_push(o->b->arena, &function->parameters, (IrParameter){.type = IR_WORD});
   add_result(o, function, IR_WORD);
   vector_for (output, &loop->outputs) add_result(o, function, type_of(o, *output));
@@ -105,7 +111,7 @@ static void leave_loop(Outliner *o, const Loop *loop, uint32_t exit, const Value
         ir_constant(o->b, types->items[i], i == 0 ? number : is_counted(types->items[i]) * CELL_IMMEDIATE_BIT);
     bool is_output = i > 0 && i <= loop->outputs.count;
     if (is_output && !returned && contains(live_after(o, loop, exit), loop->outputs.items[i - 1]))
-      value = replayed_value(&o->replay, loop->outputs.items[i - 1]);
+      value = replayed_value(o->replay, loop->outputs.items[i - 1]);
     if (i > loop->outputs.count && returned) value = returned[i - 1 - loop->outputs.count];
     vector_push(o->arena, &o->operands, value);
   }
@@ -115,7 +121,7 @@ static void leave_loop(Outliner *o, const Loop *loop, uint32_t exit, const Value
 static Value call_loop(Outliner *o, const Loop *loop, IrOperation operation, Value turns) {
   const IrTypes *results = &loop->function->results;
   o->operands.count = 0;
-  vector_for (input, &loop->inputs) vector_push(o->arena, &o->operands, replayed_value(&o->replay, *input));
+  vector_for (input, &loop->inputs) vector_push(o->arena, &o->operands, replayed_value(o->replay, *input));
   vector_push(o->arena, &o->operands, turns);
   return ir_call(o->b, operation, loop->function->index, o->operands.items, o->operands.count, results->items,
                  results->count);
@@ -124,9 +130,8 @@ static Value call_loop(Outliner *o, const Loop *loop, IrOperation operation, Val
 static void open_counted_loop(Outliner *o, const Loop *loop) {
   Builder *b = o->b;
   Value turns = loop->inputs.count + 1;
-  Value left = ir_value(b, IR_WORD, VALUE_VARIABLE, 0);
-  ir_move(b, left, turns);
-  replay_instruction(&o->replay, &o->code->instructions.items[loop->start]);
+  Value left = ir_variable(b, IR_WORD, turns);
+  replay_instruction(o->replay, &o->code->instructions.items[loop->start]);
   ir_if(b, ir_primitive(b, PRIMITIVE_I32_EQZ, left, NO_VALUE));
   call_loop(
       o, loop, IR_TAIL_CALL,
@@ -135,25 +140,33 @@ static void open_counted_loop(Outliner *o, const Loop *loop) {
   ir_move(b, left, ir_primitive(b, PRIMITIVE_I32_ADD, left, ir_constant(b, IR_WORD, -1)));
 }
 
+// In code that runs once, a copy that turns out needless costs no more than making the array did. So an array that the
+// loop may change is made unique beforehand, and the loop need not ask.
+static void start_variable(Outliner *o, const Loop *loop, Value input, Value parameter) {
+  bool is_changed = o->unshared_in[input] == loop->end && o->assigned_in[input] == loop->end && type_of(o, input) == IR_CELL;
+  if (is_changed && o->original->heat == COLD) parameter = ir_compute(o->b, IR_UNSHARE, 0, IR_CELL, &parameter, 1);
+  ir_move(o->b, replayed_value(o->replay, input), parameter);
+}
+
 static void build_loop(Outliner *o, const Loop *loop) {
   ir_start(o->b, loop->function);
-  start_replay(&o->replay, o->b, o->original);
+  start_replay(o->replay, o->b, o->original, o->code);
   for (uint32_t i = 0; i < loop->inputs.count; i++) {
     Value input = loop->inputs.items[i];
     if (o->assigned_in[input] == loop->end)
-      ir_move(o->b, replayed_value(&o->replay, input), i + 1);
+      start_variable(o, loop, input, i + 1);
     else
-      o->replay.values.items[input] = i + 1;
+      o->replay->values.items[input] = i + 1;
   }
   open_counted_loop(o, loop);
   for (uint32_t at = loop->start + 1; at <= loop->end; at++) {
     const Instruction *instruction = &o->code->instructions.items[at];
     if (instruction->operation == IR_RETURN)
-      leave_loop(o, loop, BY_RETURN, replayed_operands(&o->replay, instruction));
+      leave_loop(o, loop, BY_RETURN, replayed_operands(o->replay, instruction));
     else if (leaves(o, instruction, loop))
       leave_loop(o, loop, instruction->immediate, NULL);
     else
-      replay_instruction(&o->replay, instruction);
+      replay_instruction(o->replay, instruction);
   }
   leave_loop(o, loop, label_of(o, loop), NULL);
   keep_code(o->pipeline, loop->function);
@@ -165,8 +178,8 @@ static void if_exit(Outliner *o, Value first, uint32_t number) {
 
 // The last exit is the loop's own end.
 static void replace_loop(Outliner *o, const Loop *loop) {
-  Value first = call_loop(o, loop, IR_CALL, ir_constant(o->b, IR_WORD, 1));
-  if (loop->returns) {
+  Value first = call_loop(o, loop, IR_CALL, ir_constant(o->b, IR_WORD, loop->is_slow ? 1 : QUICK_TURNS));
+ if (loop->returns) {
     if_exit(o, first, loop->exits.count);
     o->operands.count = 0;
     for (uint32_t i = 0; i < o->original->results.count; i++)
@@ -179,9 +192,9 @@ static void replace_loop(Outliner *o, const Loop *loop) {
     if (jumps) if_exit(o, first, number);
     for (uint32_t i = 0; i < loop->outputs.count; i++) {
       if (contains(live_after(o, loop, loop->exits.items[number]), loop->outputs.items[i]))
-        ir_move(o->b, replayed_value(&o->replay, loop->outputs.items[i]), first + 1 + i);
+        ir_move(o->b, replayed_value(o->replay, loop->outputs.items[i]), first + 1 + i);
     }
-    if (jumps) ir_jump(o->b, o->replay.labels.items[loop->exits.items[number]]);
+    if (jumps) ir_jump(o->b, o->replay->labels.items[loop->exits.items[number]]);
     if (jumps) ir_end(o->b);
   }
 }
@@ -204,35 +217,40 @@ static Loops find_outermost_loops(Outliner *o, Ranges *ranges) {
 }
 
 static void rebuild_around(Outliner *o, const Loops *loops) {
-  ir_start(o->b, o->original);
-  start_replay(&o->replay, o->b, o->original);
-  replay_parameters(&o->replay);
+  start_rebuilding(o->pipeline, o->original, o->code);
   uint32_t at = 0;
   vector_for (loop, loops) {
     if (!loop->function) continue;
-    while (at < loop->start) replay_instruction(&o->replay, &o->code->instructions.items[at++]);
+    while (at < loop->start) replay_instruction(o->replay, &o->code->instructions.items[at++]);
     replace_loop(o, loop);
     at = loop->end + 1;
   }
-  while (at < o->code->instructions.count) replay_instruction(&o->replay, &o->code->instructions.items[at++]);
+  while (at < o->code->instructions.count) replay_instruction(o->replay, &o->code->instructions.items[at++]);
 }
 
-void outline_loops(Pipeline *pipeline, IrFunction *function) {
-  if (function->code.instructions.count > LONGEST_OUTLINING_FUNCTION) return;
+// The library's loops are short, unless it has been specialised for the user's function.
+static bool is_worth_outlining(const IrFunction *function, const IrCode *code) {
+  bool is_seldom_called = function->heat != HOT && !function->is_from_library && !function->replaces_kernel;
+  return (is_seldom_called || function->has_fused_loop) && code->instructions.count <= LONGEST_OUTLINING_FUNCTION &&
+         has_operation(code, IR_LOOP);
+}
+
+bool outline_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code) {
+  if (!is_worth_outlining(function, code)) return false;
   Arena scratch = {0};
-  Outliner o = {
-      .arena = &scratch, .pipeline = pipeline, .b = &pipeline->builder, .original = function, .code = &function->code};
+  Outliner o = {.arena = &scratch, .pipeline = pipeline, .b = &pipeline->builder, .replay = &pipeline->replay, .original = function, .code = code};
   Loops loops = find_outermost_loops(&o, &pipeline->ranges);
-  o.mentioned_in = arena_array(&scratch, uint32_t, o.code->values.count);
-  o.assigned_in = arena_array(&scratch, uint32_t, o.code->values.count);
+  o.mentioned_in = arena_array(&scratch, uint32_t, code->values.count);
+  o.assigned_in = arena_array(&scratch, uint32_t, code->values.count);
+  o.unshared_in = arena_array(&scratch, uint32_t, code->values.count);
+  o.is_natural = arena_array(&scratch, bool, code->values.count);
+  find_naturals(function, code, o.is_natural);
   vector_for (loop, &loops) {
     if (!survey_loop(&o, loop)) continue;
     declare_loop(&o, loop);
     build_loop(&o, loop);
   }
-  if (loops.count > 0) {
-    rebuild_around(&o, &loops);
-    keep_code(pipeline, function);
-  }
+  rebuild_around(&o, &loops);
   arena_free(&scratch);
+  return true;
 }

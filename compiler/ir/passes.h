@@ -22,8 +22,11 @@ typedef struct {
   IrCode code;
   Vector(Region) regions;
   Indices region_of_label;
+  uint32_t loop_depth;
   bool is_reachable;
-  bool is_soft; // for the operations that follow
+  // For the instructions that follow:
+  bool is_soft;
+  uint32_t origin;
 } Builder;
 
 // builder.c
@@ -35,6 +38,7 @@ static inline Value ir_value(Builder *b, IrType type, ValueKind kind, int64_t bi
 static inline Value ir_constant(Builder *b, IrType type, int64_t bits) {
   return ir_value(b, type, VALUE_CONSTANT, bits);
 }
+static inline Value ir_no_cell(Builder *b) { return ir_constant(b, IR_MAYBE_CELL, CELL_IMMEDIATE_BIT); }
 static inline IrType ir_type(const Builder *b, Value value) { return value_info(&b->code, value)->type; }
 // Gives the first of as many new values as there are types.
 Value ir_values(Builder *b, ValueKind kind, const uint8_t *types, uint32_t count);
@@ -43,6 +47,7 @@ void ir_append(Builder *b, IrOperation operation, uint32_t immediate, const Valu
 Value ir_compute(Builder *b, IrOperation operation, uint32_t immediate, IrType type, const Value *operands,
                  uint32_t count);
 void ir_move(Builder *b, Value variable, Value value);
+Value ir_variable(Builder *b, IrType type, Value start);
 // A value that stays what this one is now.
 Value ir_snapshot(Builder *b, Value value);
 void ir_keep(Builder *b, Value value);
@@ -65,6 +70,9 @@ static inline void ir_unreachable(Builder *b) { ir_append(b, IR_UNREACHABLE, 0, 
 
 // fold.c. The second operand of a primitive may be NO_VALUE.
 Value ir_primitive(Builder *b, Primitive primitive, Value left, Value right);
+IrType type_of_primitive(Primitive primitive);
+Primitive unchecked_primitive(IrOperation operation);
+Value ir_byte_offset(Builder *b, Value index, uint32_t element_size);
 Value ir_checked(Builder *b, IrOperation operation, Value left, Value right, Value site);
 Value ir_unchecked(Builder *b, IrOperation operation, Value left, Value right);
 Value ir_compare(Builder *b, Comparison comparison, Value left, Value right);
@@ -79,22 +87,27 @@ bool fold_print(Builder *b, const IrFunction *callee, const Value *operands);
 typedef struct {
   Builder *builder;
   const IrFunction *function;
+  const IrCode *code;
   Indices values, labels;
+  uint32_t call_origin; // of an inlined callee
   // For an inlined callee whose call was not a tail call:
   bool returns_here;
   IrLabel exit;
-  Value results;
+  Indices results;
   // Only to reuse their memory:
   Indices operands;
   IrTypes types;
 } Replay;
 
-void start_replay(Replay *replay, Builder *builder, const IrFunction *function);
+void start_replay(Replay *replay, Builder *builder, const IrFunction *function, const IrCode *code);
 // For code that becomes a function with the same parameters.
 void replay_parameters(Replay *replay);
 Value replayed_value(Replay *replay, Value value);
-const Value *replayed_operands(Replay *replay, const Instruction *instruction);
+// These two give a list that lasts until the next. It has at least two items, and the second starts as NO_VALUE.
+Value *room_for_operands(Replay *replay, const Instruction *instruction);
+Value *replayed_operands(Replay *replay, const Instruction *instruction);
 void define_results(Replay *replay, const Instruction *instruction, Value first);
+void replay_with(Replay *replay, const Instruction *instruction, const Value *operands);
 void replay_instruction(Replay *replay, const Instruction *instruction);
 // Makes a tail call an ordinary one, and gives its first result.
 Value replay_without_tail(Replay *replay, const Instruction *call, const Value *operands);
@@ -124,10 +137,17 @@ Liveness find_liveness(Arena *arena, Ranges *ranges, const IrCode *code, const b
 typedef struct Pipeline {
   IrModule *module;
   Builder builder;
+  Replay replay;
+  IrCode latest; // as the last pass left it
   Ranges ranges;
   Indices reached; // functions, in the order that they were found
   uint32_t finished;
   Indices replacements, next_change; // by value
+  Map specialisations;
+  uint32_t copied_instructions;
+  bool has_found_function; // a pass has shown which function some value is
+  struct Facts *facts;
+  struct Reuser *reuser;
   struct Inliner *inliner;
   struct Hoister *hoister;
   struct Counter *counter;
@@ -136,24 +156,45 @@ typedef struct Pipeline {
 // pipeline.c
 Pipeline *new_pipeline(IrModule *module);
 IrFunction *add_function(IrModule *module, const char *name, Span span);
+void copy_code(Arena *arena, IrCode *copy, const IrCode *code);
 // Tidies what the builder holds, and keeps it as the function's code.
 void keep_code(Pipeline *pipeline, IrFunction *function);
 
 // simplify.c: removes dead code, and copies of variables that do not change while the copy is in use.
 void simplify(Pipeline *pipeline, IrCode *code);
 
-// inline.c: false if there is nothing to inline. Otherwise the result is in the builder.
-bool inline_calls(Pipeline *pipeline, IrFunction *function);
-bool is_small_enough_to_inline(const IrFunction *function);
+// A pass gives false if it has nothing to do. Otherwise it starts with start_rebuilding(), and leaves its result in the
+// builder.
+typedef bool Pass(Pipeline *pipeline, IrFunction *function, const IrCode *code);
+Replay *start_rebuilding(Pipeline *pipeline, const IrFunction *function, const IrCode *code);
+bool has_operation(const IrCode *code, IrOperation operation);
 
-// unroll.c: appends what the call comes to, and fills in its results.
+// Before references are counted. Each is in the file of that name: inline.c, unbox.c, tail_loops.c, thread.c, outline.c.
+Pass inline_calls, unbox_cells, loop_self_calls, thread_jumps, outline_loops;
+
+// And after: reuse.c, in_place.c, peel.c, number.c.
+Pass reuse_cells, peel_loops, number_values;
+void unshare_in_place(Pipeline *pipeline, IrCode *code);
+
+// unroll.c. The results may be variables.
 void unroll_call(Builder *b, const IrFunction *function, const Value *arguments, Value *results);
+
+// heat.c
+Components survey_calls(IrModule *module);
+bool is_self_tail_call(const IrFunction *function, const Instruction *instruction);
+
+// inline_choice.c
+Inlining choose_inlining(const IrFunction *function);
+bool should_inline(const Builder *b, IrFunction *caller, const IrFunction *callee);
+
+// specialise.c: what to call in place of the callee, with these arguments in the builder.
+IrFunction *specialised(Pipeline *pipeline, IrFunction *callee, const Value *arguments);
 
 // known_slots.c
 void call_known_slots(IrModule *module);
 
-// outline.c: changes the code that the function keeps.
-void outline_loops(Pipeline *pipeline, IrFunction *function);
+// borrow_parameters.c. Callees come first.
+void infer_borrowed_parameters(Pipeline *pipeline, IrFunction *function);
 
 // hoist.c
 void hoist_loads(Pipeline *pipeline, IrCode *code);
@@ -170,7 +211,7 @@ typedef Vector(Holding) Holdings;
 void find_keepers(Pipeline *pipeline, const IrFunction *function, const IrCode *code, Holdings *holdings);
 
 // count.c: gives the code with DUP and DROP.
-const IrCode *count_references(Pipeline *pipeline, const IrFunction *function, const IrCode *code);
+IrCode *count_references(Pipeline *pipeline, const IrFunction *function, const IrCode *code);
 
 // verify.c: in a debug build, reports what is wrong with the code after the named pass.
 void verify(const IrModule *module, const IrFunction *function, const IrCode *code, const char *pass);

@@ -1,6 +1,9 @@
-// The order of the passes. Lowering keeps each function's simplified code. Then the small functions are optimised,
-// callees first, so that they are ready to inline. The rest are finished one at a time, as they are reached.
+// The order of the passes. Lowering keeps each function's simplified code. Then the functions that may be inlined are
+// improved, callees first. The rest are improved one at a time, as they are reached, and each is then finished.
 #include "ir/passes.h"
+
+// Inlining a function that is given a lambda shows a call of that lambda, which can be inlined in its turn.
+enum { MOST_INLINING_ROUNDS = 4 };
 
 Pipeline *new_pipeline(IrModule *module) {
   Pipeline *pipeline = arena_new(module->arena, Pipeline);
@@ -16,42 +19,66 @@ IrFunction *add_function(IrModule *module, const char *name, Span span) {
   return function;
 }
 
-static IrCode *simplify_built_code(Pipeline *pipeline, const IrFunction *function) {
+void copy_code(Arena *arena, IrCode *copy, const IrCode *code) {
+  vector_assign(arena, &copy->instructions, &code->instructions);
+  vector_assign(arena, &copy->operands, &code->operands);
+  vector_assign(arena, &copy->values, &code->values);
+  copy->label_count = code->label_count;
+}
+
+static void simplify_built_code(Pipeline *pipeline, const IrFunction *function, const char *doing) {
   IrCode *code = &pipeline->builder.code;
-  verify(pipeline->module, function, code, "building");
+  verify(pipeline->module, function, code, doing);
   simplify(pipeline, code);
   verify(pipeline->module, function, code, "simplifying");
-  return code;
 }
 
 void keep_code(Pipeline *pipeline, IrFunction *function) {
-  Arena *arena = pipeline->module->arena;
-  const IrCode *code = simplify_built_code(pipeline, function);
-  vector_assign(arena, &function->code.instructions, &code->instructions);
-  vector_assign(arena, &function->code.operands, &code->operands);
-  vector_assign(arena, &function->code.values, &code->values);
-  function->code.label_count = code->label_count;
-  function->is_small = is_small_enough_to_inline(function);
+  simplify_built_code(pipeline, function, "building");
+  copy_code(pipeline->module->arena, &function->code, &pipeline->builder.code);
 }
 
-// A cycle through a function that is not inlined ends there, so only calls among the small ones matter.
-static void prepare_small_functions(Pipeline *pipeline) {
-  IrModule *module = pipeline->module;
-  Graph calls = {.arena = module->arena};
-  vector_for (function, &module->functions) {
-    graph_add_node(&calls);
-    if (!(*function)->is_small) continue;
-    vector_for (instruction, &(*function)->code.instructions) {
-      if (is_direct_call(instruction->operation)) graph_add_edge(&calls, instruction->immediate);
-    }
+// Gives the code as the pass leaves it, which lasts until the next pass has built its own.
+static IrCode *run(Pipeline *pipeline, IrFunction *function, IrCode *code, Pass *pass, const char *doing) {
+  if (!pass(pipeline, function, code)) return code;
+  simplify_built_code(pipeline, function, doing);
+  IrCode built = pipeline->builder.code;
+  pipeline->builder.code = pipeline->latest;
+  pipeline->latest = built;
+  return &pipeline->latest;
+}
+
+static IrCode *improve(Pipeline *pipeline, IrFunction *function) {
+  IrCode *code = &function->code;
+  if (function->has_been_improved) return code;
+  function->has_been_improved = true;
+  if (!pipeline->module->optimises) return run(pipeline, function, code, inline_calls, "inlining");
+  for (uint32_t round = 0; round < MOST_INLINING_ROUNDS; round++) {
+    pipeline->has_found_function = false;
+    code = run(pipeline, function, code, inline_calls, "inlining");
+    code = run(pipeline, function, code, unbox_cells, "unboxing");
+    if (!pipeline->has_found_function) break;
   }
-  Components components = graph_components(&calls);
-  for (uint32_t i = 0; i < module->functions.count; i++) {
+  code = run(pipeline, function, code, loop_self_calls, "making a loop");
+  if (function->heat == COLD && !has_operation(code, IR_LOOP)) return code;
+  return run(pipeline, function, code, thread_jumps, "threading jumps");
+}
+
+// Whether a function can borrow depends on its code after inlining, and its callers' code on that.
+static void prepare_functions(Pipeline *pipeline) {
+  IrModule *module = pipeline->module;
+  uint32_t count = module->functions.count;
+  call_known_slots(module);
+  Components components = survey_calls(module);
+  for (uint32_t i = 0; i < count; i++) {
     IrFunction *function = module->functions.items[components.order[i]];
-    if (!function->is_small || components.is_recursive[function->index]) continue;
-    if (inline_calls(pipeline, function)) keep_code(pipeline, function);
-    function->has_been_optimised = true;
-    function->can_be_inlined = function->is_small;
+    function->inlining = choose_inlining(function);
+    if (function->inlining != INLINED_NOWHERE || function->repeats) {
+      const IrCode *code = improve(pipeline, function);
+      if (code != &function->code) copy_code(module->arena, &function->code, code);
+      function->inlining = choose_inlining(function);
+    }
+    infer_borrowed_parameters(pipeline, function);
   }
 }
 
@@ -78,33 +105,43 @@ static bool has_references(const IrCode *code) {
   return false;
 }
 
-static const IrCode *finish(Pipeline *pipeline, IrFunction *function) {
-  bool is_rebuilt = !function->has_been_optimised && inline_calls(pipeline, function);
-  if (is_rebuilt && function->has_fused_loop) {
-    keep_code(pipeline, function);
-    outline_loops(pipeline, function);
-    is_rebuilt = false;
-  }
-  IrCode *code = is_rebuilt ? simplify_built_code(pipeline, function) : &function->code;
+static IrCode *count(Pipeline *pipeline, IrFunction *function, IrCode *code) {
   if (!has_references(code)) return code;
   hoist_loads(pipeline, code);
   verify(pipeline->module, function, code, "hoisting loads");
-  const IrCode *counted = count_references(pipeline, function, code);
-  verify(pipeline->module, function, counted, "counting references");
-  return counted;
+  code = count_references(pipeline, function, code);
+  verify(pipeline->module, function, code, "counting references");
+  return code;
+}
+
+static const IrCode *finish(Pipeline *pipeline, IrFunction *function) {
+  IrCode *code = improve(pipeline, function);
+  if (!pipeline->module->optimises || (function->heat == COLD && !has_operation(code, IR_LOOP)))
+    return count(pipeline, function, code);
+  code = count(pipeline, function, run(pipeline, function, code, outline_loops, "outlining loops"));
+  function->is_counted = true;
+  code = run(pipeline, function, code, reuse_cells, "reusing cells");
+  unshare_in_place(pipeline, code);
+  code = run(pipeline, function, code, peel_loops, "peeling loops");
+  return run(pipeline, function, code, number_values, "numbering values");
+}
+
+static void reach_roots(Pipeline *pipeline) {
+  IrModule *module = pipeline->module;
+  vector_for (index, &module->written_functions) {
+    Inlining inlining = module->functions.items[*index]->inlining;
+    if (inlining != INLINED_ANYWHERE && inlining != INLINED_WHERE_BUSY) reach(pipeline, *index);
+  }
+  vector_for (function, &module->functions) {
+    if ((*function)->export_name || (*function)->replaces_kernel) reach(pipeline, (*function)->index);
+  }
 }
 
 const IrFunction *next_finished_function(IrModule *module, const IrCode **code) {
   Pipeline *pipeline = module->pipeline;
   if (pipeline->reached.count == 0) {
-    if (module->has_frames) call_known_slots(module);
-    prepare_small_functions(pipeline);
-    vector_for (index, &module->written_functions) {
-      if (!module->functions.items[*index]->can_be_inlined) reach(pipeline, *index);
-    }
-    vector_for (function, &module->functions) {
-      if ((*function)->export_name || (*function)->replaces_kernel) reach(pipeline, (*function)->index);
-    }
+    if (module->optimises) prepare_functions(pipeline);
+    reach_roots(pipeline);
   }
   if (pipeline->finished == pipeline->reached.count) return NULL;
   IrFunction *function = module->functions.items[pipeline->reached.items[pipeline->finished++]];

@@ -62,7 +62,7 @@ static void print_operation(const Printer *printer, const Instruction *instructi
   } else if (is_direct_call(operation)) {
     buffer_byte(printer->out, ' ');
     print_function_name(printer, immediate);
-  } else if (operation >= IR_INDEX && operation <= IR_UNSHARE_FIELD && operation != IR_UNSHARE) {
+  } else if (operation >= IR_INDEX && operation <= IR_UNSHARE_FIELD && operation != IR_UNSHARE && operation != IR_SET_LENGTH) {
     buffer_format(printer->out, "[%u]", immediate);
   }
 }
@@ -71,7 +71,7 @@ static void print_operand(const Printer *printer, const Instruction *instruction
   IrOperation operation = instruction->operation;
   Value value = operands_of(printer->code, instruction)[index];
   const ValueInfo *info = value_info(printer->code, value);
-  bool is_site = index == 2 && (operation == IR_INDEX || (operation >= IR_ADD && operation <= IR_SHIFT_RIGHT));
+  bool is_site = index == 2 && (operation == IR_INDEX || is_checked_arithmetic(operation));
   buffer_string(printer->out, index > 0 ? ", " : " ");
   if (is_site && info->kind == VALUE_CONSTANT) {
     const int64_t mask = (1 << SITE_LINE_SHIFT) - 1;

@@ -57,7 +57,7 @@ static void fill_frame(Splitter *s, uint32_t point, Value frame) {
 
 static void save_in_new_frame(Splitter *s, uint32_t point) {
   Lowerer *l = s->l;
-  Value frame = new_cell_quickly(l, &s->frames[point]);
+  Value frame = new_cell(l, &s->frames[point]);
   Value slot = ir_value(s->b, IR_WORD, VALUE_FUNCTION, s->resumption->index);
   Value doubled = ir_primitive(s->b, PRIMITIVE_I32_ADD, slot, slot);
   store_at(l, frame, FRAME_SLOT_OFFSET,
@@ -84,7 +84,7 @@ static void restore_frame(Splitter *s, uint32_t point) {
 
 static void build_first(Splitter *s, IrFunction *function) {
   ir_start(s->b, function);
-  start_replay(&s->replay, s->b, s->original);
+  start_replay(&s->replay, s->b, s->original, &s->original->code);
   replay_parameters(&s->replay);
   uint32_t point = 0;
   vector_for (instruction, &s->original->code.instructions) {
@@ -260,7 +260,7 @@ static void start_variables(Splitter *s) {
 
 static void build_second(Splitter *s) {
   ir_start(s->b, s->resumption);
-  start_replay(&s->replay, s->b, s->original);
+  start_replay(&s->replay, s->b, s->original, &s->original->code);
   s->label_at = arena_array(s->arena, IrLabel, s->original->code.instructions.count);
   s->point = ir_value(s->b, IR_WORD, VALUE_VARIABLE, 0);
   Value header = s->found.points.count > 1 ? ir_compute(s->b, IR_LOAD, CELL_TAG_OFFSET, IR_WORD, (Value[]){FRAME}, 1)
@@ -282,7 +282,7 @@ void split_resumable(Lowerer *l, IrFunction *function) {
   s.found = find_liveness(&scratch, &ranges, &original.code, NULL);
   s.extents = ranges.of_label.items;
   s.resumption = declare_function(l, function->name, function->span);
-  function->is_hot = s.resumption->is_hot = true;
+  function->heat = s.resumption->heat = HOT;
   s.resumption->is_provisional = function->is_provisional;
   vector_push(l->arena, &s.resumption->parameters, (IrParameter){.type = IR_CELL});
   s.resumption->is_fusible = true;

@@ -21,16 +21,17 @@ static void mark_removals(Pipeline *pipeline, IrCode *code) {
     if (is_dead(instruction, ranges)) {
       for (uint32_t i = 0; i < instruction->operand_count; i++) ranges[operands[i]].uses--;
       instruction->operation = REMOVED;
-    } else if (instruction->operation != IR_MOVE) {
-      continue;
-    } else if (value_info(code, result)->kind == VALUE_VARIABLE) {
+    } else if (instruction->result_count == 1 && value_info(code, result)->kind == VALUE_VARIABLE) {
+      
       next_change[result] = position;
-    } else if (next_change[operands[0]] == 0 || next_change[operands[0]] >= ranges[result].end) {
+    } else if (instruction->operation == IR_MOVE && (next_change[operands[0]] == 0 || next_change[operands[0]] >= ranges[result].end)) {
       pipeline->replacements.items[result] = operands[0];
       instruction->operation = REMOVED;
     }
   }
 }
+
+static Value replaced(const Value *replacements, Value value) { return replacements[value] != NO_VALUE ? replacements[value] : value; }
 
 void simplify(Pipeline *pipeline, IrCode *code) {
   Arena *arena = pipeline->module->arena;
@@ -44,10 +45,11 @@ void simplify(Pipeline *pipeline, IrCode *code) {
   vector_for (instruction, &code->instructions) {
     if (instruction->operation == REMOVED) continue;
     const Value *operands = operands_of(code, instruction);
+    if (instruction->operation == IR_MOVE && replaced(replacements, operands[0]) == instruction->result) continue;
     instruction->first_operand = kept_operands;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
       code->operands.items[kept_operands++] =
-          replacements[operands[i]] != NO_VALUE ? replacements[operands[i]] : operands[i];
+          replaced(replacements, operands[i]);
     }
     code->instructions.items[kept++] = *instruction;
   }

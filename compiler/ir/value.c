@@ -54,26 +54,22 @@ void store_top(Lowerer *l, Value cell, Value offset, const Storage *storage) {
   }
 }
 
-static Value new_cell(Lowerer *l, const Constructor *cell) {
-  Value size = word_constant(l, cell->storage.size);
-  return call_kernel(l, KERNEL_CELL_NEW, (Value[]){size, word_constant(l, cell->header)});
-}
-
-Value new_cell_quickly(Lowerer *l, const Constructor *cell) {
-  if (cell->storage.size > LARGEST_SMALL_CELL) return new_cell(l, cell);
+Value new_cell(Lowerer *l, const Constructor *cell) {
   return ir_compute(l->b, IR_NEW, cell->storage.size, IR_CELL, (Value[]){word_constant(l, cell->header)}, 1);
 }
 
 void make_cell(Lowerer *l, const Constructor *cell) {
-  Value made = l->job.kind == JOB_ARM ? new_cell_quickly(l, cell) : new_cell(l, cell);
+  Value made = new_cell(l, cell);
   store_top(l, made, NO_VALUE, &cell->storage);
   push(l, made);
 }
 
+static Value immediate_for(Lowerer *l, uint32_t tag) { return ir_constant(l->b, IR_MAYBE_CELL, tag << 1 | CELL_IMMEDIATE_BIT); }
+
 void construct(Lowerer *l, Layout *layout, uint32_t tag) {
   const Constructor *constructor = constructor_of(l, layout, tag);
   if (layout->is_boxed && constructor->field_count == 0) {
-    push(l, ir_constant(l->b, IR_MAYBE_CELL, tag << 1 | CELL_IMMEDIATE_BIT));
+    push(l, immediate_for(l, tag));
   } else if (layout->is_boxed) {
     make_cell(l, constructor);
   } else if (layout->has_tag) {
@@ -104,6 +100,8 @@ void push_field(Lowerer *l, Layout *layout, uint32_t value, uint32_t tag, uint32
   Storage storage = field_storage(&constructor->storage, constructor, field);
   if (layout->is_boxed) {
     push_loads(l, IR_LOAD, *stack_at(l, value), NO_VALUE, &storage);
+    for (uint32_t i = height(l) - storage.count; i < height(l); i++)
+      l->b->code.values.items[*stack_at(l, i)].bits = layout_number_in(constructor->header);
     return;
   }
   for (uint32_t i = 0; i < storage.count; i++) push(l, *stack_at(l, value + storage.offsets[i]));
@@ -113,8 +111,14 @@ uint32_t field_index(Lowerer *l, TypeId base, const Expression *access) {
   return access->name ? find_field(l->program, base, access->name) : access->position;
 }
 
+// Of two constructors, one without fields is told by its reference alone.
 Value tag_of(Lowerer *l, const Layout *layout, uint32_t value) {
-  return layout->is_boxed ? ir_compute(l->b, IR_TAG, 0, IR_WORD, stack_at(l, value), 1) : *stack_at(l, value);
+  if (!layout->is_boxed) return *stack_at(l, value);
+  for (uint32_t tag = 0; tag < 2 && constructor_count(l->program, layout->type) == 2; tag++) {
+    if (field_count(l->program, layout->type, tag) == 0)
+      return ir_compare(l->b, tag == 0 ? IS_UNEQUAL : IS_EQUAL, *stack_at(l, value), immediate_for(l, tag));
+  }
+  return ir_compute(l->b, IR_TAG, 0, IR_WORD, stack_at(l, value), 1);
 }
 
 void for_each_constructor(Lowerer *l, Layout *layout, uint32_t value, ConstructorCase *lower_case) {

@@ -57,10 +57,10 @@ static const char *check_types(const Verifier *verifier, const Instruction *inst
   if (operation == IR_MOVE)
     is_right = is_compatible(type_of(verifier, instruction->result), type_of(verifier, operands[0]));
   if (operation == IR_IF) is_right = type_of(verifier, operands[0]) <= IR_WORD;
-  if (operation >= IR_ADD && operation <= IR_SHIFT_RIGHT) {
+  if (is_checked_arithmetic(operation) || operation == IR_INDEX) {
     for (uint32_t i = 0; i < instruction->operand_count; i++) is_right &= type_of(verifier, operands[i]) == IR_INT;
   }
-  if ((operation >= IR_LENGTH && operation <= IR_INDEX) || (operation >= IR_UNSHARE && operation != IR_UNSHARE_FIELD))
+  if (operation == IR_LENGTH || operation == IR_TAG || operation == IR_SET_LENGTH || (operation >= IR_UNSHARE && operation != IR_UNSHARE_FIELD))
     is_right = is_counted(type_of(verifier, operands[0]));
   return is_right ? NULL : "an operand has the wrong type";
 }
@@ -74,7 +74,7 @@ static const char *check_values(Verifier *verifier, const Instruction *instructi
   }
   for (Value result = instruction->result; result < instruction->result + instruction->result_count; result++) {
     ValueKind kind = value_info(verifier->code, result)->kind;
-    if (kind == VALUE_VARIABLE ? instruction->operation != IR_MOVE
+    if (kind == VALUE_VARIABLE ? instruction->operation != IR_MOVE && !verifier->function->is_counted
                                : kind != VALUE_TEMPORARY || verifier->is_available[result]) {
       return "a value is defined twice";
     }
@@ -96,7 +96,8 @@ static const char *check_regions(Verifier *verifier, const Instruction *instruct
   if (operation == IR_JUMP) return NULL;
   OpenRegion *region = &vector_last(&verifier->regions);
   if (region->opening->immediate != instruction->immediate) return "regions are not nested";
-  while (verifier->definitions.count > region->first_definition)
+  // The last passes use a value wherever its definition is sure to have run.
+ while (!verifier->function->is_counted && verifier->definitions.count > region->first_definition)
     verifier->is_available[vector_pop(&verifier->definitions)] = false;
   region->arms++;
   if (operation == IR_ELSE) return NULL;

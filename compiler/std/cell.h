@@ -22,6 +22,7 @@ enum {
   CELL_IMMEDIATE_BIT = 1,
   // Of cells and of their fields. WebAssembly can read 64 bits anywhere, and padding would add a fifth to a list.
   CELL_ALIGNMENT = 4,
+  LONGEST_SEQUENCE = INT32_MAX,
   LARGEST_SMALL_CELL = 256, // up to here, each size has a list of free cells, at that offset in `free_lists`
 };
 
@@ -41,6 +42,8 @@ enum { STRING_LAYOUT = 0 };
 
 // The 32 bits at CELL_TAG_OFFSET.
 static inline uint32_t cell_header(uint32_t layout, uint32_t tag) { return layout << 16 | tag; }
+
+static inline uint32_t layout_number_in(uint32_t header) { return header >> 16; }
 
 // A site is where a panic is reported: a column, a line, and an index into `file_names`, which the compiler writes as
 // zero-terminated names one after another.

@@ -4,6 +4,7 @@
 typedef struct {
   Value left, right, site, result;
   bool is_right_known;
+  bool is_natural; // as the instruction's immediate tells
   int64_t known; // the right operand
 } Operation;
 
@@ -34,41 +35,73 @@ static void emit_with_constant(Emitter *e, Value value, int64_t constant, WasmOp
   emit(e, opcode);
 }
 
-// A sum is below its left operand exactly when the right one is negative, unless it overflowed.
+static void emit_less_constant(Emitter *e, Value value, int64_t constant) {
+  if (constant == 0) emit_get(e, value); else emit_with_constant(e, value, constant, WASM_I64_SUB);
+}
+
+// A sum has overflowed if its sign is that of neither operand; a difference likewise, with the right one negated.
+static void emit_signs_disagree(Emitter *e, const Operation *operation, bool is_addition) {
+  emit_get(e, operation->left);
+  emit(e, WASM_I64_XOR);
+  emit_get(e, is_addition ? operation->result : operation->left);
+  emit_get(e, operation->right);
+  emit(e, WASM_I64_XOR);
+  emit(e, WASM_I64_AND);
+  emit_i64(e, 0);
+  emit(e, WASM_I64_LT_S);
+}
+
+// If the sign of the right operand is known, the result has to lie on that side of the left one.
 static void emit_sum(Emitter *e, const Operation *operation, bool is_addition) {
-  bool should_grow = is_addition == (!operation->is_right_known || operation->known >= 0);
   emit_on_both(e, operation, is_addition ? WASM_I64_ADD : WASM_I64_SUB);
   emit_tee(e, operation->result);
-  emit_get(e, operation->left);
-  emit(e, should_grow ? WASM_I64_LT_S : WASM_I64_GT_S);
-  if (!operation->is_right_known) {
-    emit_with_constant(e, operation->right, 0, WASM_I64_LT_S);
-    emit(e, WASM_I32_NE);
+  if (operation->is_right_known || operation->is_natural) {
+    emit_get(e, operation->left);
+    emit(e, is_addition == (!operation->is_right_known || operation->known >= 0) ? WASM_I64_LT_S : WASM_I64_GT_S);
+  } else {
+    emit_signs_disagree(e, operation, is_addition);
   }
+  panic_if(e, SUPPORT_OVERFLOW, operation->site);
+}
+
+static void emit_as_float(Emitter *e, Value value) {
+  emit_get(e, value);
+  emit(e, WASM_F64_CONVERT_I64_S);
+}
+
+// A product that has wrapped round is out by a multiple of 2^64, far more than floats round away. This needs no call,
+// which would make the engine save every register in the loop around it.
+static void check_product_by_floats(Emitter *e, const Operation *operation) {
+  emit_as_float(e, operation->left);
+  emit_as_float(e, operation->right);
+  emit(e, WASM_F64_MUL);
+  emit_on_both(e, operation, WASM_I64_MUL);
+  emit(e, WASM_F64_CONVERT_I64_S);
+  emit(e, WASM_F64_SUB);
+  emit(e, WASM_F64_ABS);
+  emit_i64(e, UINT32_MAX);
+  emit(e, WASM_F64_CONVERT_I64_S);
+  emit(e, WASM_F64_GT);
   panic_if(e, SUPPORT_OVERFLOW, operation->site);
 }
 
 // A known positive factor bounds the other one. Otherwise, two factors that fit 32 bits need no closer look.
 static void check_product(Emitter *e, const Operation *operation) {
   if (operation->is_right_known && operation->known > 0) {
-    int64_t lowest = INT64_MIN / operation->known;
-    emit_with_constant(e, operation->left, lowest, WASM_I64_SUB);
+    int64_t lowest = operation->is_natural ? 0 : INT64_MIN / operation->known;
+    emit_less_constant(e, operation->left, lowest);
     emit_i64(e, (int64_t)((uint64_t)(INT64_MAX / operation->known) - (uint64_t)lowest));
     emit(e, WASM_I64_GT_U);
     panic_if(e, SUPPORT_OVERFLOW, operation->site);
     return;
   }
-  emit_with_constant(e, operation->left, INT32_MIN, WASM_I64_SUB);
-  emit_with_constant(e, operation->right, INT32_MIN, WASM_I64_SUB);
+  emit_less_constant(e, operation->left, operation->is_natural ? 0 : INT32_MIN);
+  emit_less_constant(e, operation->right, operation->is_natural ? 0 : INT32_MIN);
   emit(e, WASM_I64_OR);
-  emit_i64(e, UINT32_MAX);
+  emit_i64(e, operation->is_natural ? INT32_MAX : UINT32_MAX);
   emit(e, WASM_I64_GT_U);
   emit_region(e, WASM_IF);
-  emit_get(e, operation->left);
-  emit_get(e, operation->right);
-  emit_get(e, operation->site);
-  call_support(e, SUPPORT_MULTIPLY);
-  emit(e, WASM_DROP);
+  check_product_by_floats(e, operation);
   emit(e, WASM_END);
 }
 
@@ -77,7 +110,7 @@ static void check_divisor(Emitter *e, const Operation *operation, bool is_quotie
   emit(e, WASM_I64_EQZ);
   emit_region(e, WASM_IF);
   finish_panic(e, SUPPORT_DIVISION, operation->site, true);
-  if (!is_quotient) return;
+  if (!is_quotient || operation->is_natural) return;
   emit_with_constant(e, operation->left, INT64_MIN, WASM_I64_EQ);
   emit_with_constant(e, operation->right, -1, WASM_I64_EQ);
   emit(e, WASM_I32_AND);
@@ -96,8 +129,7 @@ void emit_arithmetic(Emitter *e, const Instruction *instruction) {
   static const WasmOpcode OPCODES[] = {WASM_I64_MUL, WASM_I64_DIV_S, WASM_I64_REM_S, WASM_I64_SHL, WASM_I64_SHR_S};
   const Value *operands = operands_of(e->code, instruction);
   const ValueInfo *right = value_info(e->code, operands[1]);
-  Operation operation = {operands[0], operands[1], operands[2], instruction->result, right->kind == VALUE_CONSTANT,
-                         right->bits};
+  Operation operation = {operands[0], operands[1], operands[2], instruction->result, right->kind == VALUE_CONSTANT, instruction->immediate == KNOWN, right->bits};
   IrOperation kind = instruction->operation;
   if (kind == IR_ADD || kind == IR_SUBTRACT) {
     emit_sum(e, &operation, kind == IR_ADD);
@@ -108,7 +140,7 @@ void emit_arithmetic(Emitter *e, const Instruction *instruction) {
   if (is_division && e->is_soft) emit_region(e, WASM_BLOCK);
   if (is_division) check_divisor(e, &operation, kind == IR_DIVIDE);
   if (kind == IR_SHIFT_LEFT || kind == IR_SHIFT_RIGHT) check_shift(e, &operation);
-  emit_on_both(e, &operation, OPCODES[kind - IR_MULTIPLY]);
+  emit_on_both(e, &operation, is_division && operation.is_natural ? (kind == IR_DIVIDE ? WASM_I64_DIV_U : WASM_I64_REM_U) : OPCODES[kind - IR_MULTIPLY]);
   emit_set(e, operation.result);
   if (is_division && e->is_soft) emit(e, WASM_END);
 }
@@ -116,7 +148,6 @@ void emit_arithmetic(Emitter *e, const Instruction *instruction) {
 static void emit_index_and_length(Emitter *e, const Value *operands) {
   emit_get(e, operands[1]);
   emit_get(e, operands[0]);
-  emit_length_of_top(e);
 }
 
 // Read without its sign, a negative index is larger than any length.

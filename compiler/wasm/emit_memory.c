@@ -41,6 +41,8 @@ static uint32_t emit_address(Emitter *e, const Instruction *instruction, uint32_
 
 void emit_length_of_top(Emitter *e) { emit_access(e, WASM_I64_LOAD32_U, ALIGN_4, CELL_LENGTH_OFFSET); }
 
+void emit_set_length(Emitter *e) { emit_access(e, WASM_I64_STORE32, ALIGN_4, CELL_LENGTH_OFFSET); }
+
 static void emit_is_immediate(Emitter *e, Value cell) {
   emit_get(e, cell);
   emit_i32(e, CELL_IMMEDIATE_BIT);
@@ -85,26 +87,40 @@ static void emit_first_free_cell(Emitter *e, uint32_t size) {
   emit_access(e, WASM_I32_LOAD, ALIGN_4, 0);
 }
 
-// A free cell's link is where its count will be.
-void emit_new(Emitter *e, const Instruction *instruction) {
-  Value cell = instruction->result;
-  uint32_t size = instruction->immediate;
-  uint32_t header = (uint32_t)value_info(e->code, operands_of(e->code, instruction)[0])->bits;
-  emit_first_free_cell(e, size);
-  emit_tee(e, cell);
-  emit_region(e, WASM_IF);
-  emit_free_list(e, size);
-  emit_word_of(e, cell, CELL_COUNT_OFFSET);
-  emit_typed_access(e, IR_WORD, true, 0);
-  emit_get(e, cell);
-  emit_i64(e, (int64_t)((uint64_t)header << 32 | 1));
-  emit_typed_access(e, IR_INT, true, CELL_COUNT_OFFSET);
-  emit(e, WASM_ELSE);
+static void call_for_cell(Emitter *e, Value cell, uint32_t size, uint32_t header) {
   emit_i32(e, (int32_t)size);
   emit_i32(e, (int32_t)header);
   call_support(e, SUPPORT_NEW);
   emit_set(e, cell);
-  emit(e, WASM_END);
+}
+
+// Opens an `if`, whose first arm takes what is on the operand stack as the cell, unless it is 0.
+static void emit_first_choice(Emitter *e, Value cell, uint32_t header, uint32_t size_of_list) {
+  emit_tee(e, cell);
+  emit_region(e, WASM_IF);
+  // A free cell's link is where its count will be.
+  if (size_of_list > 0) {
+    emit_free_list(e, size_of_list);
+    emit_word_of(e, cell, CELL_COUNT_OFFSET);
+    emit_typed_access(e, IR_WORD, true, 0);
+  }
+  emit_get(e, cell);
+  emit_i64(e, (int64_t)((uint64_t)header << 32 | 1));
+  emit_typed_access(e, IR_INT, true, CELL_COUNT_OFFSET);
+  emit(e, WASM_ELSE);
+}
+
+void emit_new(Emitter *e, const Instruction *instruction) {
+  const Value *operands = operands_of(e->code, instruction);
+  uint32_t size = instruction->immediate;
+  uint32_t header = (uint32_t)value_info(e->code, operands[0])->bits;
+  bool has_spare = instruction->operand_count > 1;
+  bool tries_list = !has_spare && is_busy(e) && size <= LARGEST_SMALL_CELL;
+  if (has_spare) emit_get(e, operands[1]);
+  if (tries_list) emit_first_free_cell(e, size);
+  if (has_spare || tries_list) emit_first_choice(e, instruction->result, header, tries_list ? size : 0);
+  call_for_cell(e, instruction->result, size, header);
+  if (has_spare || tries_list) emit(e, WASM_END);
 }
 
 void emit_free(Emitter *e, const Instruction *instruction) {
@@ -122,7 +138,7 @@ void emit_free(Emitter *e, const Instruction *instruction) {
 }
 
 // The cell is on the operand stack.
-static void emit_is_shared(Emitter *e) {
+void emit_is_shared(Emitter *e) {
   emit_access(e, WASM_I32_LOAD, ALIGN_4, CELL_COUNT_OFFSET);
   emit_i32(e, 1);
   emit(e, WASM_I32_NE);
@@ -130,15 +146,22 @@ static void emit_is_shared(Emitter *e) {
 
 void emit_unshare(Emitter *e, const Instruction *instruction) {
   bool needs_room = instruction->operation == IR_RESERVE;
-  Value result = instruction->result;
-  emit_only_get(e, operands_of(e->code, instruction)[0]);
-  emit_tee(e, result);
-  emit_is_shared(e);
+  Value cell = operands_of(e->code, instruction)[0];
+ Value result = instruction->result;
+  bool may_be_shared = instruction->immediate != KNOWN;
+  if (result != cell) {
+    emit_only_get(e, cell);
+    emit_set(e, result);
+  }
+  if (may_be_shared) {
+    emit_get(e, result);
+    emit_is_shared(e);
+  }
   if (needs_room) {
     emit_word_of(e, result, CELL_LENGTH_OFFSET);
     emit_word_of(e, result, CELL_CAPACITY_OFFSET);
     emit(e, WASM_I32_EQ);
-    emit(e, WASM_I32_OR);
+    if (may_be_shared) emit(e, WASM_I32_OR);
   }
   emit_region(e, WASM_IF);
   emit_get(e, result);
@@ -185,9 +208,12 @@ void emit_dup(Emitter *e, Value cell) {
   if (is_guarded) emit(e, WASM_END);
 }
 
-// Outside a loop, a call is not worth the twenty bytes that would save it.
-void emit_drop(Emitter *e, Value cell) {
-  if (e->loop_depth == 0 && !e->function->is_hot) {
+void emit_drop(Emitter *e, Value cell, bool is_shared) {
+  if (is_shared) {
+    add_to_count(e, cell, -1);
+    return;
+  }
+  if (!is_busy(e)) {
     emit_only_get(e, cell);
     call_support(e, SUPPORT_DROP);
     return;

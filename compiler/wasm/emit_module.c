@@ -35,7 +35,7 @@ LinkSymbol data_symbol(Emitter *e, uint32_t index) {
 void call_support(Emitter *e, Support kernel) {
 #define SUPPORT_NAME(name, text) text,
   static const char *const NAMES[] = {SUPPORT_KERNELS(SUPPORT_NAME)};
-  bool catches = e->is_soft && kernel <= SUPPORT_MULTIPLY;
+  bool catches = e->is_soft && kernel <= SUPPORT_SHIFT;
   LinkSymbol *symbol = &e->support[catches][kernel];
   if (!*symbol)
     *symbol = link_kernel(e->linker, catches ? format_string(e->arena, "catching_%s", NAMES[kernel]) : NAMES[kernel]);

@@ -8,7 +8,7 @@
 // clang-format off
 #define SUPPORT_KERNELS(X) \
   X(OVERFLOW, "panic_overflow") X(DIVISION, "panic_division") X(INDEX, "panic_index") X(SHIFT, "panic_shift") \
-  X(MULTIPLY, "multiply_checked") X(DROP, "cell_drop") X(RELEASE, "cell_release") X(COPY, "cell_copy") \
+   X(DROP, "cell_drop") X(RELEASE, "cell_release") X(COPY, "cell_copy") \
   X(RESERVE, "sequence_reserve") X(NEW, "cell_new") X(FREE, "free_large_cell")
 #define SUPPORT_ENUMERATOR(name, text) SUPPORT_##name,
 typedef enum { SUPPORT_KERNELS(SUPPORT_ENUMERATOR) SUPPORT_COUNT } Support;
@@ -51,6 +51,8 @@ static inline uint8_t wasm_type(IrType type) {
   return type == IR_INT ? WASM_I64 : type == IR_FLOAT ? WASM_F64 : WASM_I32;
 }
 static inline IrType type_of(const Emitter *e, Value value) { return value_info(e->code, value)->type; }
+// Only code that may run often is worth the bytes that save a call.
+static inline bool is_busy(const Emitter *e) { return e->module->optimises && (e->loop_depth > 0 || e->function->heat != COLD); }
 static inline void emit(Emitter *e, WasmOpcode opcode) { encode_opcode(&e->out, opcode); }
 
 static inline void emit_with(Emitter *e, WasmOpcode opcode, uint32_t operand) {
@@ -97,6 +99,8 @@ void emit_index(Emitter *e, const Instruction *instruction);
 
 // emit_memory.c
 void emit_length_of_top(Emitter *e);
+void emit_set_length(Emitter *e);
+void emit_is_shared(Emitter *e);
 void emit_tag(Emitter *e, Value cell);
 void emit_load(Emitter *e, const Instruction *instruction);
 void emit_store(Emitter *e, const Instruction *instruction);
@@ -105,4 +109,4 @@ void emit_free(Emitter *e, const Instruction *instruction);
 void emit_unshare(Emitter *e, const Instruction *instruction);
 void emit_unshare_field(Emitter *e, const Instruction *instruction);
 void emit_dup(Emitter *e, Value cell);
-void emit_drop(Emitter *e, Value cell);
+void emit_drop(Emitter *e, Value cell, bool is_shared);

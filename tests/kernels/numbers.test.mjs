@@ -62,15 +62,6 @@ test("integers print in decimal", () => {
   }
 });
 
-test("multiplication panics exactly when the product does not fit", () => {
-  for (const a of interestingInts()) {
-    for (const b of interestingInts()) {
-      if (BigInt.asIntN(64, a * b) === a * b) assert.equal(kernels.multiply_checked(a, b, SITE), a * b);
-      else program.assertPanics(() => kernels.multiply_checked(a, b, SITE), "integer overflow");
-    }
-  }
-});
-
 test("a float becomes an integer only if it fits", () => {
   for (const value of [0, -0, 0.9, -0.9, 2.5, -2.5, -(2 ** 63), 2 ** 63 - 1024]) {
     assert.equal(kernels.float_to_int(value, SITE), BigInt(Math.trunc(value)));

@@ -15,7 +15,7 @@ static void link_all(Linker *linker) {
       "string_append_char", "string_append_quoted_char", "string_append_quoted", "string_append_reversed",
       "write_text", "write_line", "write_output", "read_input_line", "exit_program",
       "panic_overflow", "panic_division", "panic_index", "panic_shift", "panic_text",
-      "multiply_checked", "float_to_int",
+       "float_to_int",
       "cbrt", "pow", "exp", "log", "log2", "log10", "sin", "cos", "tan", "atan", "atan2", "fmod", "round",
       // clang-format on
   };

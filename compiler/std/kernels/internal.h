@@ -33,7 +33,7 @@ extern Control control;
 extern const CellLayout cell_layouts[];
 extern const char file_names[];
 
-static inline const CellLayout *layout_of(uint32_t header) { return &cell_layouts[header >> 16]; }
+static inline const CellLayout *layout_of(uint32_t header) { return &cell_layouts[layout_number_in(header)]; }
 static inline bool is_immediate(const Cell *cell) { return (uintptr_t)cell & CELL_IMMEDIATE_BIT; }
 
 // Adds `times` to the counts of the references in `count` records or elements that start at `first`.
@@ -41,9 +41,12 @@ void retain_references(const void *first, uint32_t count, const CellLayout *layo
 // A unique copy of a shared sequence, with at least its length as capacity.
 Sequence *sequence_unshare(OWN Sequence *sequence, uint32_t capacity);
 
+static inline bool has_room(const Sequence *sequence, uint32_t extra) {
+  return sequence->cell.count == 1 && sequence->capacity - sequence->length >= extra;
+}
+
 static inline Sequence *make_room(OWN Sequence *sequence, uint32_t extra) {
-  bool has_room = sequence->cell.count == 1 && sequence->capacity - sequence->length >= extra;
-  return has_room ? sequence : sequence_reserve(sequence, extra);
+  return has_room(sequence, extra) ? sequence : sequence_reserve(sequence, extra);
 }
 
 static inline uint64_t load_word(const uint8_t *from) {
@@ -51,6 +54,8 @@ static inline uint64_t load_word(const uint8_t *from) {
   __builtin_memcpy(&word, from, sizeof word);
   return word;
 }
+
+static inline void store_word(uint8_t *to, uint64_t word) { __builtin_memcpy(to, &word, sizeof word); }
 
 // The two ranges do not overlap.
 void copy_bytes(void *to, const void *from, uint32_t size);

@@ -47,6 +47,7 @@ void check_for_leaks(void);
 Sequence *sequence_new(uint32_t header, uint32_t capacity);
 Sequence *sequence_reserve(OWN Sequence *sequence, uint32_t extra);
 Sequence *sequence_concat(OWN Sequence *first, Sequence *second);
+Sequence *string_concat(OWN Sequence *first, Sequence *second);
 Sequence *sequence_slice(const Sequence *sequence, int64_t from, int64_t to, Site site);
 Sequence *sequence_repeat(const Sequence *one, int64_t count, Site site);
 
@@ -92,7 +93,7 @@ _Noreturn void panic_index(int64_t index, int64_t length, Site site);
 _Noreturn void panic_shift(int64_t count, Site site);
 _Noreturn void panic_text(const Sequence *text, Site site);
 
-int64_t multiply_checked(int64_t a, int64_t b, Site site);
+
 int64_t float_to_int(double value, Site site);
 
 // An address outside the memory ends the program, even under a `try`.
@@ -124,7 +125,7 @@ void catching_panic_division(Site site);
 void catching_panic_index(int64_t index, int64_t length, Site site);
 void catching_panic_shift(int64_t count, Site site);
 void catching_panic_text(Sequence *text, Site site);
-int64_t catching_multiply_checked(int64_t a, int64_t b, Site site);
+
 int64_t catching_float_to_int(double value, Site site);
 Sequence *catching_sequence_slice(const Sequence *sequence, int64_t from, int64_t to, Site site);
 Sequence *catching_sequence_repeat(const Sequence *one, int64_t count, Site site);

@@ -14,10 +14,29 @@ OUT_OF_LINE char *format_int(char *end, int64_t value) {
   return end;
 }
 
-OUT_OF_LINE Sequence *string_append_int(Sequence *string, int64_t value) {
+// Eight digits at once, with the first in the lowest byte: each step halves the width of the lanes that it divides.
+static uint64_t eight_digits(uint32_t number) {
+  uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
+  uint64_t hundreds = fours * 10486 >> 20 & 0x0000007F0000007F;
+  uint64_t pairs = hundreds | (fours - hundreds * 100) << 16;
+  uint64_t tens = pairs * 103 >> 10 & 0x000F000F000F000F;
+  return tens | (pairs - tens * 10) << 8;
+}
+
+OUT_OF_LINE static Sequence *append_any_int(OWN Sequence *string, int64_t value) {
   char text[LONGEST_INT];
   const char *start = format_int(text + LONGEST_INT, value);
   return string_append_bytes(string, start, text + LONGEST_INT - start);
+}
+
+OUT_OF_LINE Sequence *string_append_int(Sequence *string, int64_t value) {
+  enum { DIGITS = 8, LARGEST = 99999999 };
+  if (value <= 0 || value > LARGEST || !has_room(string, DIGITS)) return append_any_int(string, value);
+  uint64_t digits = eight_digits((uint32_t)value);
+  uint32_t leading_zeros = (uint32_t)__builtin_ctzll(digits) / 8;
+  store_word(string->elements + string->length, (digits | 0x3030303030303030) >> 8 * leading_zeros);
+  string->length += DIGITS - leading_zeros;
+  return string;
 }
 
 #define APPEND_LITERAL(string, literal) string_append_bytes(string, literal, sizeof(literal) - 1)

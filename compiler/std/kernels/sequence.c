@@ -2,7 +2,7 @@
 #include "std/kernels/heap.h"
 
 enum {
-  LONGEST_SEQUENCE = INT32_MAX,
+  
   // The C library's allocator cannot ask for 2 GiB at once, and adds a little to each request.
   MOST_ELEMENT_BYTES = INT32_MAX - 65536,
   // A sequence that has grown once is likely to grow again.
@@ -74,7 +74,7 @@ OUT_OF_LINE Sequence *sequence_reserve(Sequence *sequence, uint32_t extra) {
   return is_unique ? enlarge(sequence, capacity) : sequence_unshare(sequence, capacity);
 }
 
-Sequence *sequence_concat(Sequence *first, Sequence *second) {
+OUT_OF_LINE Sequence *sequence_concat(Sequence *first, Sequence *second) {
   Sequence *result = make_room(first, second->length);
   // In `s ++ s`, making room may have moved both.
   const Sequence *source = second == first ? result : second;

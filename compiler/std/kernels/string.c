@@ -30,6 +30,19 @@ Sequence *string_append_bytes(Sequence *string, const void *bytes, uint32_t leng
   return string;
 }
 
+// A short text is copied as two words. What lies past its end can be read, and lands in room that is still unused.
+Sequence *string_concat(Sequence *first, Sequence *second) {
+  enum { WORD = sizeof(uint64_t), SHORT_TEXT = 2 * WORD };
+  uint32_t length = first->length;
+  if (second->length > SHORT_TEXT || !has_room(first, SHORT_TEXT))
+    return sequence_concat(first, second);
+  const uint64_t words[] = {load_word(second->elements), load_word(second->elements + WORD)};
+  first->length = length + second->length;
+  store_word(first->elements + length, words[0]);
+  store_word(first->elements + length + WORD, words[1]);
+  return first;
+}
+
 OUT_OF_LINE static Sequence *append_byte(OWN Sequence *string, uint8_t byte) {
   string = make_room(string, 1);
   string->elements[string->length++] = byte;

@@ -1,0 +1,53 @@
+// Which calls are worth replacing with their callee's code. Sizes are in instructions.
+#include "ir/passes.h"
+
+enum {
+  ANYWHERE = 24,
+  EAGERLY = 64,
+  INTO_ITSELF = 20,
+  // Only at a call that may run often:
+  WITH_A_LOOP = 72,
+  WITHOUT_A_LOOP = 100,
+  WITH_ONE_CALLER = 300,
+  FUSED = 320,
+  // An engine takes long over a large function, and spills its values.
+  LARGEST_GROWING_CALLER = 1500,
+};
+
+// A loop is best left in a function of its own: an engine only switches to optimised code at a call.
+static bool is_always_inlined(const IrFunction *function) {
+  const IrCode *code = &function->code;
+  return !function->is_fusible && code->instructions.count <= (function->is_eager ? EAGERLY : ANYWHERE) &&
+         !has_operation(code, IR_LOOP);
+}
+
+static uint32_t limit_where_busy(const IrFunction *function) {
+  if (function->is_fusible) return FUSED;
+  if (has_operation(&function->code, IR_LOOP)) return WITH_A_LOOP;
+  return function->mentions == 1 ? WITH_ONE_CALLER : WITHOUT_A_LOOP;
+}
+
+static bool calls_itself(const IrFunction *function) {
+  vector_for (instruction, &function->code.instructions) {
+    if (is_direct_call(instruction->operation) && instruction->immediate == function->index) return true;
+  }
+  return false;
+}
+
+Inlining choose_inlining(const IrFunction *function) {
+  uint32_t size = function->code.instructions.count;
+  if (function->is_kernel || size > FUSED || (size > EAGERLY && function->heat == COLD && !function->is_fusible))
+    return INLINED_NOWHERE;
+  if (calls_itself(function)) return size <= INTO_ITSELF && !function->repeats ? INLINED_INTO_ITSELF : INLINED_NOWHERE;
+  if (is_always_inlined(function)) return INLINED_ANYWHERE;
+  bool may_be_busy = function->heat != COLD || function->is_fusible;
+  return may_be_busy && size <= limit_where_busy(function) ? INLINED_WHERE_BUSY : INLINED_NOWHERE;
+}
+
+bool should_inline(const Builder *b, IrFunction *caller, const IrFunction *callee) {
+  if (callee == caller) return callee->inlining == INLINED_INTO_ITSELF;
+  if (callee->inlining != INLINED_WHERE_BUSY) return callee->inlining == INLINED_ANYWHERE;
+  if (b->code.instructions.count > LARGEST_GROWING_CALLER || caller->replaces_kernel) return false;
+  caller->has_fused_loop |= callee->is_fusible && b->loop_depth > 0;
+  return caller->heat != COLD || b->loop_depth > 0;
+}
