@@ -7,8 +7,9 @@ bool consumes(const IrModule *module, const Instruction *instruction, uint32_t o
   if (is_direct_call(operation))
     return !module->functions.items[instruction->immediate]->parameters.items[operand].is_borrowed;
   if (operation == IR_STORE) return operand + 1 == instruction->operand_count;
+  if (operation == IR_RESERVE) return operand == 0;
   return operation == IR_MOVE || operation == IR_RETURN || operation == IR_CALL_SLOT ||
-         operation == IR_TAIL_CALL_SLOT || operation == IR_UNSHARE || operation == IR_RESERVE || operation == IR_FREE;
+         operation == IR_TAIL_CALL_SLOT || operation == IR_UNSHARE ||  operation == IR_FREE;
 }
 
 // What a load reads a reference out of. A global or a bare address is no such thing: any call may change it.

@@ -80,7 +80,8 @@ static uint32_t later(uint32_t a, uint32_t b) { return a > b ? a : b; }
 static uint32_t latest_change(Facts *f, FactKey key) {
   History subject = *history_of(f, key.left);
   if (subject.is_lent) return 0;
-  if (key.operation == IR_LENGTH) return later(subject.assigned, subject.resized);
+  if (key.operation == IR_RESERVE) return later(later(subject.assigned, subject.resized), subject.shared);
+ if (key.operation == IR_LENGTH) return later(subject.assigned, subject.resized);
   if (key.operation == IR_UNSHARE) return later(subject.assigned, subject.shared);
   if (key.operation != IR_LOAD && key.operation != IR_UNSHARE_FIELD) return subject.assigned;
   uint32_t stored = later(subject.assigned, later(f->any_stored, *stores_to(f, key.immediate, key.type)));

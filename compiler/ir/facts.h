@@ -4,7 +4,8 @@
 #include "check/prover.h"
 #include "ir/passes.h"
 
-// Besides the operations, which key their results. MOVE keys what a variable holds, and UNSHARE that a cell is unique.
+// Besides the operations, which key their results. MOVE keys what a variable holds, UNSHARE that a cell is unique, and
+// RESERVE that it has room.
 enum { FACT_RANGE = UINT8_MAX };
 
 typedef struct {

@@ -70,6 +70,7 @@ static Scalar evaluate(Primitive primitive, Scalar a, Scalar b) {
   case PRIMITIVE_F64_CONVERT_I64_S: return real((double)a.bits);
   case PRIMITIVE_I64_REINTERPRET_F64: return a;
   case PRIMITIVE_I64_EXTEND_I32_U: return integer((uint32_t)a.bits);
+  case PRIMITIVE_I64_EXTEND32_S:
   case PRIMITIVE_I32_WRAP_I64: break;
   }
   // clang-format on
@@ -82,7 +83,13 @@ IrType type_of_primitive(Primitive primitive) {
   return RESULTS[primitive];
 }
 
-static bool leaves_left_alone(Primitive primitive, int64_t right) {
+static bool is_comparison(const Builder *b, Value value) {
+  const Instruction *last = b->code.instructions.count > 0 ? &vector_last(&b->code.instructions) : NULL;
+  return last && last->operation == IR_PRIMITIVE && last->result == value && ir_type(b, value) == IR_BYTE;
+}
+
+static bool leaves_left_alone(const Builder *b, Primitive primitive, Value left, int64_t right) {
+  if (primitive == PRIMITIVE_I32_EQ) return right == 1 && is_comparison(b, left);
   if (primitive == PRIMITIVE_I32_MUL || primitive == PRIMITIVE_I64_MUL_EXACT) return right == 1;
   return right == 0 && (primitive == PRIMITIVE_I64_ADD_EXACT || primitive == PRIMITIVE_I64_SUB_EXACT);
 }
@@ -91,7 +98,7 @@ Value ir_primitive(Builder *b, Primitive primitive, Value left, Value right) {
   IrType type = type_of_primitive(primitive);
   if (is_constant(b, left) && is_constant(b, right))
     return ir_constant(b, type, evaluate(primitive, integer(bits_of(b, left)), integer(bits_of(b, right))).bits);
-  if (is_constant(b, right) && leaves_left_alone(primitive, bits_of(b, right))) return ir_snapshot(b, left);
+  if (is_constant(b, right) && leaves_left_alone(b, primitive, left, bits_of(b, right))) return ir_snapshot(b, left);
   return ir_compute(b, IR_PRIMITIVE, primitive, type, (Value[]){left, right}, right != NO_VALUE ? 2 : 1);
 }
 

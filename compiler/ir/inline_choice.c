@@ -6,7 +6,7 @@ enum {
   EAGERLY = 64,
   INTO_ITSELF = 20,
   // Only at a call that may run often:
-  WITH_A_LOOP = 72,
+  WITH_A_LOOP = 80,
   WITHOUT_A_LOOP = 100,
   WITH_ONE_CALLER = 300,
   FUSED = 320,

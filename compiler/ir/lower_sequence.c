@@ -71,8 +71,9 @@ static void put_last(Lowerer *l, TypeId array_type, Value array, Value length) {
 }
 
 Value append_element(Lowerer *l, TypeId array_type, Value array) {
-  array = ir_compute(l->b, IR_RESERVE, 0, IR_CELL, &array, 1);
-  put_last(l, array_type, array, length_of(l, array));
+  Value length = length_of(l, array);
+  array = ir_compute(l->b, IR_RESERVE, 0, IR_CELL, (Value[]){array, length}, 2);
+  put_last(l, array_type, array, length);
   return array;
 }
 
@@ -89,15 +90,23 @@ Value remove_last_element(Lowerer *l, TypeId array_type, Value array) {
   array = ir_compute(l->b, IR_UNSHARE, 0, IR_CELL, &array, 1);
   Value length = ir_unchecked(l->b, IR_SUBTRACT, length_of(l, array), int_constant(l, 1));
   push_loads(l, IR_TAKE, array, ir_byte_offset(l->b, length, element->size), element);
-  set_length(l, array, length);
+  ir_append(l->b, IR_SET_LENGTH, KNOWN, (Value[]){array, length}, 2, NO_VALUE, 0);
   return array;
+}
+
+
+static bool shows_number(const Lowerer *l, const Expression *part) {
+  if (part->kind != EXPRESSION_CALL || !part->instance.definition->module->is_library || part->count != 1) return false;
+  const char *name = name_of(l->program, part->instance.definition->name);
+  TypeId type = part->operands[0]->type;
+  return (type == INT_TYPE || type == FLOAT_TYPE) && (strcmp(name, "show") == 0 || strcmp(name, "int_to_string") == 0);
 }
 
 // A short array literal or a shown value is added to what stands before it, without being built on its own.
 static bool is_appended_in_pieces(const Lowerer *l, const Expression *concatenation, uint32_t index) {
   const Expression *part = concatenation->operands[index];
   if (note_of(l, part)) return false;
-  return part->kind == EXPRESSION_SHOW ||
+  return part->kind == EXPRESSION_SHOW || shows_number(l, part) ||
          (index > 0 && part->kind == EXPRESSION_ARRAY && part->count <= MOST_APPENDED_ELEMENTS);
 }
 
@@ -111,7 +120,7 @@ static Value join_part(Lowerer *l, const Expression *concatenation, uint32_t ind
   for (uint32_t i = 0; i < part->count; i++) {
     TypeId type = concrete(l, part->operands[i]->type);
     uint32_t count = layout_of(l, type)->count;
-    if (part->kind == EXPRESSION_SHOW) {
+    if (part->kind != EXPRESSION_ARRAY) {
       joined = joined == NO_VALUE ? show_value(l, type, *next) : append_shown(l, joined, type, *next, false);
     } else {
       push_copies(l, *next, count);

@@ -112,7 +112,7 @@ static void number_result(Numberer *n, const Instruction *instruction, const Val
 static void number_unsharing(Numberer *n, const Instruction *instruction, const Value *operands) {
   Instruction lighter = *instruction;
   lighter.immediate = recall(n->f, about(IR_UNSHARE, operands[0])) ? KNOWN : 0;
-  if (lighter.immediate == KNOWN && lighter.operation == IR_UNSHARE) lighter.operation = IR_MOVE;
+  if (lighter.immediate == KNOWN && (lighter.operation == IR_UNSHARE || recall(n->f, about(IR_RESERVE, operands[0])))) lighter.operation = IR_MOVE;
   Value length = recall(n->f, about(IR_LENGTH, operands[0]));
   replay_with(n->replay, &lighter, operands);
   Value result = n->replay->values.items[instruction->result];
@@ -128,7 +128,8 @@ static void number_effect(Numberer *n, const Instruction *instruction, const Val
   note_changes(n->f, n->code, instruction, operands, result);
   if (operation == IR_MOVE) note_move(n, result, operands[0]);
   if (operation == IR_SET_LENGTH) remember(n->f, about(IR_LENGTH, operands[0]), operands[1]);
-  if (operation == IR_CALL && n->b->module->functions.items[instruction->immediate]->gives_unique)
+  if (operation == IR_SET_LENGTH && instruction->immediate == KNOWN) remember(n->f, about(IR_RESERVE, operands[0]), true);
+ if (operation == IR_CALL && n->b->module->functions.items[instruction->immediate]->gives_unique)
     remember(n->f, about(IR_UNSHARE, result), true);
   if (operation != IR_STORE || !is_counted(ir_type(n->b, operands[0]))) return;
   Value value = operands[instruction->operand_count - 1];

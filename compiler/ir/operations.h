@@ -41,7 +41,7 @@
   X(FREE, "free", false)               /* <size> own cell: the reverse, once its references have been taken */ \
   X(UNSHARE, "unshare", false)         /* own cell: gives it, or a copy if others hold it too */ \
   X(UNSHARE_FIELD, "unshare_field", false) /* as LOAD: unshares the field in place, and lends it */ \
-  X(RESERVE, "reserve", false)         /* own sequence: unshares it, with room for one more element */ \
+  X(RESERVE, "reserve", false)         /* own sequence, length: unshares it, with room for one more element */ \
   X(IS_SHARED, "is_shared", true)       /* cell */ \
   X(KEEP, "keep", false)               /* cell: does nothing, but is a use, so the cell lasts until here */ \
   X(DUP, "dup", false)                 /* cell: counts one more reference */ \
@@ -100,6 +100,7 @@
   X(F64_CEIL, "f64.ceil", FLOAT, "round_up") \
   X(F64_CONVERT_I64_S, "f64.convert", FLOAT, "float") \
   X(I64_REINTERPRET_F64, "i64.reinterpret", INT, "float_bits") \
+  X(I64_EXTEND32_S, "i64.extend32", INT, "") \
   X(I64_EXTEND_I32_U, "i64.extend", INT, "char_to_int") \
   X(I32_WRAP_I64, "i32.wrap", WORD, "unchecked_char")
 
@@ -116,7 +117,8 @@ typedef enum { PRIMITIVES(PRIMITIVE) } Primitive;
 typedef enum { IS_EQUAL, IS_UNEQUAL, IS_LESS, IS_AT_MOST, IS_GREATER, IS_AT_LEAST } Comparison;
 
 // An immediate that makes an operation cheaper. A sum's right operand is known not to be negative, or both of a product's
-// or a quotient's; what is reserved is known to be unique, and what is dropped to be shared.
+// or a quotient's; what is reserved is known to be unique, what is dropped to be shared, and what is given a length to
+// have room for more.
 enum { KNOWN = 1 };
 
 static inline bool is_any_call(IrOperation operation) { return operation >= IR_CALL && operation <= IR_TAIL_CALL_SLOT; }

@@ -172,12 +172,17 @@ bool has_operation(const IrCode *code, IrOperation operation);
 // Before references are counted. Each is in the file of that name: inline.c, unbox.c, tail_loops.c, thread.c, outline.c.
 Pass inline_calls, unbox_cells, loop_self_calls, thread_jumps, outline_loops;
 
-// And after: reuse.c, in_place.c, peel.c, number.c.
-Pass reuse_cells, peel_loops, number_values;
+// And after: reuse.c, in_place.c, peel.c, number.c, batch.c.
+Pass reuse_cells, peel_loops, number_values, batch_loops;
 void unshare_in_place(Pipeline *pipeline, IrCode *code);
 
 // unroll.c. The results may be variables.
 void unroll_call(Builder *b, const IrFunction *function, const Value *arguments, Value *results);
+
+// peel.c. A prefix is first asked, without a label, whether it wants an innermost loop. It then writes code before that
+// loop, which may skip it by a jump to the label.
+typedef bool LoopPrefix(Pipeline *pipeline, const IrCode *code, const Instruction *loop, const IrLabel *after);
+bool prefix_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code, LoopPrefix *prefix);
 
 // heat.c
 Components survey_calls(IrModule *module);

@@ -123,7 +123,8 @@ static const IrCode *finish(Pipeline *pipeline, IrFunction *function) {
   code = run(pipeline, function, code, reuse_cells, "reusing cells");
   unshare_in_place(pipeline, code);
   code = run(pipeline, function, code, peel_loops, "peeling loops");
-  return run(pipeline, function, code, number_values, "numbering values");
+  code = run(pipeline, function, code, number_values, "numbering values");
+ return run(pipeline, function, code, batch_loops, "unrolling loops");
 }
 
 static void reach_roots(Pipeline *pipeline) {

@@ -106,7 +106,7 @@ void replay_with(Replay *replay, const Instruction *instruction, const Value *op
   } else if (operation == IR_MOVE && result->kind == VALUE_VARIABLE) {
     ir_move(b, replayed_value(replay, instruction->result), operands[0]);
   } else if (result->kind == VALUE_VARIABLE) {
- ir_append(b, operation, instruction->immediate, operands, 1, replayed_value(replay, instruction->result), 1);
+ ir_append(b, operation, instruction->immediate, operands, instruction->operand_count, replayed_value(replay, instruction->result), 1);
 } else if (operation == IR_MOVE) {
     define_results(replay, instruction, ir_snapshot(b, operands[0]));
   } else if (operation == IR_PRIMITIVE) {

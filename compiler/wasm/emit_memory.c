@@ -158,9 +158,10 @@ void emit_unshare(Emitter *e, const Instruction *instruction) {
     emit_is_shared(e);
   }
   if (needs_room) {
-    emit_word_of(e, result, CELL_LENGTH_OFFSET);
-    emit_word_of(e, result, CELL_CAPACITY_OFFSET);
-    emit(e, WASM_I32_EQ);
+    emit_get(e, operands_of(e->code, instruction)[1]);
+ emit(e, WASM_I32_WRAP_I64);
+ emit_word_of(e, result, CELL_CAPACITY_OFFSET);
+ emit(e, WASM_I32_EQ);
     if (may_be_shared) emit(e, WASM_I32_OR);
   }
   emit_region(e, WASM_IF);

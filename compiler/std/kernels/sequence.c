@@ -37,7 +37,8 @@ static Sequence *append_elements(Sequence *target, const Sequence *source, uint3
 
 OUT_OF_LINE Sequence *sequence_unshare(Sequence *sequence, uint32_t capacity) {
   sequence->cell.count--;
-  return append_elements(sequence_new(sequence->cell.header, capacity), sequence, 0, sequence->length);
+  Sequence *copy = sequence_new(sequence->cell.header, capacity);
+  return sequence->length > 0 ? append_elements(copy, sequence, 0, sequence->length) : copy;
 }
 
 // Moves the elements of a unique sequence, so their counts stay as they are.

@@ -54,13 +54,23 @@ void *memset(void *to, int byte, size_t size) { return __builtin_memset(to, byte
 // Engines make a call out of `memory.copy`, which costs more than a short loop. The attribute stops the optimiser
 // from turning the loops back into that instruction.
 __attribute__((no_builtin("memcpy", "memmove"))) void copy_bytes(void *to, const void *from, uint32_t size) {
-  enum { LONGEST_LOOP = 64, WORD = sizeof(uint64_t) };
+  enum { LONGEST_LOOP = 64, WORD = sizeof(uint64_t), HALF_WORD = WORD / 2 };
   uint8_t *target = to;
   const uint8_t *source = from;
   if (size > LONGEST_LOOP) {
     __builtin_memcpy(to, from, size);
     return;
   }
-  for (; size >= WORD; size -= WORD) __builtin_memcpy(target + size - WORD, source + size - WORD, WORD);
-  while (size-- > 0) target[size] = source[size];
+  // Pieces may overlap each other, so the last few bytes need no loop.
+  if (size >= WORD) {
+    for (; size > WORD; size -= WORD) __builtin_memcpy(target + size - WORD, source + size - WORD, WORD);
+    __builtin_memcpy(target, source, WORD);
+  } else if (size >= HALF_WORD) {
+    __builtin_memcpy(target, source, HALF_WORD);
+    __builtin_memcpy(target + size - HALF_WORD, source + size - HALF_WORD, HALF_WORD);
+  } else if (size > 0) {
+    target[0] = source[0];
+    target[size / 2] = source[size / 2];
+    target[size - 1] = source[size - 1];
+  }
 }

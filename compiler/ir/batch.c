@@ -1,0 +1,200 @@
+// Unrolling. A short loop that counts up by one gets a copy before it that takes four turns at a time, for as long as the
+// counter is sure to stay below the end and inside each array that it indexes. The copy has none of those tests. The loop
+// itself takes the turns that are left, and so it is the one that fails a check if any does.
+#include "ir/passes.h"
+
+enum { TURNS = 4, LONGEST_BATCHED = 56, FURTHEST_OFFSET = INT32_MAX };
+
+typedef struct {
+  Builder *b;
+  Replay *replay;
+  const IrCode *code;
+  const Range *ranges;
+  const Instruction *loop, *end;
+  const Instruction *step, *test; // the counter's one assignment, and its first comparison
+  IrLabel rest;                   // leads to the loop itself
+} Batch;
+
+static Value operand(const Batch *batch, const Instruction *instruction, uint32_t index) {
+  return operands_of(batch->code, instruction)[index];
+}
+
+static uint32_t count_assignments(const Batch *batch, Value value) {
+  uint32_t count = 0;
+  for (const Instruction *next = batch->loop; next < batch->end; next++)
+    count += value - next->result < next->result_count;
+  return count;
+}
+
+static bool is_invariant(const Batch *batch, Value value) { return count_assignments(batch, value) == 0; }
+
+// NULL unless the value is a sum that is computed in the loop.
+static const Instruction *sum_behind(const Batch *batch, Value value) {
+  if (value_info(batch->code, value)->kind != VALUE_TEMPORARY || is_invariant(batch, value)) return NULL;
+  const Instruction *sum = &batch->code->instructions.items[batch->ranges[value].start - 1];
+  return sum->operation == IR_ADD || (sum->operation == IR_PRIMITIVE && sum->immediate == PRIMITIVE_I64_ADD_EXACT) ? sum
+                                                                                                                   : NULL;
+}
+
+static bool adds_one(const Batch *batch, const Instruction *move) {
+  const Instruction *sum = move->operation == IR_MOVE ? sum_behind(batch, operand(batch, move, 0)) : NULL;
+  const ValueInfo *amount = value_info(batch->code, sum ? operand(batch, sum, 1) : NO_VALUE);
+  return sum && operand(batch, sum, 0) == move->result && amount->kind == VALUE_CONSTANT && amount->bits == 1 &&
+         count_assignments(batch, move->result) == 1;
+}
+
+static bool compares_counter(const Batch *batch, const Instruction *test, const Instruction *step) {
+  return test->operation == IR_PRIMITIVE && test->immediate >= PRIMITIVE_I64_EQ &&
+         test->immediate <= PRIMITIVE_I64_GE_S && test < step && operand(batch, test, 0) == step->result &&
+         is_invariant(batch, operand(batch, test, 1));
+}
+
+static bool find_counter(Batch *batch) {
+  for (batch->test = batch->loop; batch->test < batch->end; batch->test++) {
+    for (batch->step = batch->test; batch->test->operation == IR_PRIMITIVE && batch->step < batch->end; batch->step++) {
+      if (compares_counter(batch, batch->test, batch->step) && adds_one(batch, batch->step))
+        return batch->test->immediate > PRIMITIVE_I64_NE;
+    }
+  }
+  return false;
+}
+
+// Beside a call, the tests cost nothing. A value that is used after the loop could not have several definitions.
+static bool can_be_copied(const Batch *batch) {
+  uint32_t end = (uint32_t)(batch->end - batch->code->instructions.items);
+  for (const Instruction *next = batch->loop + 1; next < batch->end; next++) {
+    if (next->operation == IR_LOOP || next->operation == IR_CALL_SLOT || next->is_soft) return false;
+    if (next->operation == IR_CALL && next[1].operation != IR_UNREACHABLE) return false;
+    if (next->result_count > 0 && value_info(batch->code, next->result)->kind == VALUE_TEMPORARY &&
+        batch->ranges[next->result].end > end)
+      return false;
+  }
+  return true;
+}
+
+// For the check of an index that is the counter plus something invariant, gives that sum or the counter itself.
+static bool follows_counter(const Batch *batch, const Instruction *check, Value *offset) {
+  if (check->operation != IR_INDEX || check > batch->step || !is_invariant(batch, operand(batch, check, 0))) return false;
+  const Instruction *sum = sum_behind(batch, operand(batch, check, 1));
+  *offset = sum ? operand(batch, sum, operand(batch, sum, 0) == batch->step->result) : NO_VALUE;
+  if (!sum) return operand(batch, check, 1) == batch->step->result;
+  return (operand(batch, sum, 0) == batch->step->result || operand(batch, sum, 1) == batch->step->result) &&
+         is_invariant(batch, *offset);
+}
+
+static void give_up_if(Batch *batch, Comparison comparison, Value left, Value right) {
+  ir_jump_if(batch->b, ir_compare(batch->b, comparison, left, right), batch->rest);
+}
+
+static Value number(const Batch *batch, int64_t value) { return ir_constant(batch->b, IR_INT, value); }
+
+static void lower_limit(Batch *batch, Value limit, const Instruction *check, Value written_offset) {
+  Builder *b = batch->b;
+  Value length = replayed_value(batch->replay, operand(batch, check, 0));
+  if (written_offset != NO_VALUE) {
+    Value offset = replayed_value(batch->replay, written_offset);
+    Value counter = replayed_value(batch->replay, batch->step->result);
+    give_up_if(batch, IS_GREATER, offset, number(batch, FURTHEST_OFFSET));
+    give_up_if(batch, IS_LESS, offset, ir_unchecked(b, IR_SUBTRACT, number(batch, 0), counter));
+    length = ir_unchecked(b, IR_SUBTRACT, length, offset);
+  }
+  ir_if(b, ir_compare(b, IS_LESS, length, limit));
+  ir_move(b, limit, length);
+  ir_end(b);
+}
+
+// What the counter has to be below at the start of a batch. Everything here is small enough not to overflow.
+static Value find_limit(Batch *batch) {
+  Builder *b = batch->b;
+  Value counter = replayed_value(batch->replay, batch->step->result);
+  Value limit = ir_variable(b, IR_INT, replayed_value(batch->replay, operand(batch, batch->test, 1)));
+  ir_jump_if(b, ir_primitive(b, PRIMITIVE_I64_LE_U, number(batch, (int64_t)1 << 62), counter), batch->rest);
+  give_up_if(batch, IS_LESS, limit, ir_unchecked(b, IR_ADD, counter, number(batch, TURNS)));
+  for (const Instruction *check = batch->loop; check < batch->end; check++) {
+    Value offset;
+    if (follows_counter(batch, check, &offset)) lower_limit(batch, limit, check, offset);
+  }
+  return ir_unchecked(b, IR_SUBTRACT, limit, number(batch, TURNS - 1));
+}
+
+static bool is_sure_to_fit(const Batch *batch, const Instruction *sum) {
+  Value offset;
+  bool is = sum->result == operand(batch, batch->step, 0);
+  for (const Instruction *check = sum; check < batch->end && !is; check++)
+    is = follows_counter(batch, check, &offset) && operand(batch, check, 1) == sum->result;
+  return is;
+}
+
+// While a turn has changed nothing, it can be left to the loop itself. Then a product need only be tested for being small.
+static Value multiply_small_numbers(Batch *batch, const Instruction *product, const Value *operands) {
+  Builder *b = batch->b;
+  for (uint32_t i = 0; i < 2 - (operands[0] == operands[1]); i++)
+    give_up_if(batch, IS_UNEQUAL, ir_primitive(b, PRIMITIVE_I64_EXTEND32_S, operands[i], NO_VALUE), operands[i]);
+  return ir_unchecked(b, product->operation, operands[0], operands[1]);
+}
+
+// NO_VALUE if the instruction stays as it is.
+static Value without_test(Batch *batch, const Instruction *instruction, const Value *operands, bool has_changed) {
+  Builder *b = batch->b;
+  Value offset;
+  if (compares_counter(batch, instruction, batch->step) &&
+      operand(batch, instruction, 1) == operand(batch, batch->test, 1))
+    return ir_primitive(b, instruction->immediate, number(batch, 0), number(batch, 1));
+  if (b->module->keeps_checks) return NO_VALUE;
+  if (follows_counter(batch, instruction, &offset)) return ir_byte_offset(b, operands[1], instruction->immediate);
+  if (instruction->operation == IR_ADD && is_sure_to_fit(batch, instruction))
+    return ir_unchecked(b, IR_ADD, operands[0], operands[1]);
+  if (instruction->operation == IR_MULTIPLY && !has_changed && !is_static(&b->code, operands[1]))
+    return multiply_small_numbers(batch, instruction, operands);
+  return NO_VALUE;
+}
+
+static bool changes_something(const Batch *batch, const Instruction *instruction) {
+  if (instruction->operation != IR_MOVE) return instruction->operation > IR_LOAD;
+  return batch->code->instructions.items + batch->ranges[instruction->result].start <= batch->loop;
+}
+
+static void write_turn(Batch *batch, IrLabel after) {
+  bool has_changed = false;
+  batch->replay->labels.items[batch->loop->immediate] = ir_block(batch->b);
+  for (const Instruction *next = batch->loop + 1; next < batch->end; next++) {
+    const Value *operands = replayed_operands(batch->replay, next);
+    Value result = without_test(batch, next, operands, has_changed);
+    if (result != NO_VALUE)
+      define_results(batch->replay, next, result);
+    else
+      replay_with(batch->replay, next, operands);
+    has_changed |= changes_something(batch, next);
+  }
+  ir_jump(batch->b, after);
+  ir_end(batch->b);
+}
+
+static void write_batches(Batch *batch, IrLabel after) {
+  Builder *b = batch->b;
+  batch->rest = ir_block(b);
+  Value limit = find_limit(batch);
+  IrLabel again = ir_open(b, IR_LOOP, NULL, 0);
+  give_up_if(batch, IS_AT_LEAST, replayed_value(batch->replay, batch->step->result), limit);
+  for (uint32_t turn = 0; turn < TURNS; turn++) write_turn(batch, after);
+  ir_jump(b, again);
+  ir_end(b);
+  ir_end(b);
+}
+
+static bool prefix_batches(Pipeline *pipeline, const IrCode *code, const Instruction *loop, const IrLabel *after) {
+  Extent extent = pipeline->ranges.of_label.items[loop->immediate];
+  Batch batch = {.b = &pipeline->builder,
+                 .replay = &pipeline->replay,
+                 .code = code,
+                 .ranges = pipeline->ranges.of_value.items,
+                 .loop = loop,
+                 .end = loop + (extent.end - extent.start)};
+  if (extent.end - extent.start > LONGEST_BATCHED || !can_be_copied(&batch) || !find_counter(&batch)) return false;
+  if (after) write_batches(&batch, *after);
+  return true;
+}
+
+bool batch_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code) {
+  return prefix_loops(pipeline, function, code, prefix_batches);
+}
