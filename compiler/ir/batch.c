@@ -1,23 +1,9 @@
-// Unrolling. A short loop that counts up by one gets a copy before it that takes four turns at a time, for as long as the
-// counter is sure to stay below the end and inside each array that it indexes. The copy has none of those tests. The loop
-// itself takes the turns that are left, and so it is the one that fails a check if any does.
-#include "ir/passes.h"
+// Unrolling. A short loop that counts up by one gets a copy before it that takes four turns at a time, for as long as
+// the counter is sure to stay below the end and inside each array that it indexes. The copy has none of those tests.
+// The loop itself takes the turns that are left, and so it is the one that fails a check if any does.
+#include "ir/batch.h"
 
 enum { TURNS = 4, LONGEST_BATCHED = 56, FURTHEST_OFFSET = INT32_MAX };
-
-typedef struct {
-  Builder *b;
-  Replay *replay;
-  const IrCode *code;
-  const Range *ranges;
-  const Instruction *loop, *end;
-  const Instruction *step, *test; // the counter's one assignment, and its first comparison
-  IrLabel rest;                   // leads to the loop itself
-} Batch;
-
-static Value operand(const Batch *batch, const Instruction *instruction, uint32_t index) {
-  return operands_of(batch->code, instruction)[index];
-}
 
 static uint32_t count_assignments(const Batch *batch, Value value) {
   uint32_t count = 0;
@@ -26,14 +12,17 @@ static uint32_t count_assignments(const Batch *batch, Value value) {
   return count;
 }
 
-static bool is_invariant(const Batch *batch, Value value) { return count_assignments(batch, value) == 0; }
+bool is_invariant(const Batch *batch, Value value) { return count_assignments(batch, value) == 0; }
 
-// NULL unless the value is a sum that is computed in the loop.
-static const Instruction *sum_behind(const Batch *batch, Value value) {
+const Instruction *computed_by(const Batch *batch, Value value, IrOperation operation) {
   if (value_info(batch->code, value)->kind != VALUE_TEMPORARY || is_invariant(batch, value)) return NULL;
-  const Instruction *sum = &batch->code->instructions.items[batch->ranges[value].start - 1];
-  return sum->operation == IR_ADD || (sum->operation == IR_PRIMITIVE && sum->immediate == PRIMITIVE_I64_ADD_EXACT) ? sum
-                                                                                                                   : NULL;
+  const Instruction *definition = &batch->code->instructions.items[batch->ranges[value].start - 1];
+  return definition->operation == operation ? definition : NULL;
+}
+
+static const Instruction *sum_behind(const Batch *batch, Value value) {
+  const Instruction *unchecked = computed_by(batch, value, IR_PRIMITIVE);
+  return unchecked && unchecked->immediate == PRIMITIVE_I64_ADD_EXACT ? unchecked : computed_by(batch, value, IR_ADD);
 }
 
 static bool adds_one(const Batch *batch, const Instruction *move) {
@@ -74,19 +63,14 @@ static bool can_be_copied(const Batch *batch) {
 
 // For the check of an index that is the counter plus something invariant, gives that sum or the counter itself.
 static bool follows_counter(const Batch *batch, const Instruction *check, Value *offset) {
-  if (check->operation != IR_INDEX || check > batch->step || !is_invariant(batch, operand(batch, check, 0))) return false;
+  if (check->operation != IR_INDEX || check > batch->step || !is_invariant(batch, operand(batch, check, 0)))
+    return false;
   const Instruction *sum = sum_behind(batch, operand(batch, check, 1));
   *offset = sum ? operand(batch, sum, operand(batch, sum, 0) == batch->step->result) : NO_VALUE;
   if (!sum) return operand(batch, check, 1) == batch->step->result;
   return (operand(batch, sum, 0) == batch->step->result || operand(batch, sum, 1) == batch->step->result) &&
          is_invariant(batch, *offset);
 }
-
-static void give_up_if(Batch *batch, Comparison comparison, Value left, Value right) {
-  ir_jump_if(batch->b, ir_compare(batch->b, comparison, left, right), batch->rest);
-}
-
-static Value number(const Batch *batch, int64_t value) { return ir_constant(batch->b, IR_INT, value); }
 
 static void lower_limit(Batch *batch, Value limit, const Instruction *check, Value written_offset) {
   Builder *b = batch->b;
@@ -98,9 +82,7 @@ static void lower_limit(Batch *batch, Value limit, const Instruction *check, Val
     give_up_if(batch, IS_LESS, offset, ir_unchecked(b, IR_SUBTRACT, number(batch, 0), counter));
     length = ir_unchecked(b, IR_SUBTRACT, length, offset);
   }
-  ir_if(b, ir_compare(b, IS_LESS, length, limit));
-  ir_move(b, limit, length);
-  ir_end(b);
+  ir_lower_to(b, limit, length);
 }
 
 // What the counter has to be below at the start of a batch. Everything here is small enough not to overflow.
@@ -114,6 +96,9 @@ static Value find_limit(Batch *batch) {
     Value offset;
     if (follows_counter(batch, check, &offset)) lower_limit(batch, limit, check, offset);
   }
+  for (const Instruction *check = batch->loop; check < batch->end; check++) {
+    if (row_in_column(batch, check)) require_column(batch, check, limit);
+  }
   return ir_unchecked(b, IR_SUBTRACT, limit, number(batch, TURNS - 1));
 }
 
@@ -125,7 +110,8 @@ static bool is_sure_to_fit(const Batch *batch, const Instruction *sum) {
   return is;
 }
 
-// While a turn has changed nothing, it can be left to the loop itself. Then a product need only be tested for being small.
+// While a turn has changed nothing, it can be left to the loop itself. Then a product need only be tested for being
+// small.
 static Value multiply_small_numbers(Batch *batch, const Instruction *product, const Value *operands) {
   Builder *b = batch->b;
   for (uint32_t i = 0; i < 2 - (operands[0] == operands[1]); i++)
@@ -141,7 +127,8 @@ static Value without_test(Batch *batch, const Instruction *instruction, const Va
       operand(batch, instruction, 1) == operand(batch, batch->test, 1))
     return ir_primitive(b, instruction->immediate, number(batch, 0), number(batch, 1));
   if (b->module->keeps_checks) return NO_VALUE;
-  if (follows_counter(batch, instruction, &offset)) return ir_byte_offset(b, operands[1], instruction->immediate);
+  if (follows_counter(batch, instruction, &offset) || row_in_column(batch, instruction))
+    return ir_byte_offset(b, operands[1], instruction->immediate);
   if (instruction->operation == IR_ADD && is_sure_to_fit(batch, instruction))
     return ir_unchecked(b, IR_ADD, operands[0], operands[1]);
   if (instruction->operation == IR_MULTIPLY && !has_changed && !is_static(&b->code, operands[1]))
@@ -188,6 +175,7 @@ static bool prefix_batches(Pipeline *pipeline, const IrCode *code, const Instruc
                  .replay = &pipeline->replay,
                  .code = code,
                  .ranges = pipeline->ranges.of_value.items,
+                 .shortest_rows = pipeline->shortest_rows.items,
                  .loop = loop,
                  .end = loop + (extent.end - extent.start)};
   if (extent.end - extent.start > LONGEST_BATCHED || !can_be_copied(&batch) || !find_counter(&batch)) return false;
@@ -196,5 +184,5 @@ static bool prefix_batches(Pipeline *pipeline, const IrCode *code, const Instruc
 }
 
 bool batch_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code) {
-  return prefix_loops(pipeline, function, code, prefix_batches);
+  return prefix_loops(pipeline, function, code, prefix_batches, declare_shortest_rows);
 }

@@ -9,7 +9,7 @@ bool consumes(const IrModule *module, const Instruction *instruction, uint32_t o
   if (operation == IR_STORE) return operand + 1 == instruction->operand_count;
   if (operation == IR_RESERVE) return operand == 0;
   return operation == IR_MOVE || operation == IR_RETURN || operation == IR_CALL_SLOT ||
-         operation == IR_TAIL_CALL_SLOT || operation == IR_UNSHARE ||  operation == IR_FREE;
+         operation == IR_TAIL_CALL_SLOT || operation == IR_UNSHARE || operation == IR_FREE;
 }
 
 // What a load reads a reference out of. A global or a bare address is no such thing: any call may change it.
@@ -61,7 +61,8 @@ static void find_lent_variables(Pipeline *pipeline, const IrFunction *function, 
     lost = 0;
     vector_for (instruction, &code->instructions) {
       for (Value result = instruction->result; result < instruction->result + instruction->result_count; result++) {
-        if (!is_lent[result] || !is_counted(value_info(code, result)->type) || gives_lent(code, instruction, is_lent)) continue;
+        if (!is_lent[result] || !is_counted(value_info(code, result)->type) || gives_lent(code, instruction, is_lent))
+          continue;
         is_lent[result] = false;
         lost += value_info(code, result)->kind == VALUE_VARIABLE;
       }

@@ -62,7 +62,8 @@ void infer_borrowed_parameters(Pipeline *pipeline, IrFunction *function) {
   }
   uint32_t owned = 0;
   lend(function, candidates, owned);
-  for (uint32_t round = 0; owned != candidates && spread_sources(module, &function->code, sources->items, &owned); round++) {
+  for (uint32_t round = 0; owned != candidates && spread_sources(module, &function->code, sources->items, &owned);
+       round++) {
     if (round == MOST_ROUNDS) owned = candidates;
     lend(function, candidates, owned);
   }

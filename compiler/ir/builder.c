@@ -23,9 +23,9 @@ void ir_append(Builder *b, IrOperation operation, uint32_t immediate, const Valu
                Value result, uint32_t result_count) {
   if (!b->is_reachable) return;
   IrCode *code = &b->code;
-  vector_push(
-      b->arena, &code->instructions,
-      (Instruction){(uint8_t)operation, result_count, b->is_soft, result, code->operands.count, count, immediate, b->origin});
+  vector_push(b->arena, &code->instructions,
+              (Instruction){(uint8_t)operation, result_count, b->is_soft, result, code->operands.count, count,
+                            immediate, b->origin});
   vector_reserve(b->arena, &code->operands, count);
   for (uint32_t i = 0; i < count; i++) code->operands.items[code->operands.count + i] = operands[i];
   code->operands.count += count;
@@ -140,5 +140,11 @@ void ir_jump_if(Builder *b, Value condition, IrLabel label) {
   }
   ir_if(b, condition);
   ir_jump(b, label);
+  ir_end(b);
+}
+
+void ir_lower_to(Builder *b, Value variable, Value value) {
+  ir_if(b, ir_compare(b, IS_LESS, value, variable));
+  ir_move(b, variable, value);
   ir_end(b);
 }

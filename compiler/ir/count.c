@@ -199,9 +199,11 @@ static bool find_edits(Counter *counter, const IrFunction *function, const Exten
 
 static void append(Counter *counter, IrOperation operation, Value first, uint32_t count) {
   IrCode *result = &counter->result;
-  vector_push(
-      counter->arena, &result->instructions,
-      (Instruction){.operation = (uint8_t)operation, .origin = result->instructions.count > 0 ? vector_last(&result->instructions).origin : 0, .first_operand = result->operands.count, .operand_count = count});
+  vector_push(counter->arena, &result->instructions,
+              (Instruction){.operation = (uint8_t)operation,
+                            .origin = result->instructions.count > 0 ? vector_last(&result->instructions).origin : 0,
+                            .first_operand = result->operands.count,
+                            .operand_count = count});
   for (uint32_t i = 0; i < count; i++) vector_push(counter->arena, &result->operands, first + i);
 }
 

@@ -54,9 +54,9 @@ static uint64_t identity_of(const Facts *f, Value value) {
   return info->kind >= VALUE_CONSTANT ? (uint64_t)info->bits : value;
 }
 
-static bool is_same_value(const Facts *f, Value a, Value b) {
-  return a == b ||
-         (value_info(&f->b->code, a)->kind == value_info(&f->b->code, b)->kind && identity_of(f, a) == identity_of(f, b));
+bool is_same_value(const Facts *f, Value a, Value b) {
+  return a == b || (value_info(&f->b->code, a)->kind == value_info(&f->b->code, b)->kind &&
+                    identity_of(f, a) == identity_of(f, b));
 }
 
 static uint32_t *bucket_of(Facts *f, FactKey key) {
@@ -81,7 +81,7 @@ static uint32_t latest_change(Facts *f, FactKey key) {
   History subject = *history_of(f, key.left);
   if (subject.is_lent) return 0;
   if (key.operation == IR_RESERVE) return later(later(subject.assigned, subject.resized), subject.shared);
- if (key.operation == IR_LENGTH) return later(subject.assigned, subject.resized);
+  if (key.operation == IR_LENGTH) return later(subject.assigned, subject.resized);
   if (key.operation == IR_UNSHARE) return later(subject.assigned, subject.shared);
   if (key.operation != IR_LOAD && key.operation != IR_UNSHARE_FIELD) return subject.assigned;
   uint32_t stored = later(subject.assigned, later(f->any_stored, *stores_to(f, key.immediate, key.type)));
@@ -116,7 +116,8 @@ static void note_call(Facts *f, const IrCode *code, const Instruction *call, con
 
 static void note_access(Facts *f, const IrCode *code, const Instruction *access) {
   const Value *written = operands_of(code, access);
-  IrType type = value_info(code, access->operation == IR_STORE ? written[access->operand_count - 1] : access->result)->type;
+  IrType type =
+      value_info(code, access->operation == IR_STORE ? written[access->operand_count - 1] : access->result)->type;
   if (!is_counted(value_info(code, written[0])->type))
     f->any_stored = f->has_addresses ? f->now : f->any_stored;
   else if (access->operation == IR_UNSHARE_FIELD)

@@ -4,8 +4,8 @@
 #include "check/prover.h"
 #include "ir/passes.h"
 
-// Besides the operations, which key their results. MOVE keys what a variable holds, UNSHARE that a cell is unique, and
-// RESERVE that it has room.
+// Besides the operations, which key their results. MOVE keys what a variable holds, IF the truth of a byte, UNSHARE
+// that a cell is unique, and RESERVE that it has room.
 enum { FACT_RANGE = UINT8_MAX };
 
 typedef struct {
@@ -57,6 +57,7 @@ void start_facts(Facts *f, Builder *b, uint32_t label_count);
 void start_segment(Facts *f, uint32_t parent);
 void arrive_at(Facts *f, IrLabel label);
 History *history_of(Facts *f, Value value);
+bool is_same_value(const Facts *f, Value a, Value b);
 void remember(Facts *f, FactKey key, uint32_t answer);
 // 0 if nothing is known.
 uint32_t recall(Facts *f, FactKey key);

@@ -83,13 +83,7 @@ IrType type_of_primitive(Primitive primitive) {
   return RESULTS[primitive];
 }
 
-static bool is_comparison(const Builder *b, Value value) {
-  const Instruction *last = b->code.instructions.count > 0 ? &vector_last(&b->code.instructions) : NULL;
-  return last && last->operation == IR_PRIMITIVE && last->result == value && ir_type(b, value) == IR_BYTE;
-}
-
-static bool leaves_left_alone(const Builder *b, Primitive primitive, Value left, int64_t right) {
-  if (primitive == PRIMITIVE_I32_EQ) return right == 1 && is_comparison(b, left);
+static bool leaves_left_alone(Primitive primitive, int64_t right) {
   if (primitive == PRIMITIVE_I32_MUL || primitive == PRIMITIVE_I64_MUL_EXACT) return right == 1;
   return right == 0 && (primitive == PRIMITIVE_I64_ADD_EXACT || primitive == PRIMITIVE_I64_SUB_EXACT);
 }
@@ -98,7 +92,7 @@ Value ir_primitive(Builder *b, Primitive primitive, Value left, Value right) {
   IrType type = type_of_primitive(primitive);
   if (is_constant(b, left) && is_constant(b, right))
     return ir_constant(b, type, evaluate(primitive, integer(bits_of(b, left)), integer(bits_of(b, right))).bits);
-  if (is_constant(b, right) && leaves_left_alone(b, primitive, left, bits_of(b, right))) return ir_snapshot(b, left);
+  if (is_constant(b, right) && leaves_left_alone(primitive, bits_of(b, right))) return ir_snapshot(b, left);
   return ir_compute(b, IR_PRIMITIVE, primitive, type, (Value[]){left, right}, right != NO_VALUE ? 2 : 1);
 }
 
@@ -125,8 +119,9 @@ static bool cannot_fail(const Builder *b, IrOperation operation, Value left, int
 }
 
 Primitive unchecked_primitive(IrOperation operation) {
-  static const Primitive UNCHECKED[] = {PRIMITIVE_I64_ADD_EXACT, PRIMITIVE_I64_SUB_EXACT, PRIMITIVE_I64_MUL_EXACT,  PRIMITIVE_I64_DIV_S,
-                                        PRIMITIVE_I64_REM_S, PRIMITIVE_I64_SHL, PRIMITIVE_I64_SHR_S};
+  static const Primitive UNCHECKED[] = {PRIMITIVE_I64_ADD_EXACT, PRIMITIVE_I64_SUB_EXACT, PRIMITIVE_I64_MUL_EXACT,
+                                        PRIMITIVE_I64_DIV_S,     PRIMITIVE_I64_REM_S,     PRIMITIVE_I64_SHL,
+                                        PRIMITIVE_I64_SHR_S};
   return UNCHECKED[operation - IR_ADD];
 }
 

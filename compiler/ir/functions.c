@@ -119,7 +119,8 @@ static IrFunction *declare_kernel(Lowerer *l, Kernel kernel, bool catches) {
   function->is_kernel = true;
   function->gives_unique = !catches && kernel <= KERNEL_STRING_CONCAT;
   for (const char *letter = FACTS[kernel][1]; *letter; letter++) {
-    vector_push(l->arena, &function->parameters, (IrParameter){.type = type_lettered(*letter), .is_borrowed = *letter == 'b'});
+    vector_push(l->arena, &function->parameters,
+                (IrParameter){.type = type_lettered(*letter), .is_borrowed = *letter == 'b'});
   }
   for (const char *letter = FACTS[kernel][2]; *letter; letter++)
     vector_push(l->arena, &function->results, type_lettered(*letter));
@@ -155,6 +156,8 @@ static IrFunction *declare_instance(Lowerer *l, Instance instance, Context conte
   // A matrix is so many arguments that a call costs more than most of these functions do.
   function->is_eager = definition->module == l->program->linalg;
   function->is_from_library = definition->module->is_library;
+  function->is_rare =
+      definition->module->is_library && definition->kind == DEFINITION_FUNCTION && has_attribute(definition);
   if (definition->kind == DEFINITION_CONSTANT) {
     add_results(l, &function->results, definition->type);
   } else {

@@ -28,7 +28,8 @@ void unshare_in_place(Pipeline *pipeline, IrCode *code) {
     if (unsharing->operation != IR_UNSHARE && unsharing->operation != IR_RESERVE) continue;
     const Instruction *move = move_back(code, unsharing, pipeline->ranges.of_value.items[unsharing->result]);
     for (const Instruction *next = unsharing + 1; move && next <= move; next++) {
-      for (Value *operand = operands_of(code, next); operand < operands_of(code, next) + next->operand_count; operand++) {
+      for (Value *operand = operands_of(code, next); operand < operands_of(code, next) + next->operand_count;
+           operand++) {
         if (*operand == unsharing->result) *operand = move->result;
       }
     }

@@ -88,7 +88,8 @@ static void inline_call(Inliner *inliner, const Instruction *call, const IrFunct
     replay_instruction(callee, &code->instructions.items[i]);
   if (is_straight) finish_straight_callee(inliner, call);
   for (uint32_t i = 0; is_straight && i < call->result_count; i++)
-    inliner->pipeline->has_found_function |= value_info(&b->code, inliner->caller->values.items[call->result + i])->kind == VALUE_FUNCTION;
+    inliner->pipeline->has_found_function |=
+        value_info(&b->code, inliner->caller->values.items[call->result + i])->kind == VALUE_FUNCTION;
   if (callee->returns_here) ir_end(b);
   for (uint32_t i = 0; i < callee->results.count; i++)
     inliner->caller->values.items[call->result + i] = ir_snapshot(b, callee->results.items[i]);

@@ -7,7 +7,7 @@ enum {
   INTO_ITSELF = 20,
   // Only at a call that may run often:
   WITH_A_LOOP = 80,
-  WITHOUT_A_LOOP = 100,
+  WITHOUT_A_LOOP = 140,
   WITH_ONE_CALLER = 300,
   FUSED = 320,
   // An engine takes long over a large function, and spills its values.
@@ -36,7 +36,8 @@ static bool calls_itself(const IrFunction *function) {
 
 Inlining choose_inlining(const IrFunction *function) {
   uint32_t size = function->code.instructions.count;
-  if (function->is_kernel || size > FUSED || (size > EAGERLY && function->heat == COLD && !function->is_fusible))
+  if (function->is_kernel || function->is_rare || size > FUSED ||
+      (size > EAGERLY && function->heat == COLD && !function->is_fusible))
     return INLINED_NOWHERE;
   if (calls_itself(function)) return size <= INTO_ITSELF && !function->repeats ? INLINED_INTO_ITSELF : INLINED_NOWHERE;
   if (is_always_inlined(function)) return INLINED_ANYWHERE;

@@ -53,7 +53,7 @@ typedef struct {
 typedef struct {
   uint8_t type;
   bool is_borrowed; // the caller keeps its reference; otherwise the callee is given one
-  bool is_natural; // it is never negative
+  bool is_natural;  // it is never negative
 
 } IrParameter;
 
@@ -87,13 +87,14 @@ typedef struct {
   bool is_eager;        // to be inlined, even if it is larger than most
   bool is_unrolled;     // each call of it is replaced by what is left of it once its constant arguments are used
   bool replaces_kernel; // of the same name
-  bool gives_unique; // a kernel whose result nothing else holds
+  bool gives_unique;    // a kernel whose result nothing else holds
   bool is_from_library;
+  bool is_rare; // marked `@outlined` in the library: it would keep its callers from being inlined
   // What the passes find:
   uint8_t heat, inlining;
   uint32_t mentions;
   bool has_slot;
-  bool repeats; // it has a tail call of itself
+  bool repeats;    // it has a tail call of itself
   bool comes_back; // no chain of tail calls from it is endless
   bool is_outlined, has_been_improved, is_counted, is_reached;
   Vector(IrParameter) parameters;

@@ -176,7 +176,7 @@ typedef struct {
   Vector(Global) globals;
   IrFunction *kernels[2][KERNEL_COUNT]; // without and with catching
   Control control;
-  
+
   bool uses_finalisers; // in the code so far
   IrFunction *frame_runner;
   uint32_t control_data, handler_count;
@@ -235,7 +235,9 @@ static inline const Note *note_of(const Lowerer *l, const Expression *expression
 static inline Home home_of(const Lowerer *l, const Local *local) {
   return l->plan ? l->homes.items[local->index] : HOME_VALUES;
 }
-static inline bool is_proved(const Lowerer *l, const Expression *check) { return check->is_proved && !l->module->keeps_checks; }
+static inline bool is_proved(const Lowerer *l, const Expression *check) {
+  return check->is_proved && !l->module->keeps_checks;
+}
 static inline bool needs_drop(const Lowerer *l, TypeId type) { return nature_of(l->program, type) & HAS_DROP; }
 // A function is given the addresses of its `mut` arguments if what it returns can point into them, or if it may be
 // suspended, since they are shared by all its resumptions.

@@ -148,6 +148,7 @@ static void lower_decision(Matcher *matcher, const Decision *decision);
 typedef struct {
   Value value;
   TypeId type;
+  bool is_truth; // it is 0 or 1
 } Key;
 
 static Value is_in_case(Lowerer *l, Key key, const Case *range) {
@@ -155,7 +156,7 @@ static Value is_in_case(Lowerer *l, Key key, const Case *range) {
   IrType type = ir_type(b, key.value);
   if (key.type == STRING_TYPE)
     return call_kernel(l, KERNEL_STRING_EQUAL, (Value[]){key.value, string_constant(l, (Symbol)range->low)});
-  if (key.type == BOOL_TYPE && range->low == 1) return key.value;
+  if (key.is_truth) return range->low == 1 ? key.value : ir_primitive(b, PRIMITIVE_I32_EQZ, key.value, NO_VALUE);
   if (range->low == range->high) return ir_compare(b, IS_EQUAL, key.value, ir_constant(b, type, range->low));
   Value wide = type == IR_INT ? key.value : ir_primitive(b, PRIMITIVE_I64_EXTEND_I32_U, key.value, NO_VALUE);
   Value distance = ir_primitive(b, PRIMITIVE_I64_SUB, wide, int_constant(l, range->low));
@@ -233,8 +234,10 @@ static Key key_of(Matcher *matcher, uint32_t subject) {
   Lowerer *l = matcher->l;
   TypeId type = concrete(l, matcher->match->subjects.items[subject].type);
   uint32_t value = load_subject(matcher, subject);
-  if (type_kind(l->types, type) == TYPE_NAMED) return (Key){tag_of(l, layout_of(l, type), value), type};
-  return (Key){type_kind(l->types, type) == TYPE_ARRAY ? length_of(l, *stack_at(l, value)) : *stack_at(l, value), type};
+  if (type_kind(l->types, type) == TYPE_NAMED)
+    return (Key){tag_of(l, layout_of(l, type), value), type, constructor_count(l->program, type) == 2};
+  return (Key){type_kind(l->types, type) == TYPE_ARRAY ? length_of(l, *stack_at(l, value)) : *stack_at(l, value), type,
+               type == BOOL_TYPE};
 }
 
 // Control never carries on after a decision. Where the cases cover everything, the last needs no test.

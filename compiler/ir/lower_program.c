@@ -172,14 +172,15 @@ IrModule *lower_program(Program *program, Diagnostics *diagnostics, BuildOptions
                        .diagnostics = diagnostics,
                        .is_debug = options.is_debug,
                        .is_traced = options.is_traced,
-                       .keeps_checks = options.keeps_checks, .optimises = options.optimises,
+                       .keeps_checks = options.keeps_checks,
+                       .optimises = options.optimises,
                        .cell_layouts = {.arena = arena},
                        .file_names = {.arena = arena}};
   module->pipeline = new_pipeline(module);
   Lowerer lowerer = {
       .arena = arena, .program = program, .types = &program->types, .module = module, .b = &module->pipeline->builder};
   program->types.allows_any_size = true;
-  
+
   lowerer.control = survey_control(program, arena);
   vector_reserve(arena, &lowerer.stack, MOST_SCALARS);
   vector_reserve(arena, &lowerer.local_values, MOST_SCALARS);

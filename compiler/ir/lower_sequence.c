@@ -94,7 +94,6 @@ Value remove_last_element(Lowerer *l, TypeId array_type, Value array) {
   return array;
 }
 
-
 static bool shows_number(const Lowerer *l, const Expression *part) {
   if (part->kind != EXPRESSION_CALL || !part->instance.definition->module->is_library || part->count != 1) return false;
   const char *name = name_of(l->program, part->instance.definition->name);
@@ -115,7 +114,10 @@ static Value join_part(Lowerer *l, const Expression *concatenation, uint32_t ind
   const Expression *part = concatenation->operands[index];
   if (!is_appended_in_pieces(l, concatenation, index)) {
     Value whole = *stack_at(l, (*next)++);
-    return joined == NO_VALUE ? whole : call_kernel(l, concrete(l, part->type) == STRING_TYPE ? KERNEL_STRING_CONCAT : KERNEL_CONCAT, (Value[]){joined, whole});
+    return joined == NO_VALUE
+               ? whole
+               : call_kernel(l, concrete(l, part->type) == STRING_TYPE ? KERNEL_STRING_CONCAT : KERNEL_CONCAT,
+                             (Value[]){joined, whole});
   }
   for (uint32_t i = 0; i < part->count; i++) {
     TypeId type = concrete(l, part->operands[i]->type);

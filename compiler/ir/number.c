@@ -14,14 +14,23 @@ typedef struct {
 
 static bool is_variable(const Builder *b, Value value) { return value_info(&b->code, value)->kind == VALUE_VARIABLE; }
 
-static FactKey about(IrOperation operation, Value subject) { return (FactKey){.operation = operation, .left = subject}; }
+static FactKey about(IrOperation operation, Value subject) {
+  return (FactKey){.operation = operation, .left = subject};
+}
+
+static Value with_known_truth(Numberer *n, Value value) {
+  Value truth =
+      ir_type(n->b, value) == IR_BYTE && !is_static(&n->b->code, value) ? recall(n->f, about(IR_IF, value)) : NO_VALUE;
+  return truth != NO_VALUE ? truth : value;
+}
 
 // A cell is known by its variable, and anything else by a value that does not change.
 static Value steady(Numberer *n, Value written) {
   Value value = replayed_value(n->replay, written);
-  if (!is_variable(n->b, value) || is_counted(ir_type(n->b, value))) return value;
+  if (!is_variable(n->b, value)) return with_known_truth(n, value);
+  if (is_counted(ir_type(n->b, value))) return value;
   Value known = recall(n->f, about(IR_MOVE, value));
-  if (known != NO_VALUE) return known;
+  if (known != NO_VALUE) return with_known_truth(n, known);
   known = ir_snapshot(n->b, value);
   history_of(n->f, known)->is_natural = n->f->naturals.items[written];
   remember(n->f, about(IR_MOVE, value), known);
@@ -30,7 +39,8 @@ static Value steady(Numberer *n, Value written) {
 
 static Value *steady_operands(Numberer *n, const Instruction *instruction) {
   Value *operands = replayed_operands(n->replay, instruction);
-  for (uint32_t i = 0; i < instruction->operand_count; i++) operands[i] = steady(n, operands_of(n->code, instruction)[i]);
+  for (uint32_t i = 0; i < instruction->operand_count; i++)
+    operands[i] = steady(n, operands_of(n->code, instruction)[i]);
   return operands;
 }
 
@@ -61,7 +71,8 @@ static bool find_key(const Numberer *n, const Instruction *instruction, const Va
     *key = key_of_access(instruction, operands, instruction->operand_count, type);
     return is_on_cell;
   }
-  *key = (FactKey){.operation = operation, .immediate = instruction->immediate, .left = operands[0], .right = operands[1]};
+  *key =
+      (FactKey){.operation = operation, .immediate = instruction->immediate, .left = operands[0], .right = operands[1]};
   return operation == IR_PRIMITIVE ? !is_on_cell : operation >= IR_ADD && operation <= IR_INDEX;
 }
 
@@ -86,7 +97,8 @@ static Value build_index(Numberer *n, const Instruction *check, const Value *ope
 
 static Value build_result(Numberer *n, const Instruction *instruction, const Value *operands) {
   IrOperation operation = instruction->operation;
-  if (operation == IR_PRIMITIVE || is_checked_arithmetic(operation)) return build_arithmetic(n->f, instruction, operands);
+  if (operation == IR_PRIMITIVE || is_checked_arithmetic(operation))
+    return build_arithmetic(n->f, instruction, operands);
   if (operation == IR_INDEX) return build_index(n, instruction, operands);
   replay_with(n->replay, instruction, operands);
   Value result = n->replay->values.items[instruction->result];
@@ -112,7 +124,8 @@ static void number_result(Numberer *n, const Instruction *instruction, const Val
 static void number_unsharing(Numberer *n, const Instruction *instruction, const Value *operands) {
   Instruction lighter = *instruction;
   lighter.immediate = recall(n->f, about(IR_UNSHARE, operands[0])) ? KNOWN : 0;
-  if (lighter.immediate == KNOWN && (lighter.operation == IR_UNSHARE || recall(n->f, about(IR_RESERVE, operands[0])))) lighter.operation = IR_MOVE;
+  if (lighter.immediate == KNOWN && (lighter.operation == IR_UNSHARE || recall(n->f, about(IR_RESERVE, operands[0]))))
+    lighter.operation = IR_MOVE;
   Value length = recall(n->f, about(IR_LENGTH, operands[0]));
   replay_with(n->replay, &lighter, operands);
   Value result = n->replay->values.items[instruction->result];
@@ -120,16 +133,24 @@ static void number_unsharing(Numberer *n, const Instruction *instruction, const 
   if (result != operands[0] || lighter.immediate != KNOWN) remember(n->f, about(IR_UNSHARE, result), true);
 }
 
+static bool is_there_already(Numberer *n, const Instruction *store, const Value *operands) {
+  Value value = operands[store->operand_count - 1];
+  Value known = recall(n->f, key_of_access(store, operands, store->operand_count - 1, ir_type(n->b, value)));
+  return known != NO_VALUE && is_same_value(n->f, with_known_truth(n, known), value);
+}
+
 static void number_effect(Numberer *n, const Instruction *instruction, const Value *operands) {
   IrOperation operation = instruction->operation;
+  if (operation == IR_STORE && is_there_already(n, instruction, operands)) return;
   replay_with(n->replay, instruction, operands);
   Value result = instruction->result_count > 0 ? n->replay->values.items[instruction->result] : NO_VALUE;
   if (operation == IR_MOVE && result == operands[0]) return;
   note_changes(n->f, n->code, instruction, operands, result);
   if (operation == IR_MOVE) note_move(n, result, operands[0]);
   if (operation == IR_SET_LENGTH) remember(n->f, about(IR_LENGTH, operands[0]), operands[1]);
-  if (operation == IR_SET_LENGTH && instruction->immediate == KNOWN) remember(n->f, about(IR_RESERVE, operands[0]), true);
- if (operation == IR_CALL && n->b->module->functions.items[instruction->immediate]->gives_unique)
+  if (operation == IR_SET_LENGTH && instruction->immediate == KNOWN)
+    remember(n->f, about(IR_RESERVE, operands[0]), true);
+  if (operation == IR_CALL && n->b->module->functions.items[instruction->immediate]->gives_unique)
     remember(n->f, about(IR_UNSHARE, result), true);
   if (operation != IR_STORE || !is_counted(ir_type(n->b, operands[0]))) return;
   Value value = operands[instruction->operand_count - 1];
@@ -142,21 +163,24 @@ static void forget_changes_in_loop(Numberer *n, const Instruction *loop) {
   Extent extent = n->extents[loop->immediate];
   for (const Instruction *next = loop + 1; next < loop + (extent.end - extent.start); next++) {
     Value *operands = room_for_operands(n->replay, next);
-    for (uint32_t i = 0; i < next->operand_count; i++) operands[i] = n->replay->values.items[operands_of(n->code, next)[i]];
+    for (uint32_t i = 0; i < next->operand_count; i++)
+      operands[i] = n->replay->values.items[operands_of(n->code, next)[i]];
     note_changes(n->f, n->code, next, operands, n->replay->values.items[next->result]);
   }
 }
 
-static void learn_outcome(Numberer *n, const Instruction *branch, bool outcome) {
-  const Instruction *test = branch - (branch != n->code->instructions.items);
-  Value condition = operands_of(n->code, branch)[0];
-  if (branch->operation != IR_IF || test->operation != IR_PRIMITIVE || test->result != condition) return;
+// A byte that is branched on is 0 or 1. The tests behind a condition stand just before its branch.
+static void learn_outcome(Numberer *n, const Instruction *user, bool outcome) {
+  Value written = operands_of(n->code, user)[0];
+  const Instruction *test = user - (user != n->code->instructions.items);
+  Value condition = steady(n, written);
+  if (ir_type(n->b, condition) != IR_BYTE || is_static(&n->b->code, condition)) return;
+  remember(n->f, about(IR_IF, condition), ir_constant(n->b, IR_BYTE, outcome));
+  if (test->operation != IR_PRIMITIVE || test->result != written) return;
+  if (test->immediate == PRIMITIVE_I32_EQZ) learn_outcome(n, test, !outcome);
+  if (test->immediate < PRIMITIVE_I64_EQ || test->immediate > PRIMITIVE_I64_GE_S) return;
   const Value *operands = steady_operands(n, test);
-  FactKey key;
-  if (test->immediate >= PRIMITIVE_I64_EQ && test->immediate <= PRIMITIVE_I64_GE_S)
-    narrow_by_comparison(n->f, test->immediate - PRIMITIVE_I64_EQ, outcome, operands[0], operands[1]);
-  if (type_of_primitive(test->immediate) == IR_BYTE && find_key(n, test, operands, &key))
-    remember(n->f, key, ir_constant(n->b, IR_BYTE, outcome));
+  narrow_by_comparison(n->f, test->immediate - PRIMITIVE_I64_EQ, outcome, operands[0], operands[1]);
 }
 
 static void number_control(Numberer *n, const Instruction *instruction) {
@@ -172,7 +196,8 @@ static void number_control(Numberer *n, const Instruction *instruction) {
               n->b->is_reachable ? steady_operands(n, instruction) : replayed_operands(n->replay, instruction));
   if (operation == IR_JUMP || operation == IR_BLOCK) return;
   start_segment(f, (operation == IR_END ? f->arrivals : f->branches).items[label]);
-  if (n->b->is_reachable && operation != IR_END && opening->operation == IR_IF) learn_outcome(n, opening, operation == IR_IF);
+  if (n->b->is_reachable && operation != IR_END && opening->operation == IR_IF)
+    learn_outcome(n, opening, operation == IR_IF);
 }
 
 static void number_instruction(Numberer *n, const Instruction *instruction) {

@@ -116,13 +116,15 @@ typedef enum { PRIMITIVES(PRIMITIVE) } Primitive;
 // The six comparisons of each type stand in this order.
 typedef enum { IS_EQUAL, IS_UNEQUAL, IS_LESS, IS_AT_MOST, IS_GREATER, IS_AT_LEAST } Comparison;
 
-// An immediate that makes an operation cheaper. A sum's right operand is known not to be negative, or both of a product's
-// or a quotient's; what is reserved is known to be unique, what is dropped to be shared, and what is given a length to
-// have room for more.
+// An immediate that makes an operation cheaper. A sum's right operand is known not to be negative, or both of a
+// product's or a quotient's; what is reserved is known to be unique, what is dropped to be shared, and what is given a
+// length to have room for more.
 enum { KNOWN = 1 };
 
 static inline bool is_any_call(IrOperation operation) { return operation >= IR_CALL && operation <= IR_TAIL_CALL_SLOT; }
-static inline bool is_checked_arithmetic(IrOperation operation) { return operation >= IR_ADD && operation <= IR_SHIFT_RIGHT; }
+static inline bool is_checked_arithmetic(IrOperation operation) {
+  return operation >= IR_ADD && operation <= IR_SHIFT_RIGHT;
+}
 static inline bool opens_region(IrOperation operation) { return operation <= IR_SWITCH; }
 static inline bool is_tail_call(IrOperation operation) {
   return operation == IR_TAIL_CALL || operation == IR_TAIL_CALL_SLOT;

@@ -64,7 +64,8 @@ static bool survey_loop(Outliner *o, Loop *loop) {
     if (leaves(o, instruction, loop)) add_once(o->arena, &loop->exits, instruction->immediate);
     if (instruction->operation == IR_RETURN) loop->returns = true;
     loop->is_slow |= (instruction->operation == IR_LOOP && at > loop->start) || is_any_call(instruction->operation);
-    if (instruction->operation == IR_UNSHARE || instruction->operation == IR_RESERVE) o->unshared_in[operands_of(o->code, instruction)[0]] = loop->end;
+    if (instruction->operation == IR_UNSHARE || instruction->operation == IR_RESERVE)
+      o->unshared_in[operands_of(o->code, instruction)[0]] = loop->end;
     if (instruction->operation == IR_MOVE)
       o->mentioned_in[instruction->result] = o->assigned_in[instruction->result] = loop->end;
     for (uint32_t i = 0; i < instruction->operand_count; i++)
@@ -143,7 +144,8 @@ static void open_counted_loop(Outliner *o, const Loop *loop) {
 // In code that runs once, a copy that turns out needless costs no more than making the array did. So an array that the
 // loop may change is made unique beforehand, and the loop need not ask.
 static void start_variable(Outliner *o, const Loop *loop, Value input, Value parameter) {
-  bool is_changed = o->unshared_in[input] == loop->end && o->assigned_in[input] == loop->end && type_of(o, input) == IR_CELL;
+  bool is_changed =
+      o->unshared_in[input] == loop->end && o->assigned_in[input] == loop->end && type_of(o, input) == IR_CELL;
   if (is_changed && o->original->heat == COLD) parameter = ir_compute(o->b, IR_UNSHARE, 0, IR_CELL, &parameter, 1);
   ir_move(o->b, replayed_value(o->replay, input), parameter);
 }
@@ -179,7 +181,7 @@ static void if_exit(Outliner *o, Value first, uint32_t number) {
 // The last exit is the loop's own end.
 static void replace_loop(Outliner *o, const Loop *loop) {
   Value first = call_loop(o, loop, IR_CALL, ir_constant(o->b, IR_WORD, loop->is_slow ? 1 : QUICK_TURNS));
- if (loop->returns) {
+  if (loop->returns) {
     if_exit(o, first, loop->exits.count);
     o->operands.count = 0;
     for (uint32_t i = 0; i < o->original->results.count; i++)
@@ -238,7 +240,12 @@ static bool is_worth_outlining(const IrFunction *function, const IrCode *code) {
 bool outline_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code) {
   if (!is_worth_outlining(function, code)) return false;
   Arena scratch = {0};
-  Outliner o = {.arena = &scratch, .pipeline = pipeline, .b = &pipeline->builder, .replay = &pipeline->replay, .original = function, .code = code};
+  Outliner o = {.arena = &scratch,
+                .pipeline = pipeline,
+                .b = &pipeline->builder,
+                .replay = &pipeline->replay,
+                .original = function,
+                .code = code};
   Loops loops = find_outermost_loops(&o, &pipeline->ranges);
   o.mentioned_in = arena_array(&scratch, uint32_t, code->values.count);
   o.assigned_in = arena_array(&scratch, uint32_t, code->values.count);

@@ -64,6 +64,8 @@ void ir_else(Builder *b);
 void ir_end(Builder *b);
 // Ends the outermost region, a block. If nothing jumps to it, it is taken out again.
 void ir_end_outermost(Builder *b);
+// Makes the variable the lesser of itself and the value.
+void ir_lower_to(Builder *b, Value variable, Value value);
 void ir_jump(Builder *b, IrLabel label);
 void ir_jump_if(Builder *b, Value condition, IrLabel label);
 static inline void ir_unreachable(Builder *b) { ir_append(b, IR_UNREACHABLE, 0, NULL, 0, NO_VALUE, 0); }
@@ -143,8 +145,9 @@ typedef struct Pipeline {
   Indices reached; // functions, in the order that they were found
   uint32_t finished;
   Indices replacements, next_change; // by value
+  Indices shortest_rows;
   Map specialisations;
-  uint32_t copied_instructions;
+  uint32_t copied_instructions, rebuildings;
   bool has_found_function; // a pass has shown which function some value is
   struct Facts *facts;
   struct Reuser *reuser;
@@ -169,8 +172,9 @@ typedef bool Pass(Pipeline *pipeline, IrFunction *function, const IrCode *code);
 Replay *start_rebuilding(Pipeline *pipeline, const IrFunction *function, const IrCode *code);
 bool has_operation(const IrCode *code, IrOperation operation);
 
-// Before references are counted. Each is in the file of that name: inline.c, unbox.c, tail_loops.c, thread.c, outline.c.
-Pass inline_calls, unbox_cells, loop_self_calls, thread_jumps, outline_loops;
+// Before references are counted. Each is in the file of that name: inline.c, unbox.c, tail_loops.c, straighten.c,
+// thread.c, outline.c.
+Pass inline_calls, unbox_cells, loop_self_calls, straighten_jumps, thread_jumps, outline_loops;
 
 // And after: reuse.c, in_place.c, peel.c, number.c, batch.c.
 Pass reuse_cells, peel_loops, number_values, batch_loops;
@@ -182,7 +186,9 @@ void unroll_call(Builder *b, const IrFunction *function, const Value *arguments,
 // peel.c. A prefix is first asked, without a label, whether it wants an innermost loop. It then writes code before that
 // loop, which may skip it by a jump to the label.
 typedef bool LoopPrefix(Pipeline *pipeline, const IrCode *code, const Instruction *loop, const IrLabel *after);
-bool prefix_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code, LoopPrefix *prefix);
+// It writes code at the start of a function that has such a loop, and may be NULL.
+typedef void Preamble(Pipeline *pipeline, const IrFunction *function);
+bool prefix_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code, LoopPrefix *prefix, Preamble *preamble);
 
 // heat.c
 Components survey_calls(IrModule *module);

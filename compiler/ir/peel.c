@@ -54,16 +54,22 @@ static bool prefix_first_turn(Pipeline *pipeline, const IrCode *code, const Inst
   return true;
 }
 
-bool prefix_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code, LoopPrefix *prefix) {
+bool prefix_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code, LoopPrefix *prefix,
+                  Preamble *preamble) {
   if (!has_operation(code, IR_LOOP)) return false;
   find_ranges(&pipeline->ranges, code);
   vector_reset(pipeline->module->arena, &pipeline->replacements, code->values.count);
   Replay *replay = NULL;
   uint32_t done = 0;
   vector_for (loop, &code->instructions) {
-    if (loop->operation != IR_LOOP || code->instructions.count > LONGEST_FUNCTION || !prefix(pipeline, code, loop, NULL)) continue;
+    if (loop->operation != IR_LOOP || code->instructions.count > LONGEST_FUNCTION ||
+        !prefix(pipeline, code, loop, NULL))
+      continue;
     Extent extent = pipeline->ranges.of_label.items[loop->immediate];
-    if (!replay) replay = start_rebuilding(pipeline, function, code);
+    if (!replay) {
+      replay = start_rebuilding(pipeline, function, code);
+      if (preamble) preamble(pipeline, function);
+    }
     while (done + 1 < extent.start) replay_instruction(replay, &code->instructions.items[done++]);
     prefix(pipeline, code, loop, &(IrLabel){ir_block(replay->builder)});
     while (done < extent.end) replay_instruction(replay, &code->instructions.items[done++]);
@@ -74,5 +80,5 @@ bool prefix_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code, 
 }
 
 bool peel_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code) {
-  return prefix_loops(pipeline, function, code, prefix_first_turn);
+  return prefix_loops(pipeline, function, code, prefix_first_turn, NULL);
 }

@@ -3,7 +3,7 @@
 #include "ir/passes.h"
 
 // Inlining a function that is given a lambda shows a call of that lambda, which can be inlined in its turn.
-enum { MOST_INLINING_ROUNDS = 4 };
+enum { MOST_INLINING_ROUNDS = 4, MOST_THREADING_ROUNDS = 3 };
 
 Pipeline *new_pipeline(IrModule *module) {
   Pipeline *pipeline = arena_new(module->arena, Pipeline);
@@ -42,6 +42,7 @@ void keep_code(Pipeline *pipeline, IrFunction *function) {
 static IrCode *run(Pipeline *pipeline, IrFunction *function, IrCode *code, Pass *pass, const char *doing) {
   if (!pass(pipeline, function, code)) return code;
   simplify_built_code(pipeline, function, doing);
+  pipeline->rebuildings++;
   IrCode built = pipeline->builder.code;
   pipeline->builder.code = pipeline->latest;
   pipeline->latest = built;
@@ -61,7 +62,13 @@ static IrCode *improve(Pipeline *pipeline, IrFunction *function) {
   }
   code = run(pipeline, function, code, loop_self_calls, "making a loop");
   if (function->heat == COLD && !has_operation(code, IR_LOOP)) return code;
-  return run(pipeline, function, code, thread_jumps, "threading jumps");
+  for (uint32_t round = 0, before = UINT32_MAX; round < MOST_THREADING_ROUNDS && before != pipeline->rebuildings;
+       round++) {
+    code = run(pipeline, function, code, straighten_jumps, "straightening jumps");
+    before = pipeline->rebuildings;
+    code = run(pipeline, function, code, thread_jumps, "threading jumps");
+  }
+  return code;
 }
 
 // Whether a function can borrow depends on its code after inlining, and its callers' code on that.
@@ -124,7 +131,7 @@ static const IrCode *finish(Pipeline *pipeline, IrFunction *function) {
   unshare_in_place(pipeline, code);
   code = run(pipeline, function, code, peel_loops, "peeling loops");
   code = run(pipeline, function, code, number_values, "numbering values");
- return run(pipeline, function, code, batch_loops, "unrolling loops");
+  return run(pipeline, function, code, batch_loops, "unrolling loops");
 }
 
 static void reach_roots(Pipeline *pipeline) {

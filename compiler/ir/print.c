@@ -62,7 +62,8 @@ static void print_operation(const Printer *printer, const Instruction *instructi
   } else if (is_direct_call(operation)) {
     buffer_byte(printer->out, ' ');
     print_function_name(printer, immediate);
-  } else if (operation >= IR_INDEX && operation <= IR_UNSHARE_FIELD && operation != IR_UNSHARE && operation != IR_SET_LENGTH) {
+  } else if (operation >= IR_INDEX && operation <= IR_UNSHARE_FIELD && operation != IR_UNSHARE &&
+             operation != IR_SET_LENGTH) {
     buffer_format(printer->out, "[%u]", immediate);
   }
 }

@@ -91,8 +91,7 @@ static void replay_call(Replay *replay, const Instruction *call, const Value *op
 void replay_with(Replay *replay, const Instruction *instruction, const Value *operands) {
   Builder *b = replay->builder;
   IrOperation operation = instruction->operation;
-  const ValueInfo *result =
-      value_info(replay->code, instruction->result_count > 0 ? instruction->result : NO_VALUE);
+  const ValueInfo *result = value_info(replay->code, instruction->result_count > 0 ? instruction->result : NO_VALUE);
   if (opens_region(operation)) {
     replay->labels.items[instruction->immediate] = ir_open(b, operation, operands, instruction->operand_count);
   } else if (operation == IR_ELSE || operation == IR_END) {
@@ -106,8 +105,9 @@ void replay_with(Replay *replay, const Instruction *instruction, const Value *op
   } else if (operation == IR_MOVE && result->kind == VALUE_VARIABLE) {
     ir_move(b, replayed_value(replay, instruction->result), operands[0]);
   } else if (result->kind == VALUE_VARIABLE) {
- ir_append(b, operation, instruction->immediate, operands, instruction->operand_count, replayed_value(replay, instruction->result), 1);
-} else if (operation == IR_MOVE) {
+    ir_append(b, operation, instruction->immediate, operands, instruction->operand_count,
+              replayed_value(replay, instruction->result), 1);
+  } else if (operation == IR_MOVE) {
     define_results(replay, instruction, ir_snapshot(b, operands[0]));
   } else if (operation == IR_PRIMITIVE) {
     define_results(replay, instruction, ir_primitive(b, instruction->immediate, operands[0], operands[1]));

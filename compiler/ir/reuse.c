@@ -1,5 +1,5 @@
-// Taking a cell apart counts each field that is kept, and then drops the cell. If the cell is unique, the two cancel out,
-// and its memory can be the next cell of that size (Reinking et al., "Perceus", 2021).
+// Taking a cell apart counts each field that is kept, and then drops the cell. If the cell is unique, the two cancel
+// out, and its memory can be the next cell of that size (Reinking et al., "Perceus", 2021).
 //
 // So the DUP of a field is held back while the code only looks at things, into each arm of a branch. When the cell's
 // DROP comes, it becomes a test: the fields are only counted if the cell is shared.
@@ -52,7 +52,7 @@ static void settle(Reuser *r, uint32_t depth) {
     Spare spare = r->held.spares[--r->held.spare_count];
     ir_if(r->b, ir_compare(r->b, IS_UNEQUAL, spare.variable, no_spare(r->b)));
     append_on(r->b, IR_FREE, spare.size, spare.variable);
- ir_move(r->b, spare.variable, no_spare(r->b));
+    ir_move(r->b, spare.variable, no_spare(r->b));
     ir_end(r->b);
   }
 }
@@ -66,14 +66,15 @@ static uint32_t note_load(Reuser *r, const Instruction *load) {
   if (layout == 0 || r->held.field_count == MOST_FIELDS) return 1;
   Value cell = replayed_value(r->replay, operands_of(code, load)[0]);
   if (!is_counted_next && r->held.field_count > 0 && r->held.fields[r->held.field_count - 1].cell == cell) return 1;
-  r->held.fields[r->held.field_count++] =
-      (LoadedField){cell, is_counted_next ? replayed_value(r->replay, load->result) : NO_VALUE, load->immediate, layout};
+  r->held.fields[r->held.field_count++] = (LoadedField){
+      cell, is_counted_next ? replayed_value(r->replay, load->result) : NO_VALUE, load->immediate, layout};
   return 1 + is_counted_next;
 }
 
 static bool is_size_needed_soon(const IrCode *code, const Instruction *from, uint32_t size) {
   uint32_t depth = 0;
-  for (const Instruction *next = from; next < from + FURTHEST_LOOK && next < &vector_last(&code->instructions); next++) {
+  for (const Instruction *next = from; next < from + FURTHEST_LOOK && next < &vector_last(&code->instructions);
+       next++) {
     if (next->operation == IR_NEW && next->immediate == size) return true;
     if (depth == 0 && never_continues(next->operation)) break;
     depth += opens_region(next->operation) - (next->operation == IR_END && depth > 0);

@@ -1,5 +1,5 @@
-// Finds the Ints that are never negative, such as a counter that starts at 0 and only goes up. It takes all to be so, and
-// then gives up those that some instruction may make negative.
+// Finds the Ints that are never negative, such as a counter that starts at 0 and only goes up. It takes all to be so,
+// and then gives up those that some instruction may make negative.
 #include "ir/facts.h"
 
 enum { MOST_ROUNDS = 8 };
@@ -32,8 +32,10 @@ static bool give_up_some(const IrCode *code, bool *is_natural) {
 }
 
 void find_naturals(const IrFunction *function, const IrCode *code, bool *is_natural) {
-  for (Value value = 0; value < code->values.count; value++) is_natural[value] = value_info(code, value)->type == IR_INT;
-  for (uint32_t i = 0; i < function->parameters.count; i++) is_natural[i + 1] = function->parameters.items[i].is_natural;
+  for (Value value = 0; value < code->values.count; value++)
+    is_natural[value] = value_info(code, value)->type == IR_INT;
+  for (uint32_t i = 0; i < function->parameters.count; i++)
+    is_natural[i + 1] = function->parameters.items[i].is_natural;
   for (uint32_t round = 0; give_up_some(code, is_natural); round++) {
     if (round == MOST_ROUNDS) memset(is_natural, false, code->values.count);
   }

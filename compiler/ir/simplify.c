@@ -22,16 +22,19 @@ static void mark_removals(Pipeline *pipeline, IrCode *code) {
       for (uint32_t i = 0; i < instruction->operand_count; i++) ranges[operands[i]].uses--;
       instruction->operation = REMOVED;
     } else if (instruction->result_count == 1 && value_info(code, result)->kind == VALUE_VARIABLE) {
-      
+
       next_change[result] = position;
-    } else if (instruction->operation == IR_MOVE && (next_change[operands[0]] == 0 || next_change[operands[0]] >= ranges[result].end)) {
+    } else if (instruction->operation == IR_MOVE &&
+               (next_change[operands[0]] == 0 || next_change[operands[0]] >= ranges[result].end)) {
       pipeline->replacements.items[result] = operands[0];
       instruction->operation = REMOVED;
     }
   }
 }
 
-static Value replaced(const Value *replacements, Value value) { return replacements[value] != NO_VALUE ? replacements[value] : value; }
+static Value replaced(const Value *replacements, Value value) {
+  return replacements[value] != NO_VALUE ? replacements[value] : value;
+}
 
 void simplify(Pipeline *pipeline, IrCode *code) {
   Arena *arena = pipeline->module->arena;
@@ -48,8 +51,7 @@ void simplify(Pipeline *pipeline, IrCode *code) {
     if (instruction->operation == IR_MOVE && replaced(replacements, operands[0]) == instruction->result) continue;
     instruction->first_operand = kept_operands;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
-      code->operands.items[kept_operands++] =
-          replaced(replacements, operands[i]);
+      code->operands.items[kept_operands++] = replaced(replacements, operands[i]);
     }
     code->instructions.items[kept++] = *instruction;
   }

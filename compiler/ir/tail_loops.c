@@ -1,6 +1,6 @@
 // Turns a function's tail calls of itself into a loop. So is a call whose result only becomes a field of the cell that
-// is returned (Leijen and Lorenzen, "Tail Recursion Modulo Context", 2023): the cell is made first, with a hole, and the
-// next turn fills that. Mapping a long list then needs no stack.
+// is returned (Leijen and Lorenzen, "Tail Recursion Modulo Context", 2023): the cell is made first, with a hole, and
+// the next turn fills that. Mapping a long list then needs no stack.
 #include "ir/passes.h"
 
 typedef struct {

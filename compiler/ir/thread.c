@@ -39,9 +39,9 @@ static Fork fork_after(const IrCode *code, const Ranges *ranges, const Instructi
   while (test->operation == IR_BLOCK) test++;
   const Instruction *branch = test + (test->operation == IR_PRIMITIVE);
   if (branch->operation != IR_IF) return (Fork){0};
-  bool is_simple = test == branch || (operands_of(code, branch)[0] == test->result &&
-                                      ranges->of_value.items[test->result].uses == 1 &&
-                                      (test->operand_count == 1 || is_static(code, operands_of(code, test)[1])));
+  bool is_simple = test == branch ||
+                   (operands_of(code, branch)[0] == test->result && ranges->of_value.items[test->result].uses == 1 &&
+                    (test->operand_count == 1 || is_static(code, operands_of(code, test)[1])));
   bool is_decided =
       is_simple && sets_constant(code, end, ranges->of_label.items[end->immediate], operands_of(code, test)[0]);
   return is_decided ? (Fork){.end = end, .test = test, .branch = branch} : (Fork){0};
@@ -133,7 +133,8 @@ bool thread_jumps(Pipeline *pipeline, IrFunction *function, const IrCode *code) 
   vector_reset(&scratch, &threader.forks, code->label_count);
   bool has_any = find_forks(&threader, &pipeline->ranges);
   if (has_any) threader.replay = start_rebuilding(pipeline, function, code);
-  for (const Instruction *next = code->instructions.items; has_any && next <= &vector_last(&code->instructions); next++) {
+  for (const Instruction *next = code->instructions.items; has_any && next <= &vector_last(&code->instructions);
+       next++) {
     if (next->operation <= IR_JUMP)
       next = thread_control(&threader, next);
     else

@@ -1,5 +1,5 @@
-// Escape analysis. A cell that is only filled and read, and never passed on, is not made: its fields stay values. That is
-// what is left of a closure's captures once its call has been inlined.
+// Escape analysis. A cell that is only filled and read, and never passed on, is not made: its fields stay values. That
+// is what is left of a closure's captures once its call has been inlined.
 #include "ir/passes.h"
 
 static bool is_read_of(const Instruction *instruction) {

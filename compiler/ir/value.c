@@ -64,7 +64,9 @@ void make_cell(Lowerer *l, const Constructor *cell) {
   push(l, made);
 }
 
-static Value immediate_for(Lowerer *l, uint32_t tag) { return ir_constant(l->b, IR_MAYBE_CELL, tag << 1 | CELL_IMMEDIATE_BIT); }
+static Value immediate_for(Lowerer *l, uint32_t tag) {
+  return ir_constant(l->b, IR_MAYBE_CELL, tag << 1 | CELL_IMMEDIATE_BIT);
+}
 
 void construct(Lowerer *l, Layout *layout, uint32_t tag) {
   const Constructor *constructor = constructor_of(l, layout, tag);

@@ -60,7 +60,8 @@ static const char *check_types(const Verifier *verifier, const Instruction *inst
   if (is_checked_arithmetic(operation) || operation == IR_INDEX) {
     for (uint32_t i = 0; i < instruction->operand_count; i++) is_right &= type_of(verifier, operands[i]) == IR_INT;
   }
-  if (operation == IR_LENGTH || operation == IR_TAG || operation == IR_SET_LENGTH || (operation >= IR_UNSHARE && operation != IR_UNSHARE_FIELD))
+  if (operation == IR_LENGTH || operation == IR_TAG || operation == IR_SET_LENGTH ||
+      (operation >= IR_UNSHARE && operation != IR_UNSHARE_FIELD))
     is_right = is_counted(type_of(verifier, operands[0]));
   return is_right ? NULL : "an operand has the wrong type";
 }
@@ -97,7 +98,7 @@ static const char *check_regions(Verifier *verifier, const Instruction *instruct
   OpenRegion *region = &vector_last(&verifier->regions);
   if (region->opening->immediate != instruction->immediate) return "regions are not nested";
   // The last passes use a value wherever its definition is sure to have run.
- while (!verifier->function->is_counted && verifier->definitions.count > region->first_definition)
+  while (!verifier->function->is_counted && verifier->definitions.count > region->first_definition)
     verifier->is_available[vector_pop(&verifier->definitions)] = false;
   region->arms++;
   if (operation == IR_ELSE) return NULL;

@@ -5,7 +5,7 @@ typedef struct {
   Value left, right, site, result;
   bool is_right_known;
   bool is_natural; // as the instruction's immediate tells
-  int64_t known; // the right operand
+  int64_t known;   // the right operand
 } Operation;
 
 static void finish_panic(Emitter *e, Support kernel, Value site, bool is_division) {
@@ -36,7 +36,10 @@ static void emit_with_constant(Emitter *e, Value value, int64_t constant, WasmOp
 }
 
 static void emit_less_constant(Emitter *e, Value value, int64_t constant) {
-  if (constant == 0) emit_get(e, value); else emit_with_constant(e, value, constant, WASM_I64_SUB);
+  if (constant == 0)
+    emit_get(e, value);
+  else
+    emit_with_constant(e, value, constant, WASM_I64_SUB);
 }
 
 // A sum has overflowed if its sign is that of neither operand; a difference likewise, with the right one negated.
@@ -129,7 +132,13 @@ void emit_arithmetic(Emitter *e, const Instruction *instruction) {
   static const WasmOpcode OPCODES[] = {WASM_I64_MUL, WASM_I64_DIV_S, WASM_I64_REM_S, WASM_I64_SHL, WASM_I64_SHR_S};
   const Value *operands = operands_of(e->code, instruction);
   const ValueInfo *right = value_info(e->code, operands[1]);
-  Operation operation = {operands[0], operands[1], operands[2], instruction->result, right->kind == VALUE_CONSTANT, instruction->immediate == KNOWN, right->bits};
+  Operation operation = {operands[0],
+                         operands[1],
+                         operands[2],
+                         instruction->result,
+                         right->kind == VALUE_CONSTANT,
+                         instruction->immediate == KNOWN,
+                         right->bits};
   IrOperation kind = instruction->operation;
   if (kind == IR_ADD || kind == IR_SUBTRACT) {
     emit_sum(e, &operation, kind == IR_ADD);
@@ -140,7 +149,9 @@ void emit_arithmetic(Emitter *e, const Instruction *instruction) {
   if (is_division && e->is_soft) emit_region(e, WASM_BLOCK);
   if (is_division) check_divisor(e, &operation, kind == IR_DIVIDE);
   if (kind == IR_SHIFT_LEFT || kind == IR_SHIFT_RIGHT) check_shift(e, &operation);
-  emit_on_both(e, &operation, is_division && operation.is_natural ? (kind == IR_DIVIDE ? WASM_I64_DIV_U : WASM_I64_REM_U) : OPCODES[kind - IR_MULTIPLY]);
+  emit_on_both(e, &operation,
+               is_division && operation.is_natural ? (kind == IR_DIVIDE ? WASM_I64_DIV_U : WASM_I64_REM_U)
+                                                   : OPCODES[kind - IR_MULTIPLY]);
   emit_set(e, operation.result);
   if (is_division && e->is_soft) emit(e, WASM_END);
 }

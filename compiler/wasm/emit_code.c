@@ -101,7 +101,7 @@ static void emit_call(Emitter *e, const Instruction *call) {
 }
 
 static void emit_primitive(Emitter *e, const Instruction *instruction) {
-enum { WASM_I64_ADD_EXACT = WASM_I64_ADD, WASM_I64_SUB_EXACT = WASM_I64_SUB, WASM_I64_MUL_EXACT = WASM_I64_MUL };
+  enum { WASM_I64_ADD_EXACT = WASM_I64_ADD, WASM_I64_SUB_EXACT = WASM_I64_SUB, WASM_I64_MUL_EXACT = WASM_I64_MUL };
 #define OPCODE_OF(name, ...) WASM_##name,
   static const uint8_t OPCODES[] = {PRIMITIVES(OPCODE_OF)};
   emit_operands(e, instruction);
@@ -147,10 +147,10 @@ static uint32_t emit_instruction(Emitter *e, const Instruction *instruction) {
   case IR_SHIFT_RIGHT: emit_arithmetic(e, instruction); return 1;
   case IR_STORE: emit_store(e, instruction); return 1;
   case IR_SET_LENGTH:
- emit_operands(e, instruction);
- emit_set_length(e);
- return 1;
- case IR_NEW: emit_new(e, instruction); return 1;
+    emit_operands(e, instruction);
+    emit_set_length(e);
+    return 1;
+  case IR_NEW: emit_new(e, instruction); return 1;
   case IR_FREE: emit_free(e, instruction); return 1;
   case IR_UNSHARE:
   case IR_RESERVE: emit_unshare(e, instruction); return 1;
@@ -166,10 +166,10 @@ static uint32_t emit_instruction(Emitter *e, const Instruction *instruction) {
     emit_length_of_top(e);
     break;
   case IR_IS_SHARED:
- emit_operands(e, instruction);
- emit_is_shared(e);
- break;
- case IR_TAG: emit_tag(e, operands[0]); break;
+    emit_operands(e, instruction);
+    emit_is_shared(e);
+    break;
+  case IR_TAG: emit_tag(e, operands[0]); break;
   case IR_INDEX: emit_index(e, instruction); break;
   case IR_LOAD:
   case IR_TAKE: emit_load(e, instruction); break;

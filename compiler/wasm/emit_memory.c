@@ -147,7 +147,7 @@ void emit_is_shared(Emitter *e) {
 void emit_unshare(Emitter *e, const Instruction *instruction) {
   bool needs_room = instruction->operation == IR_RESERVE;
   Value cell = operands_of(e->code, instruction)[0];
- Value result = instruction->result;
+  Value result = instruction->result;
   bool may_be_shared = instruction->immediate != KNOWN;
   if (result != cell) {
     emit_only_get(e, cell);
@@ -159,9 +159,9 @@ void emit_unshare(Emitter *e, const Instruction *instruction) {
   }
   if (needs_room) {
     emit_get(e, operands_of(e->code, instruction)[1]);
- emit(e, WASM_I32_WRAP_I64);
- emit_word_of(e, result, CELL_CAPACITY_OFFSET);
- emit(e, WASM_I32_EQ);
+    emit(e, WASM_I32_WRAP_I64);
+    emit_word_of(e, result, CELL_CAPACITY_OFFSET);
+    emit(e, WASM_I32_EQ);
     if (may_be_shared) emit(e, WASM_I32_OR);
   }
   emit_region(e, WASM_IF);

@@ -52,7 +52,9 @@ static inline uint8_t wasm_type(IrType type) {
 }
 static inline IrType type_of(const Emitter *e, Value value) { return value_info(e->code, value)->type; }
 // Only code that may run often is worth the bytes that save a call.
-static inline bool is_busy(const Emitter *e) { return e->module->optimises && (e->loop_depth > 0 || e->function->heat != COLD); }
+static inline bool is_busy(const Emitter *e) {
+  return e->module->optimises && (e->loop_depth > 0 || e->function->heat != COLD);
+}
 static inline void emit(Emitter *e, WasmOpcode opcode) { encode_opcode(&e->out, opcode); }
 
 static inline void emit_with(Emitter *e, WasmOpcode opcode, uint32_t operand) {

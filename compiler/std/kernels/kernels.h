@@ -93,7 +93,6 @@ _Noreturn void panic_index(int64_t index, int64_t length, Site site);
 _Noreturn void panic_shift(int64_t count, Site site);
 _Noreturn void panic_text(const Sequence *text, Site site);
 
-
 int64_t float_to_int(double value, Site site);
 
 // An address outside the memory ends the program, even under a `try`.

@@ -32,7 +32,7 @@ OUT_OF_LINE static Sequence *append_any_int(OWN Sequence *string, int64_t value)
 OUT_OF_LINE Sequence *string_append_int(Sequence *string, int64_t value) {
   enum { DIGITS = 8, LARGEST = 99999999 };
   if (value <= 0 || value > LARGEST) return append_any_int(string, value);
- string = make_room(string, DIGITS);
+  string = make_room(string, DIGITS);
   uint64_t digits = eight_digits((uint32_t)value);
   uint32_t leading_zeros = (uint32_t)__builtin_ctzll(digits) / 8;
   store_word(string->elements + string->length, (digits | 0x3030303030303030) >> 8 * leading_zeros);

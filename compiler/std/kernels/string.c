@@ -34,8 +34,7 @@ Sequence *string_append_bytes(Sequence *string, const void *bytes, uint32_t leng
 Sequence *string_concat(Sequence *first, Sequence *second) {
   enum { WORD = sizeof(uint64_t), SHORT_TEXT = 2 * WORD };
   uint32_t length = first->length;
-  if (second->length > SHORT_TEXT || !has_room(first, SHORT_TEXT))
-    return sequence_concat(first, second);
+  if (second->length > SHORT_TEXT || !has_room(first, SHORT_TEXT)) return sequence_concat(first, second);
   const uint64_t words[] = {load_word(second->elements), load_word(second->elements + WORD)};
   first->length = length + second->length;
   store_word(first->elements + length, words[0]);

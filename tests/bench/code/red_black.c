@@ -1,4 +1,4 @@
-// Inserts random keys into a red-black tree.
+// Inserts random keys into a red-black tree, with Okasaki's balancing. Nodes are changed in place.
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -8,57 +8,40 @@ enum { MODULUS = 1000000007 };
 enum { LEFT, RIGHT };
 
 typedef struct Node {
-  struct Node *parent, *children[2];
+  struct Node *children[2];
   int key;
   bool is_red;
 } Node;
 
 static bool is_red(const Node *node) { return node && node->is_red; }
-static int side_of(const Node *node) { return node == node->parent->children[RIGHT]; }
 
-// Lifts a node above its parent.
-static void rotate_up(Node **root, Node *node) {
-  Node *parent = node->parent;
-  int side = side_of(node);
-  Node *inner = node->children[!side];
-  *(parent->parent ? &parent->parent->children[side_of(parent)] : root) = node;
-  node->parent = parent->parent;
-  node->children[!side] = parent;
-  parent->parent = node;
-  parent->children[side] = inner;
-  if (inner) inner->parent = parent;
+// Lifts the child on that side above the node.
+static Node *rotate(Node *node, int side) {
+  Node *child = node->children[side];
+  node->children[side] = child->children[!side];
+  child->children[!side] = node;
+  return child;
 }
 
-static void rebalance(Node **root, Node *node) {
-  while (is_red(node->parent)) {
-    Node *parent = node->parent;
-    Node *grandparent = parent->parent;
-    Node *uncle = grandparent->children[!side_of(parent)];
-    grandparent->is_red = true;
-    if (!is_red(uncle)) {
-      Node *middle = side_of(node) == side_of(parent) ? parent : node;
-      if (middle == node) rotate_up(root, node);
-      rotate_up(root, middle);
-      middle->is_red = false;
-      break;
-    }
-    parent->is_red = uncle->is_red = false;
-    node = grandparent;
-  }
-  (*root)->is_red = false;
+static Node *balance(Node *node, int side) {
+  Node *child = node->children[side];
+  if (node->is_red || !child->is_red || !(is_red(child->children[LEFT]) || is_red(child->children[RIGHT]))) return node;
+  if (is_red(child->children[!side])) node->children[side] = rotate(child, !side);
+  Node *top = rotate(node, side);
+  top->children[side]->is_red = false;
+  return top;
 }
 
-static void insert(Node **root, int key) {
-  Node *parent = NULL;
-  Node **link = root;
-  while (*link) {
-    parent = *link;
-    if (key == parent->key) return;
-    link = &parent->children[key > parent->key];
+static Node *insert_below(Node *node, int key) {
+  if (!node) {
+    node = malloc(sizeof(Node));
+    *node = (Node){.key = key, .is_red = true};
+    return node;
   }
-  *link = malloc(sizeof(Node));
-  **link = (Node){.parent = parent, .key = key, .is_red = true};
-  rebalance(root, *link);
+  if (key == node->key) return node;
+  int side = key > node->key;
+  node->children[side] = insert_below(node->children[side], key);
+  return balance(node, side);
 }
 
 static int64_t digest(const Node *node, int64_t start) {
@@ -78,7 +61,8 @@ static int64_t run(int size) {
   int64_t state = 1;
   for (int i = 0; i < size; i++) {
     state = state * 48271 % 2147483647;
-    insert(&root, (int)state);
+    root = insert_below(root, (int)state);
+    root->is_red = false;
   }
   int64_t checksum = digest(root, 0);
   free_tree(root);

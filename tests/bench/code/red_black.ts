@@ -1,4 +1,4 @@
-// Inserts random keys into a red-black tree.
+// Inserts random keys into a red-black tree, with Okasaki's balancing. Nodes are changed in place.
 const MODULUS = 1_000_000_007;
 
 class Node {
@@ -6,74 +6,45 @@ class Node {
   right: Node | null = null;
   isRed: bool = true;
 
-  constructor(
-    public parent: Node | null,
-    public key: i32,
-  ) {}
-}
+  constructor(public key: i32) {}
 
-let root: Node | null = null;
+  child(onRight: bool): Node | null {
+    return onRight ? this.right : this.left;
+  }
 
-function parentOf(node: Node): Node {
-  return node.parent as Node;
+  attach(onRight: bool, child: Node | null): void {
+    if (onRight) this.right = child;
+    else this.left = child;
+  }
 }
 
 function isRed(node: Node | null): bool {
   return node ? node.isRed : false;
 }
 
-function isRight(node: Node): bool {
-  return node === parentOf(node).right;
+// Lifts the child on that side above the node.
+function rotate(node: Node, onRight: bool): Node {
+  const child = node.child(onRight) as Node;
+  node.attach(onRight, child.child(!onRight));
+  child.attach(!onRight, node);
+  return child;
 }
 
-function attach(parent: Node | null, onRight: bool, child: Node | null): void {
-  if (!parent) root = child;
-  else if (onRight) parent.right = child;
-  else parent.left = child;
-  if (child) child.parent = parent;
+function balance(node: Node, onRight: bool): Node {
+  const child = node.child(onRight) as Node;
+  if (node.isRed || !child.isRed || !(isRed(child.left) || isRed(child.right))) return node;
+  if (isRed(child.child(!onRight))) node.attach(onRight, rotate(child, !onRight));
+  const top = rotate(node, onRight);
+  (top.child(onRight) as Node).isRed = false;
+  return top;
 }
 
-// Lifts a node above its parent.
-function rotateUp(node: Node): void {
-  const parent = parentOf(node);
-  const onRight = isRight(node);
-  attach(parent.parent, parent !== root && isRight(parent), node);
-  attach(parent, onRight, onRight ? node.left : node.right);
-  attach(node, !onRight, parent);
-}
-
-function rebalance(inserted: Node): void {
-  let node = inserted;
-  while (isRed(node.parent)) {
-    const parent = parentOf(node);
-    const grandparent = parentOf(parent);
-    const uncle = isRight(parent) ? grandparent.left : grandparent.right;
-    grandparent.isRed = true;
-    if (!isRed(uncle)) {
-      const middle = isRight(node) === isRight(parent) ? parent : node;
-      if (middle === node) rotateUp(node);
-      rotateUp(middle);
-      middle.isRed = false;
-      break;
-    }
-    parent.isRed = false;
-    (uncle as Node).isRed = false;
-    node = grandparent;
-  }
-  (root as Node).isRed = false;
-}
-
-function insert(key: i32): void {
-  let parent: Node | null = null;
-  let next = root;
-  while (next) {
-    if (key === next.key) return;
-    parent = next;
-    next = key > next.key ? next.right : next.left;
-  }
-  const node = new Node(parent, key);
-  attach(parent, parent !== null && key > parent.key, node);
-  rebalance(node);
+function insertBelow(node: Node | null, key: i32): Node {
+  if (!node) return new Node(key);
+  if (key === node.key) return node;
+  const onRight = key > node.key;
+  node.attach(onRight, insertBelow(node.child(onRight), key));
+  return balance(node, onRight);
 }
 
 function digest(node: Node | null, start: i64): i64 {
@@ -81,10 +52,12 @@ function digest(node: Node | null, start: i64): i64 {
 }
 
 export function run(size: i32): i64 {
+  let root: Node | null = null;
   let state: i64 = 1;
   for (let i = 0; i < size; i++) {
     state = (state * 48271) % 2147483647;
-    insert(i32(state));
+    root = insertBelow(root, i32(state));
+    root.isRed = false;
   }
   return digest(root, 0);
 }
