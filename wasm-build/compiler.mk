@@ -1,7 +1,7 @@
 # Builds the compiler's core to WebAssembly, with the interface of compiler/driver/affinescript.h.
 
 WASM_FLAGS := -flto -mbulk-memory -msign-ext -mnontrapping-fptoint
-WASM_OPT_FLAGS := -O3 --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int --low-memory-unused \
+WASM_OPT_FLAGS := -Oz --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int --low-memory-unused \
   --zero-filled-memory --strip-debug --strip-producers
 
 WASM_EXPORTS := _malloc,_free,_affine_new,_affine_free,_affine_set_file,_affine_remove_file,_affine_compile
@@ -10,17 +10,13 @@ WASM_EXPORTS := $(WASM_EXPORTS),_affine_output,_affine_diagnostics,_affine_owner
 # With the stack first in memory, running out of it traps instead of overwriting the compiler's constants.
 WASM_MEMORY_FLAGS := -Wl,--stack-first -sTOTAL_STACK=4MB -sINITIAL_MEMORY=8MB -sALLOW_MEMORY_GROWTH -sMALLOC=emmalloc
 
-# Formatting is no part of a build, so it is compiled for size.
-WASM_LEVEL := -O3
-$(call objects,wasm,$(filter $(addprefix compiler/syntax/,format% document.c markup.c),$(CORE))): WASM_LEVEL := -Oz
-
 $(BUILD)/objects/wasm/%.o: %.c wasm-build/compiler.mk | $(GENERATED)
 	mkdir -p $(@D)
-	emcc $(COMMON_FLAGS) $(WASM_LEVEL) $(WASM_FLAGS) -MMD -MP -c $< -o $@
+	emcc $(COMMON_FLAGS) -Oz $(WASM_FLAGS) -MMD -MP -c $< -o $@
 
 # At -O1, emcc leaves the last pass to the wasm-opt of the lock file, rather than to whichever came with it.
 $(BUILD)/objects/wasm/linked.wasm: $(call objects,wasm,$(CORE) wasm-build/entry.c)
-	emcc -O1 $(WASM_FLAGS) -Wl,--lto-O3 $(WASM_MEMORY_FLAGS) -sSTANDALONE_WASM --no-entry \
+	emcc -O1 $(WASM_FLAGS) -Wl,--lto-O2 $(WASM_MEMORY_FLAGS) -sSTANDALONE_WASM --no-entry \
 	  -sEXPORTED_FUNCTIONS=$(WASM_EXPORTS) $^ -o $@
 
 $(BUILD)/affinescript.wasm: $(BUILD)/objects/wasm/linked.wasm package-lock.json
