@@ -8,6 +8,11 @@ struct ArenaChunk {
   _Alignas(8) ArenaChunk *previous;
 };
 
+extern inline void *arena_allocate(Arena *arena, size_t size);
+extern inline void *arena_allocate_zeroed(Arena *arena, size_t size);
+extern inline void any_vector_reserve(Arena *arena, AnyVector *vector, size_t extra, size_t item_size);
+extern inline void *any_vector_extend(Arena *arena, AnyVector *vector, size_t item_size);
+
 static void *add_chunk(Arena *arena, size_t size) {
   ArenaChunk *chunk = malloc(sizeof(ArenaChunk) + size);
   // The stated limits keep a compilation far below what a host can give; a host sees this as a trap.
@@ -48,12 +53,35 @@ void arena_free(Arena *arena) {
   *arena = (Arena){0};
 }
 
-void *vector_grow(Arena *arena, void *items, uint32_t *capacity, size_t needed, size_t item_size) {
-  uint64_t grown = *capacity > 0 ? (uint64_t)*capacity * 2 : SMALLEST_VECTOR;
+void *arena_copy(Arena *arena, const void *from, size_t size) {
+  void *memory = arena_allocate(arena, size);
+  return size > 0 ? memcpy(memory, from, size) : memory;
+}
+
+void any_vector_grow(Arena *arena, AnyVector *vector, size_t extra, size_t item_size) {
+  uint64_t needed = (uint64_t)vector->count + extra;
+  uint64_t grown = vector->capacity > 0 ? (uint64_t)vector->capacity * 2 : SMALLEST_VECTOR;
   if (grown < needed) grown = needed;
   if (grown * item_size > INT32_MAX) __builtin_trap();
-  void *memory = arena_allocate(arena, (size_t)grown * item_size);
-  if (items) memcpy(memory, items, *capacity * item_size);
-  *capacity = (uint32_t)grown;
-  return memory;
+  char *memory = arena_allocate(arena, (size_t)grown * item_size);
+  if (vector->items) memcpy(memory, vector->items, vector->capacity * item_size);
+  vector->items = memory;
+  vector->capacity = (uint32_t)grown;
+}
+
+// With an item to spare, so that `items` is not NULL even if the count is zero.
+static void resize(Arena *arena, AnyVector *vector, uint32_t count, size_t item_size) {
+  vector->count = 0;
+  any_vector_reserve(arena, vector, (size_t)count + 1, item_size);
+  vector->count = count;
+}
+
+void any_vector_reset(Arena *arena, AnyVector *vector, uint32_t count, size_t item_size) {
+  resize(arena, vector, count, item_size);
+  memset(vector->items, 0, count * item_size);
+}
+
+void any_vector_assign(Arena *arena, AnyVector *vector, const void *items, uint32_t count, size_t item_size) {
+  resize(arena, vector, count, item_size);
+  if (count > 0) memcpy(vector->items, items, count * item_size);
 }
