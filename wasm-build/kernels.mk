@@ -41,4 +41,4 @@ $(BUILD)/kernel-tests/%.wasm: $(KERNEL_TEST_WRITER)
 
 $(KERNEL_TEST_WRITER): $(KERNEL_TEST_SOURCES) $(wildcard compiler/base/*.h compiler/wasm/*.h tests/kernels/*.h) $(BUILD)/generated/kernels.inc
 	@mkdir -p $(@D)
-	$(CC) -std=c11 -Wall -Wextra -Werror -Icompiler -I$(BUILD) $(KERNEL_TEST_SOURCES) -o $@
+	$(CC) -std=c11 -Wall -Wextra -Werror -Icompiler -I$(BUILD) $(KERNEL_TEST_SOURCES) -lm -o $@

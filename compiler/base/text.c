@@ -1,7 +1,5 @@
 #include "base/text.h"
 
-#include <stdio.h>
-
 void buffer_bytes(Buffer *buffer, const void *bytes, uint32_t length) {
   if (length == 0) return;
   vector_reserve(buffer->arena, buffer, length);
@@ -43,21 +41,6 @@ void buffer_quoted(Buffer *buffer, Text text) {
     offset += width > 0 ? width : 1;
   }
   buffer_byte(buffer, '"');
-}
-
-void buffer_format_list(Buffer *buffer, const char *format, va_list arguments) {
-  enum { USUALLY_ENOUGH = 64 };
-  va_list again;
-  va_copy(again, arguments);
-  vector_reserve(buffer->arena, buffer, USUALLY_ENOUGH);
-  uint32_t room = buffer->capacity - buffer->count;
-  uint32_t length = (uint32_t)vsnprintf(buffer->items + buffer->count, room, format, arguments);
-  if (length >= room) {
-    vector_reserve(buffer->arena, buffer, length + 1);
-    vsnprintf(buffer->items + buffer->count, length + 1, format, again);
-  }
-  va_end(again);
-  buffer->count += length;
 }
 
 void buffer_format(Buffer *buffer, const char *format, ...) {

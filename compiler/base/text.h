@@ -33,6 +33,9 @@ void buffer_repeat(Buffer *buffer, char byte, uint32_t count);
 void buffer_utf8(Buffer *buffer, uint32_t code_point);
 // In double quotes, escaped as JSON demands. Bytes that are not UTF-8 become U+FFFD.
 void buffer_quoted(Buffer *buffer, Text text);
+// As `printf` writes it for `%.*g`.
+void buffer_float(Buffer *buffer, double value, int precision);
+// A format may use %d, %u, %x, %X, %c, %s, %g and %%, with `-`, `0` and a width. Only %s and %g take a precision.
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 void buffer_format_list(Buffer *buffer, const char *format, va_list arguments);
 // The contents so far, with a terminating zero that is not counted.

@@ -1,4 +1,6 @@
 // Tests of compiler/base. The random ones compare it with a plain, slow way to get the same answer.
+#include <math.h>
+
 #include "base/base.h"
 #include "test.h"
 
@@ -122,6 +124,33 @@ static void formatting_fits_any_length(void) {
     const char *text = format_string(&arena, "%*d", width, 7);
     CHECK_EQUAL(strlen(text), width);
     CHECK_EQUAL(text[width - 1], '7');
+  }
+}
+
+#define CHECK_AS_PRINTF(...)                                    \
+  do {                                                          \
+    char expected[256];                                         \
+    snprintf(expected, sizeof expected, __VA_ARGS__);           \
+    CHECK_STRING(format_string(&arena, __VA_ARGS__), expected); \
+  } while (0)
+
+static void formatting_agrees_with_printf(void) {
+  CHECK_AS_PRINTF("100%% %c|%s|%5s|%-5s|%.*s|%.9s|%*s", 'a', "", "ab", "ab", 2, "abc", "abc", 0, "");
+  CHECK_AS_PRINTF("%d %d %u %05d %5d %-5d|%04x %X", 0, INT32_MIN, UINT32_MAX, -12, -12, -12, 0xABU, 0xABCDEU);
+  CHECK_AS_PRINTF("%lld %llu %ld %zu %d", (long long)INT64_MIN, (unsigned long long)UINT64_MAX, -1L, sizeof arena, 7);
+  CHECK_AS_PRINTF("%g %g %g %g %g %g %.0g", 0.0, -0.0, -INFINITY, NAN, 1e-4, 999999.5, 2.5);
+  CHECK_AS_PRINTF("%.17g %.17g %.17g", 0x1p-1074, 0x1.fffffffffffffp-1022, 0x1.fffffffffffffp1023);
+}
+
+// Eighths of small numbers often lie halfway between two roundings.
+static void floats_agree_with_printf(void) {
+  Random random = {9};
+  for (uint32_t i = 0; i < 2000; i++) {
+    int precision = 1 + (int)random_below(&random, 17);
+    double fraction = (double)random_below(&random, UINT32_MAX) / (1 + random_below(&random, UINT32_MAX));
+    double scaled = ldexp(fraction, (int)random_below(&random, 2100) - 1080);
+    double eighths = random_below(&random, 100000) / -8.0;
+    CHECK_AS_PRINTF("%.*g %.*g %.*g", precision, fraction / 1000, precision, scaled, precision, eighths);
   }
 }
 
@@ -327,6 +356,8 @@ int main(void) {
   RUN(malformed_utf8_is_refused);
   RUN(what_decodes_encodes_to_the_same_bytes);
   RUN(formatting_fits_any_length);
+  RUN(formatting_agrees_with_printf);
+  RUN(floats_agree_with_printf);
   RUN(quoting_gives_json);
   RUN(positions_do_not_depend_on_the_order_of_asking);
   RUN(lines_have_no_byte_order_mark_or_line_end);
