@@ -83,7 +83,7 @@ GENERATED := $(addprefix $(BUILD)/generated/,std.inc run_script.inc kernels.inc)
 # A folder changes when a file is removed from it, which no remaining file would show.
 $(BUILD)/generated/std.inc: wasm-build/embed-text.mjs compiler/std $(STD)
 	mkdir -p $(@D)
-	node $< --table STD_FILE $(STD) > $@
+	node $< --without-comments --table STD_FILE $(STD) > $@
 
 $(BUILD)/generated/run_script.inc: wasm-build/embed-text.mjs compiler/cli/run.cjs
 	mkdir -p $(@D)

@@ -2,6 +2,9 @@
 //
 //   embed-text.mjs FILE                    "..."
 //   embed-text.mjs --table MACRO FILE...   MACRO("name", "...") for each file, named without its extension
+//
+// With --without-comments, a line that is only a `//` comment is left empty, so that lines and columns keep their
+// numbers. A `///` comment is documentation, and stays.
 import { readFileSync } from "node:fs";
 import { parse } from "node:path";
 import { parseArgs } from "node:util";
@@ -17,8 +20,17 @@ function stringLiteral(bytes) {
   return `"${escaped}"`;
 }
 
-const { values, positionals } = parseArgs({ options: { table: { type: "string" } }, allowPositionals: true });
+/** @param {Buffer} bytes */
+function withoutComments(bytes) {
+  return Buffer.from(bytes.toString().replace(/^ *\/\/(?!\/).*$/gm, ""));
+}
+
+const { values, positionals } = parseArgs({
+  options: { table: { type: "string" }, "without-comments": { type: "boolean" } },
+  allowPositionals: true,
+});
 for (const path of positionals) {
-  const text = stringLiteral(readFileSync(path));
+  const bytes = readFileSync(path);
+  const text = stringLiteral(values["without-comments"] ? withoutComments(bytes) : bytes);
   console.log(values.table ? `${values.table}(${stringLiteral(Buffer.from(parse(path).name))}, ${text})` : text);
 }
