@@ -10,9 +10,15 @@ WASM_EXPORTS := $(WASM_EXPORTS),_affine_output,_affine_diagnostics,_affine_owner
 # With the stack first in memory, running out of it traps instead of overwriting the compiler's constants.
 WASM_MEMORY_FLAGS := -Wl,--stack-first -sTOTAL_STACK=4MB -sINITIAL_MEMORY=8MB -sALLOW_MEMORY_GROWTH -sMALLOC=emmalloc
 
+# The compiler is built to be small. These files take the most time for their size, so they may inline short functions.
+WASM_LEVEL := -Oz
+WASM_BUSIEST := base/map base/memory base/source base/symbol syntax/lexer syntax/parse_expression syntax/parser \
+  check/linear check/plan_graph check/types ir/builder ir/ranges ir/replay ir/simplify wasm/emit_code wasm/emit_locals
+$(WASM_BUSIEST:%=$(BUILD)/objects/wasm/compiler/%.o): WASM_LEVEL := -Os
+
 $(BUILD)/objects/wasm/%.o: %.c wasm-build/compiler.mk | $(GENERATED)
 	mkdir -p $(@D)
-	emcc $(COMMON_FLAGS) -Oz $(WASM_FLAGS) -MMD -MP -c $< -o $@
+	emcc $(COMMON_FLAGS) $(WASM_LEVEL) $(WASM_FLAGS) -MMD -MP -c $< -o $@
 
 # At -O1, emcc leaves the last pass to the wasm-opt of the lock file, rather than to whichever came with it.
 $(BUILD)/objects/wasm/linked.wasm: $(call objects,wasm,$(CORE) wasm-build/entry.c)
