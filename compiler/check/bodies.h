@@ -17,15 +17,7 @@ static inline TypeId followed(const Checker *c, TypeId type) {
   }
   return type;
 }
-static inline TypeId shallow(Checker *c, TypeId type) {
-  if (!type_has(c->types, type, c->unsettled_contents)) return type;
-  if (c->equalities.count > 0) return settled(c, type);
-  type = followed(c, type);
-  TypeKind kind = type_kind(c->types, type);
-  return kind == TYPE_OPEN_RECORD || kind == TYPE_APPLY || kind == TYPE_PROJECTION || kind == TYPE_PART
-             ? settled(c, type)
-             : type;
-}
+TypeId shallow(Checker *c, TypeId type);
 TypeId settled_with_defaults(Checker *c, TypeId type);
 // Makes a value of the first type usable as the second. If it cannot, it changes nothing.
 bool unify(Checker *c, NodeId node, TypeId actual, TypeId expected);

@@ -231,10 +231,7 @@ uint32_t constructor_count(const Program *program, TypeId type);
 uint32_t field_count(const Program *program, TypeId type, uint32_t tag);
 Field field_at(Program *program, TypeId type, uint32_t tag, uint32_t index);
 // Without sizes, which would otherwise give a recursive type ever new fields.
-static inline Field erased_field_at(Program *program, TypeId type, uint32_t tag, uint32_t index) {
-  Field field = field_at(program, type, tag, index);
-  return (Field){.name = field.name, .type = without_sizes(&program->types, field.type)};
-}
+Field erased_field_at(Program *program, TypeId type, uint32_t tag, uint32_t index);
 uint32_t find_field(const Program *program, TypeId type, Symbol name);
 
 // indexed.c. Hidden sizes come erased.

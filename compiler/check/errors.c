@@ -14,6 +14,10 @@ Diagnostic *error_at(Checker *c, DiagnosticCode code, Span span, const char *for
   return error;
 }
 
+Span span_of(const Checker *c, NodeId node) { return node_span(c->syntax, node); }
+
+Span name_span(const Checker *c, NodeId node) { return token_span(c->syntax, node_token(c->syntax, node)); }
+
 const char *show_type(Checker *c, TypeId type) {
   Buffer buffer = {.arena = c->arena};
   print_type(&buffer, c->program, c->definition, settled(c, type));

@@ -38,6 +38,11 @@ Field field_at(Program *program, TypeId type, uint32_t tag, uint32_t index) {
   return (Field){.name = type_at(types, part)->value, .type = type_argument(types, part, 0)};
 }
 
+Field erased_field_at(Program *program, TypeId type, uint32_t tag, uint32_t index) {
+  Field field = field_at(program, type, tag, index);
+  return (Field){.name = field.name, .type = without_sizes(&program->types, field.type)};
+}
+
 uint32_t find_field(const Program *program, TypeId type, Symbol name) {
   const Definition *definition = type_definition(program, type);
   require_fields(program, definition);

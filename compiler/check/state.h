@@ -264,10 +264,8 @@ static inline bool has_flag(const Checker *c, NodeId node, NodeFlag flag) {
 }
 static inline Symbol symbol_of(const Checker *c, NodeId node) { return node_token(c->syntax, node)->value; }
 static inline const char *spelling_of(const Checker *c, NodeId node) { return name_of(c->program, symbol_of(c, node)); }
-static inline Span span_of(const Checker *c, NodeId node) { return node_span(c->syntax, node); }
-static inline Span name_span(const Checker *c, NodeId node) {
-  return token_span(c->syntax, node_token(c->syntax, node));
-}
+Span span_of(const Checker *c, NodeId node);
+Span name_span(const Checker *c, NodeId node);
 static inline bool is_spelled(const Checker *c, NodeId node, const char *word) {
   return text_equal(span_text(name_span(c, node)), text_of(word));
 }

@@ -61,6 +61,12 @@ TypeId type_intern(Types *types, TypeKind kind, uint32_t value, const TypeId *ar
   }
 }
 
+TypeId type_leaf(Types *types, TypeKind kind, uint32_t value) { return type_intern(types, kind, value, NULL, 0); }
+
+TypeId type_around(Types *types, TypeKind kind, uint32_t value, TypeId argument) {
+  return type_intern(types, kind, value, &argument, 1);
+}
+
 TypeId type_finish(Types *types, uint32_t height, TypeKind kind, uint32_t value) {
   uint32_t count = types->stack.count - height;
   types->stack.count = height;
@@ -153,4 +159,24 @@ bool may_be_equal(const Types *types, TypeId a, TypeId b) {
   bool may = left->kind == right->kind && left->value == right->value && left->count == right->count;
   for (uint32_t i = 0; i < left->count && may; i++) may = may_be_equal(types, left->arguments[i], right->arguments[i]);
   return may;
+}
+
+TypeId function_result(const Types *types, TypeId function) {
+  return type_argument(types, function, function_arity(types, function));
+}
+
+TypeId function_row(const Types *types, TypeId function) {
+  return type_argument(types, function, function_arity(types, function) + 1);
+}
+
+Mode parameter_mode(const Types *types, TypeId parameter) {
+  return type_kind(types, parameter) == TYPE_MODE ? (Mode)type_at(types, parameter)->value : MODE_VALUE;
+}
+
+TypeId without_mode(const Types *types, TypeId parameter) {
+  return type_kind(types, parameter) == TYPE_MODE ? type_argument(types, parameter, 0) : parameter;
+}
+
+Mode reference_mode(const Types *types, TypeId type) {
+  return type_kind(types, type) == TYPE_REFERENCE ? (Mode)type_at(types, type)->value : MODE_VALUE;
 }

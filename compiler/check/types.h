@@ -130,12 +130,8 @@ static inline TypeId type_argument(const Types *types, TypeId type, uint32_t ind
 TypeId type_intern(Types *types, TypeKind kind, uint32_t value, const TypeId *arguments, uint32_t count);
 // A type without arguments that is known to be new, and will never be asked for again: it needs no place in the table.
 TypeId type_unique(Types *types, TypeKind kind, uint32_t value);
-static inline TypeId type_leaf(Types *types, TypeKind kind, uint32_t value) {
-  return type_intern(types, kind, value, NULL, 0);
-}
-static inline TypeId type_around(Types *types, TypeKind kind, uint32_t value, TypeId argument) {
-  return type_intern(types, kind, value, &argument, 1);
-}
+TypeId type_leaf(Types *types, TypeKind kind, uint32_t value);
+TypeId type_around(Types *types, TypeKind kind, uint32_t value, TypeId argument);
 
 // To build a type piece by piece: note `types->stack.count`, push the arguments, and finish from that height.
 static inline void type_push(Types *types, TypeId argument) { vector_push(types->arena, &types->stack, argument); }
@@ -196,24 +192,14 @@ static inline uint32_t position_of_key(uint32_t key) { return key >> 1; }
 static inline uint32_t function_arity(const Types *types, TypeId function) {
   return type_at(types, function)->count - 2;
 }
-static inline TypeId function_result(const Types *types, TypeId function) {
-  return type_argument(types, function, function_arity(types, function));
-}
-static inline TypeId function_row(const Types *types, TypeId function) {
-  return type_argument(types, function, function_arity(types, function) + 1);
-}
+TypeId function_result(const Types *types, TypeId function);
+TypeId function_row(const Types *types, TypeId function);
 TypeId function_with_row(Types *types, TypeId function, TypeId row);
 
-static inline Mode parameter_mode(const Types *types, TypeId parameter) {
-  return type_kind(types, parameter) == TYPE_MODE ? (Mode)type_at(types, parameter)->value : MODE_VALUE;
-}
-static inline TypeId without_mode(const Types *types, TypeId parameter) {
-  return type_kind(types, parameter) == TYPE_MODE ? type_argument(types, parameter, 0) : parameter;
-}
+Mode parameter_mode(const Types *types, TypeId parameter);
+TypeId without_mode(const Types *types, TypeId parameter);
 // MODE_VALUE unless it is a reference.
-static inline Mode reference_mode(const Types *types, TypeId type) {
-  return type_kind(types, type) == TYPE_REFERENCE ? (Mode)type_at(types, type)->value : MODE_VALUE;
-}
+Mode reference_mode(const Types *types, TypeId type);
 
 static inline bool is_known_effect(const Types *types, TypeId effect) {
   return effect == IO_EFFECT || type_kind(types, effect) == TYPE_EFFECT;

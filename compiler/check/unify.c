@@ -60,6 +60,16 @@ TypeId settled(Checker *c, TypeId type) {
              : type;
 }
 
+TypeId shallow(Checker *c, TypeId type) {
+  if (!type_has(c->types, type, c->unsettled_contents)) return type;
+  if (c->equalities.count > 0) return settled(c, type);
+  type = followed(c, type);
+  TypeKind kind = type_kind(c->types, type);
+  return kind == TYPE_OPEN_RECORD || kind == TYPE_APPLY || kind == TYPE_PROJECTION || kind == TYPE_PART
+             ? settled(c, type)
+             : type;
+}
+
 static TypeId default_variable(void *context, TypeId type) {
   Checker *c = context;
   if (type_kind(c->types, type) != TYPE_VARIABLE) return type;

@@ -137,3 +137,10 @@ void parse_nested(Parser *p, ParseRule *rule) {
   }
   p->depth--;
 }
+
+Span node_span(const Syntax *syntax, NodeId node) {
+  const Node *whole = node_at(syntax, node);
+  uint32_t start = syntax->tokens.items[whole->first_token].start;
+  bool is_empty = whole->end_token == whole->first_token;
+  return (Span){syntax->source, start, is_empty ? start : syntax->tokens.items[whole->end_token - 1].end};
+}

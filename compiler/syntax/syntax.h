@@ -70,12 +70,7 @@ static inline Span token_span(const Syntax *syntax, const Token *token) {
   return (Span){syntax->source, token->start, token->end};
 }
 
-static inline Span node_span(const Syntax *syntax, NodeId node) {
-  const Node *whole = node_at(syntax, node);
-  uint32_t start = syntax->tokens.items[whole->first_token].start;
-  bool is_empty = whole->end_token == whole->first_token;
-  return (Span){syntax->source, start, is_empty ? start : syntax->tokens.items[whole->end_token - 1].end};
-}
+Span node_span(const Syntax *syntax, NodeId node);
 
 static inline Text span_text(Span span) { return (Text){span.source->text.bytes + span.start, span.end - span.start}; }
 
