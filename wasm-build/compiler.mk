@@ -1,8 +1,13 @@
 # Builds the compiler's core to WebAssembly, with the interface of compiler/driver/affinescript.h.
 
 WASM_FLAGS := -flto -mbulk-memory -msign-ext -mnontrapping-fptoint
-WASM_OPT_FLAGS := -Oz --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int --low-memory-unused \
-  --zero-filled-memory --strip-debug --strip-producers
+
+# What counts is the size after brotli, which gains from code that repeats. Long functions and shared subexpressions
+# need more locals, and so repeat less. Hence the linker inlines nothing, and wasm-opt only short functions.
+WASM_LTO_FLAGS := -Wl,--lto-O2 -Wl,-mllvm,-inline-threshold=-20000
+WASM_OPT_FLAGS := -Oz --one-caller-inline-max-function-size=300 --skip-pass=local-cse --enable-bulk-memory \
+  --enable-sign-ext --enable-nontrapping-float-to-int --low-memory-unused --zero-filled-memory --strip-debug \
+  --strip-producers
 
 WASM_EXPORTS := _malloc,_free,_affine_new,_affine_free,_affine_set_file,_affine_remove_file,_affine_compile
 WASM_EXPORTS := $(WASM_EXPORTS),_affine_output,_affine_diagnostics,_affine_ownership,_affine_checks
@@ -22,7 +27,7 @@ $(BUILD)/objects/wasm/%.o: %.c wasm-build/compiler.mk | $(GENERATED)
 
 # At -O1, emcc leaves the last pass to the wasm-opt of the lock file, rather than to whichever came with it.
 $(BUILD)/objects/wasm/linked.wasm: $(call objects,wasm,$(CORE) wasm-build/entry.c)
-	emcc -O1 $(WASM_FLAGS) -Wl,--lto-O2 $(WASM_MEMORY_FLAGS) -sSTANDALONE_WASM --no-entry \
+	emcc -O1 $(WASM_FLAGS) $(WASM_LTO_FLAGS) $(WASM_MEMORY_FLAGS) -sSTANDALONE_WASM --no-entry \
 	  -sEXPORTED_FUNCTIONS=$(WASM_EXPORTS) $^ -o $@
 
 $(BUILD)/affinescript.wasm: $(BUILD)/objects/wasm/linked.wasm package-lock.json
