@@ -2,6 +2,8 @@
 
 export type { Imports } from "./bridge.js";
 export { MissingImports } from "./bridge.js";
+export type { CanvasEvent, CanvasOptions } from "./canvas.js";
+export { watchCanvas } from "./canvas-events.js";
 export type { RunTimeCheck } from "./checks.js";
 export type {
   BuildOptions,

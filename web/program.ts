@@ -1,5 +1,6 @@
 // One instance of a compiled program, with its streams and its host functions, and the ways in which it can end.
 import { Bridge, type Imports, type Supervisor } from "./bridge.js";
+import { CanvasHost, type CanvasOptions } from "./canvas.js";
 import { type TraceEvent, traceReader } from "./trace.js";
 import { type Channel, Exit, type Stream, WasiHost } from "./wasi.js";
 
@@ -14,10 +15,13 @@ export interface RunOptions {
   onTrace?: (event: TraceEvent) => void;
   /** A function for each `extern fn` that the program calls. */
   imports?: Imports;
+  /** Where the `canvas` module draws. Without it, a program ends with a message and status 2 when it first draws. */
+  canvas?: CanvasOptions;
 }
 
 const PROGRAM_NAME = "main.wasm";
 export const PANIC_STATUS = 101;
+const NO_CANVAS_STATUS = 2;
 // So much of the end of standard error is kept to explain a panic.
 const LAST_WORDS_LENGTH = 4096;
 
@@ -45,6 +49,7 @@ export function compileModule(wasm: BufferSource): Promise<WebAssembly.Module> {
 export class Program implements Supervisor {
   readonly output = { stdout: "", stderr: "" };
   readonly bridge: Bridge;
+  readonly canvas: CanvasHost;
   readonly #module: WebAssembly.Module;
   readonly #options: RunOptions;
   readonly #wasi: WasiHost;
@@ -66,10 +71,14 @@ export class Program implements Supervisor {
     this.#options = options;
     this.#wasi = new WasiHost(environment, () => this.#exports.memory as WebAssembly.Memory);
     this.bridge = new Bridge(module, this, () => this.#exports);
+    this.canvas = new CanvasHost(options.canvas, (message) => {
+      this.write("stderr", `${message}\n`);
+      throw new Exit(NO_CANVAS_STATUS);
+    });
   }
 
   async link(): Promise<void> {
-    const env = this.bridge.environment(this.#options.imports ?? {});
+    const env = this.bridge.environment(this.#options.imports ?? {}, this.canvas.imports);
     const imports = { wasi_snapshot_preview1: this.#wasi.imports, env };
     this.#exports = (await WebAssembly.instantiate(this.#module, imports)).exports;
   }

@@ -7,7 +7,7 @@ export interface Output {
 }
 
 export interface RunResult extends Output {
-  /** 0, or what the program gave to `exit`, or 101 after a panic or a stack overflow, or 2 for a library. */
+  /** 0, or what the program gave to `exit`, or 101 after a panic or a stack overflow, or 2 if it cannot run here. */
   exitCode: number;
 }
 
@@ -41,8 +41,11 @@ export async function run(wasm: BufferSource, options: RunOptions = {}): Promise
     return { ...program.output, exitCode: LIBRARY_STATUS };
   }
   await program.link();
-  const exitCode = program.runEntry("_start") ?? 0;
-  return { ...program.output, exitCode };
+  const hasFrames = exportNames(module).includes("canvas.next_frame");
+  if (hasFrames) program.canvas.allowFrames();
+  let exitCode = program.runEntry("_start");
+  if (hasFrames) exitCode ??= await program.canvas.runFrames((name) => program.runEntry(name));
+  return { ...program.output, exitCode: exitCode ?? 0 };
 }
 
 /** Makes a module's `pub fn`s into JavaScript functions. It does not run `main`. */

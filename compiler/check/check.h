@@ -103,7 +103,7 @@ struct Definition {
   uint8_t nature;    // a set of Nature: of a type, apart from its fields
   bool is_test, is_own_alias;
   bool is_total;
-  bool is_from_host; // declared `extern` outside the library; of an effect, it restates `IO`
+  bool is_from_host; // declared `extern` outside the library, or in `canvas`; of an effect, it restates `IO`
   bool is_mutable, has_broken_bound, has_blanket_impl;
   bool is_resolving, is_resolved;
   bool has_refined_fields; // of a type; or a constructor with a result type
@@ -152,7 +152,7 @@ typedef struct {
   Vector(Definition *) definitions; // by id, from 1
   Vector(Definition *) named;       // by symbol: the latest of that name
   Module *prelude, *root;
-  Module *linalg;           // NULL until it is needed
+  Module *linalg, *canvas;  // NULL until they are needed
   Vector(Module *) modules; // each after those that it imports
   size_t retired_size;      // in tokens: of the modules that edits have replaced
   bool has_effects;         // or had, before an edit

@@ -67,7 +67,8 @@ static Definition *declare(Checker *c, Namespace namespace, DefinitionKind kind,
   definition->is_mutable = has_flag(c, item, FLAG_MUT);
   definition->is_total = has_flag(c, item, FLAG_TOTAL);
   c->analysis->has_known_calls |= definition->is_total && !c->module->is_library;
-  definition->is_from_host = has_flag(c, item, FLAG_EXTERN) && !c->module->is_library;
+  definition->is_from_host =
+      has_flag(c, item, FLAG_EXTERN) && (!c->module->is_library || c->module == c->program->canvas);
   definition->is_test = namespace != NAMESPACE_MEMBER && is_marked_as_test(definition);
   if (!definition->is_test) read_attributes(c, definition);
   c->module->has_tests |= definition->is_test;

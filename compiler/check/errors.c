@@ -147,9 +147,7 @@ static const char *advice_for_name(Checker *c, NodeId name, Namespace namespace)
 
 void report_unknown_name(Checker *c, NodeId name, Namespace namespace) {
   c->flaw_count++;
-  if (map_get(&c->module->doubtful_names, symbol_of(c, name)) || c->module->has_broken_glob ||
-      reject_library_name(c, name, namespace))
-    return;
+  if (map_get(&c->module->doubtful_names, symbol_of(c, name)) || c->module->has_broken_glob) return;
   bool is_value = namespace == NAMESPACE_VALUE;
   Diagnostic *error = error_at(c, is_value ? ERROR_UNKNOWN_VALUE : ERROR_UNKNOWN_TYPE, name_span(c, name),
                                "unknown %s `%s`", is_value ? "name" : "type", spelling_of(c, name));

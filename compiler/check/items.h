@@ -112,9 +112,6 @@ void suggest(Diagnostic *error, Suggestion suggestion);
 
 // unsupported.c
 void reject_construct(Checker *c, Span span, const char *construct);
-
-// False if the name is not one of those.
-bool reject_library_name(Checker *c, NodeId name, Namespace namespace);
 void doubt_names(Checker *c, NodeId node);
 
 // declare.c

@@ -2,9 +2,9 @@
 // module that it imports has changed.
 #include "check/checker.h"
 
-static const char *const LIBRARY_MODULES[] = {"prelude", "string", "collections", "option", "result",
-                                              "math",    "core",   "json",        "random", "hash",
-                                              "system",  "traits", "testing",     "unsafe", "linalg"};
+static const char *const LIBRARY_MODULES[] = {"prelude", "string", "collections", "option", "result", "math",
+                                              "core",    "json",   "random",      "hash",   "system", "traits",
+                                              "testing", "unsafe", "linalg",      "canvas"};
 
 static Module *new_module(Program *program, const char *path, Syntax *syntax, bool is_library) {
   Module *module = arena_new(program->arena, Module);
@@ -20,8 +20,9 @@ static bool is_named_ignoring_case(const char *name, const char *lower_case) {
   return *name == *lower_case;
 }
 
+// The last, `canvas`, is left out: its `text`, `size` and `run` are seldom what an unknown name or method means.
 const char *library_name_at(uint32_t index) {
-  return index < COUNT_OF(LIBRARY_MODULES) ? LIBRARY_MODULES[index] : NULL;
+  return index + 1 < COUNT_OF(LIBRARY_MODULES) ? LIBRARY_MODULES[index] : NULL;
 }
 
 Module *library_named(Program *program, const char *name) {
@@ -36,6 +37,7 @@ Module *library_named(Program *program, const char *name) {
     *module = new_module(program, LIBRARY_MODULES[i], syntax, true);
     if (i == 0) program->prelude = *module;
     if (strcmp(LIBRARY_MODULES[i], "linalg") == 0) program->linalg = *module;
+    if (strcmp(LIBRARY_MODULES[i], "canvas") == 0) program->canvas = *module;
     vector_push(program->arena, &program->modules, *module);
     declare_module(program, *module);
     return *module;
@@ -87,7 +89,6 @@ static void report_cycle(Loader *loader, Checker *c, NodeId path, const Module *
 }
 
 static void report_missing_module(Checker *c, NodeId path) {
-  if (reject_library_name(c, path, NAMESPACE_TYPE)) return;
   Diagnostic *error = error_at(c, ERROR_UNKNOWN_MODULE, span_of(c, path),
                                "there is no file `%s`, and no such module in the standard library",
                                file_of(c->program, c->syntax, path, ".affine"));

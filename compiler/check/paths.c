@@ -70,8 +70,7 @@ Scope resolve_qualifier(Checker *c, NodeId name) {
   c->flaw_count++;
   if (child(c, qualifier, 0) != NO_NODE || node_token(c->syntax, qualifier)->is_capitalised) {
     resolve_type_name(c, qualifier);
-  } else if (!map_get(&c->module->doubtful_names, symbol_of(c, qualifier)) &&
-             !reject_library_name(c, qualifier, NAMESPACE_TYPE)) {
+  } else if (!map_get(&c->module->doubtful_names, symbol_of(c, qualifier))) {
     Diagnostic *error =
         error_at(c, ERROR_UNKNOWN_MODULE, name_span(c, qualifier), "unknown module `%s`", spelling_of(c, qualifier));
     add_help(error, "a file of your own is imported with `use %s;`", spelling_of(c, qualifier));

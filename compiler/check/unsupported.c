@@ -1,8 +1,6 @@
 // The parts of the language that are parsed but not compiled. Each is refused by name, never ignored.
 #include "check/checker.h"
 
-static const char LIBRARY_TYPES[] = " canvas Canvas ";
-
 void reject_construct(Checker *c, Span span, const char *construct) {
   error_at(c, ERROR_UNSUPPORTED, span, "%s are not supported yet", construct);
 }
@@ -13,12 +11,4 @@ void doubt_names(Checker *c, NodeId node) {
     const Token *token = &c->syntax->tokens.items[i];
     if (token->kind == TOKEN_IDENTIFIER) *map_slot(c->arena, &c->module->doubtful_names, token->value) = true;
   }
-}
-
-bool reject_library_name(Checker *c, NodeId name, Namespace namespace) {
-  const char *word = format_string(c->arena, " %s ", spelling_of(c, name));
-  if (namespace == NAMESPACE_VALUE || !strstr(LIBRARY_TYPES, word)) return false;
-  error_at(c, ERROR_UNSUPPORTED, name_span(c, name), "the standard library's `%s` is not supported yet",
-           spelling_of(c, name));
-  return true;
 }

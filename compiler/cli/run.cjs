@@ -8,6 +8,8 @@ const STATUS = { failedTests: 1, trouble: 2, panic: 101, brokenPipe: 141 };
 const STDERR = 2;
 const TRACE = 3;
 const TEST_PREFIX = "test.";
+const CANVAS_PREFIX = "canvas.";
+const NO_CANVAS = "draws on a canvas, and the command line has none: run it in the playground";
 
 const [command, descriptor, ...args] = process.argv.slice(1);
 const compiled = new WebAssembly.Module(readFileSync(Number(descriptor)));
@@ -41,18 +43,29 @@ function relayed(call) {
   };
 }
 
+// A program runs as usual until it first draws.
+const missingCanvas = new Proxy(
+  {},
+  { get: () => () => fail(`affinescript: \`${args[0]}\` ${NO_CANVAS}`, STATUS.trouble) },
+);
+
 /** @param {WebAssembly.ModuleImports} replacements */
 function instantiate(replacements) {
   const wasi = new WASI({ version: "preview1", args, returnOnExit: true });
   const calls = Object.entries(wasi.wasiImport).map(([name, call]) => [name, relayed(call)]);
   const write = relayed(wasi.wasiImport.fd_write);
   const fd_write = (/** @type {number[]} */ ...[stream, ...rest]) => write(stream === TRACE ? STDERR : stream, ...rest);
-  const imports = { wasi_snapshot_preview1: { ...Object.fromEntries(calls), fd_write, ...replacements } };
+  const imports = {
+    wasi_snapshot_preview1: { ...Object.fromEntries(calls), fd_write, ...replacements },
+    env: missingCanvas,
+  };
   return { wasi, exports: new WebAssembly.Instance(compiled, imports).exports };
 }
 
 function refuseHostFunctions() {
-  const wanted = WebAssembly.Module.imports(compiled).filter(({ module }) => module === "env");
+  const wanted = WebAssembly.Module.imports(compiled).filter(
+    ({ module, name }) => module === "env" && !name.startsWith(CANVAS_PREFIX),
+  );
   if (wanted.length === 0) return;
   const names = [...new Set(wanted.map(({ name }) => `\`${name}\``))].join(", ");
   const advice = "the command line supplies no `extern fn`: pass `imports` to the JavaScript library";

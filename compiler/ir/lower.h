@@ -307,6 +307,10 @@ void build_export(Lowerer *l, Definition *definition);
 void check_refined_arguments(Lowerer *l, const Definition *function);
 void check_refined_result(Lowerer *l, Instance import, uint32_t arguments, uint32_t result);
 
+// lower_canvas.c. An entry point that frames may follow does not end the program, so what it holds is no leak yet.
+bool ends_program(Lowerer *l, const Definition *entry);
+void build_frame_entries(Lowerer *l);
+
 // lower_tests.c
 void build_tests(Lowerer *l);
 

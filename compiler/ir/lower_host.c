@@ -55,7 +55,10 @@ static void check_from_host(Lowerer *l, Value value, Span span) {
 static IrFunction *import_function(Lowerer *l, const Definition *definition, TypeId type) {
   IrFunction *function = known_function(l, JOB_FUNCTION, definition->id, type);
   if (function) return function;
-  function = declare_function(l, name_of(l->program, definition->name), definition_span(definition));
+  // The library's imports have a dot in their names, as none of a user's can.
+  const char *name = name_of(l->program, definition->name);
+  if (definition->module->is_library) name = format_string(l->arena, "%s.%s", definition->module->path, name);
+  function = declare_function(l, name, definition_span(definition));
   function->is_kernel = true;
   for (uint32_t i = 0; i < function_arity(l->types, type); i++)
     add_parameters(l, function, type_argument(l->types, type, i), true);

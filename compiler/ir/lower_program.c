@@ -130,7 +130,8 @@ IrFunction *declare_export(Lowerer *l, const Definition *definition, const char 
 // What `main` returns is printed.
 static void call_main(Lowerer *l, Definition *entry) {
   TypeId result = function_result(l->types, entry->type);
-  call_instance(l, (Instance){.definition = entry}, 0, NO_VALUE, false);
+  call_instance(l, (Instance){.definition = entry}, 0, entry->module->is_library ? int_constant(l, 0) : NO_VALUE,
+                false);
   if (result == UNIT_TYPE || result == NEVER_TYPE) return;
   uint32_t count = height(l);
   push_copies(l, 0, count);
@@ -145,7 +146,7 @@ void build_start(Lowerer *l, Definition *entry, const char *name) {
   for (int round = 0; round <= l->module->is_debug; round++) {
     start_job(l, job);
     call_main(l, entry);
-    if (round > 0) {
+    if (round > 0 && ends_program(l, entry)) {
       release_globals(l);
       call_kernel(l, KERNEL_CHECK_FOR_LEAKS, NULL);
     }
@@ -193,6 +194,7 @@ IrModule *lower_program(Program *program, Diagnostics *diagnostics, BuildOptions
     build_tests(&lowerer);
   } else if (root->main) {
     build_start(&lowerer, root->main, "_start");
+    build_frame_entries(&lowerer);
   }
   if (diagnostics->error_count > 0) return module;
   build_dispatchers(&lowerer);

@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import { isMainThread, parentPort, Worker } from "node:worker_threads";
 import { run } from "affinescript-playground";
+import { recordingCanvas } from "./canvas.mjs";
 
 const PATIENCE_MS = 30_000;
 // About what a browser gives. A worker's usual 4 MB would hide recursion that ought to be a loop.
@@ -9,7 +10,7 @@ const STACK_MB = 1;
 
 let worker = null;
 
-/** The library's `run`. Calls must not overlap. */
+/** The library's `run`, with a canvas that ends an animation after a few frames. Calls must not overlap. */
 export async function execute(wasm, stdin = "") {
   worker ??= new Worker(new URL(import.meta.url), { resourceLimits: { stackSizeMb: STACK_MB } });
   worker.ref();
@@ -26,5 +27,7 @@ export async function execute(wasm, stdin = "") {
 }
 
 if (!isMainThread) {
-  parentPort.on("message", async ({ wasm, stdin }) => parentPort.postMessage(await run(wasm, { stdin })));
+  parentPort.on("message", async ({ wasm, stdin }) =>
+    parentPort.postMessage(await run(wasm, { stdin, canvas: recordingCanvas() })),
+  );
 }
