@@ -76,7 +76,7 @@ SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-o
 
 # ---- Files that are embedded in the compiler
 
-GENERATED := $(addprefix $(BUILD)/generated/,std.inc run_script.inc kernels.inc)
+GENERATED := $(addprefix $(BUILD)/generated/,std.inc run_script.inc explanations.inc kernels.inc)
 
 -include wasm-build/kernels.mk
 
@@ -86,6 +86,10 @@ $(BUILD)/generated/std.inc: wasm-build/embed-text.mjs compiler/std $(STD)
 	node $< --without-comments --table STD_FILE $(STD) > $@
 
 $(BUILD)/generated/run_script.inc: wasm-build/embed-text.mjs compiler/cli/run.cjs
+	mkdir -p $(@D)
+	node $^ > $@
+
+$(BUILD)/generated/explanations.inc: wasm-build/embed-text.mjs docs/errors.md
 	mkdir -p $(@D)
 	node $^ > $@
 
@@ -141,7 +145,7 @@ $(BUILD)/prover-tests/ask.wasm: $(call objects,wasm,$(PROVER))
 
 PACKAGE := $(BUILD)/package/index.js
 SITE := $(BUILD)/site/index.html
-WEB := $(wildcard web/*) package-lock.json
+WEB := $(wildcard web/*) docs/errors.md package-lock.json
 
 $(PACKAGE): $(WEB) $(BUILD)/affinescript.wasm
 	node web/build.mjs $(BUILD)/affinescript.wasm $(@D)

@@ -57,4 +57,5 @@ await build({
   },
 });
 copyFileSync(compiler, join(folder, "affinescript.wasm"));
+copyFileSync("docs/errors.md", join(folder, "errors.md"));
 for (const file of ["icon.svg", "index.html"]) copyFileSync(join("playground", file), join(folder, file));

@@ -17,6 +17,8 @@ export type {
   Stage,
 } from "./compiler.js";
 export type { Diagnostic, Label, Span } from "./diagnostic.js";
+export type { Explanation, Passage } from "./explain.js";
+export { explain, readExplanations } from "./explain.js";
 export { CompilerCrash } from "./instance.js";
 export { loadCompiler } from "./load.js";
 export type { OwnershipEvent, VariableFacts } from "./ownership.js";

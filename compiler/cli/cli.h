@@ -24,7 +24,11 @@ typedef struct {
   // `arguments` ends with NULL.
   const char *(*run_module)(AffineBytes module, bool is_tests, const char *name, char *const *arguments);
   bool colours_errors;
+  const char *explanations; // the text of docs/errors.md
 } Host;
+
+// False if there is no such code.
+bool print_explanation(const Host *host, const char *code);
 
 // Gives the exit status. `arguments` is without the program's name, and ends with NULL.
 int run_command_line(const Host *host, char *const *arguments);

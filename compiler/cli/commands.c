@@ -11,6 +11,7 @@ static const char USAGE[] =
     "       affinescript fmt [--check] FILE...\n"
     "       affinescript emit tokens|ast|types|ownership|checks|ir|wat FILE [OPTIONS]\n"
     "       affinescript emit formatted|html|latex|terminal FILE\n"
+    "       affinescript explain CODE\n"
     "\n"
     "--json         prints the diagnostics as JSON, on standard output\n"
     "--debug        verifies the compiler's passes, and makes the program check itself for leaks\n"
@@ -109,12 +110,28 @@ static bool read_arguments(Invocation *invocation, char *const *next) {
   return read_options(invocation, next + 1);
 }
 
+// The first error's code is read from the JSON, where no text of the user's can look like one.
+static void point_to_explanation(const Host *host, AffineCompiler *compiler) {
+  static const char BEFORE[] = "\"code\":\"E";
+  enum { BEFORE_LENGTH = sizeof BEFORE - 1, DIGITS = 4 };
+  AffineBytes json = *affine_diagnostics(compiler, AFFINE_JSON);
+  for (uint32_t offset = 0; offset + BEFORE_LENGTH + DIGITS < json.length; offset++) {
+    const char *next = (const char *)json.bytes + offset;
+    if (memcmp(next, BEFORE, BEFORE_LENGTH) != 0) continue;
+    say(host, STREAM_ERROR, "For an explanation with an example, run `affinescript explain E");
+    host->write(STREAM_ERROR, (AffineBytes){next + BEFORE_LENGTH, DIGITS});
+    say(host, STREAM_ERROR, "`.\n");
+    return;
+  }
+}
+
 static void show_diagnostics(const Invocation *invocation, AffineCompiler *compiler) {
   const Host *host = invocation->host;
   AffineFormat format = invocation->wants_json ? AFFINE_JSON
                         : host->colours_errors ? AFFINE_COLOURED_TEXT
                                                : AFFINE_TEXT;
   host->write(invocation->wants_json ? STREAM_OUTPUT : STREAM_ERROR, *affine_diagnostics(compiler, format));
+  if (!invocation->wants_json) point_to_explanation(host, compiler);
 }
 
 // A file that cannot be read is one that is not there, and the compiler says so where it is imported.
@@ -142,6 +159,15 @@ static int carry_out(const Invocation *invocation, AffineCompiler *compiler) {
   return failure ? complain(host, "cannot write", invocation->output, failure) : STATUS_SUCCESS;
 }
 
+static int explain(const Host *host, char *const *next) {
+  if (!next[0] || next[1]) {
+    reject_usage(host, next[0] ? "unexpected argument" : "which code?", next[0] ? next[1] : NULL);
+    return STATUS_TROUBLE;
+  }
+  if (print_explanation(host, *next)) return STATUS_SUCCESS;
+  return complain(host, "there is no code", *next, "codes look like `E0301` or `W0001`");
+}
+
 int run_command_line(const Host *host, char *const *arguments) {
   static const char *const HELP[] = {"help", "--help", "-h", NULL};
   if (HELP[index_in(HELP, *arguments)]) {
@@ -149,6 +175,7 @@ int run_command_line(const Host *host, char *const *arguments) {
     return STATUS_SUCCESS;
   }
   if (*arguments && strcmp(*arguments, "fmt") == 0) return run_format_command(host, arguments + 1);
+  if (*arguments && strcmp(*arguments, "explain") == 0) return explain(host, arguments + 1);
   Invocation invocation = {.host = host};
   if (!read_arguments(&invocation, arguments)) return STATUS_TROUBLE;
   AffineCompiler *compiler = affine_new();

@@ -14,6 +14,10 @@ static const char RUN_SCRIPT[] =
 #include "generated/run_script.inc"
     ;
 
+static const char EXPLANATIONS[] =
+#include "generated/explanations.inc"
+    ;
+
 static void write_stream(Stream stream, AffineBytes bytes) {
   fwrite(bytes.bytes, 1, bytes.length, stream == STREAM_OUTPUT ? stdout : stderr);
 }
@@ -116,7 +120,7 @@ static const char *run_module(AffineBytes module, bool is_tests, const char *nam
 int main(int count, char **arguments) {
   const char *no_colour = getenv("NO_COLOR");
   bool colours_errors = isatty(STDERR_FILENO) && !(no_colour && *no_colour);
-  Host host = {write_stream, load_file, read_file, save_file, replace_file, run_module, colours_errors};
+  Host host = {write_stream, load_file, read_file, save_file, replace_file, run_module, colours_errors, EXPLANATIONS};
   int status = run_command_line(&host, arguments + (count > 0));
   if (fflush(stdout) == 0 && !ferror(stdout)) return status;
   perror("affinescript: cannot write the output");
