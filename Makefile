@@ -152,7 +152,7 @@ $(PACKAGE): $(WEB) $(BUILD)/affinescript.wasm
 	$(BIN)/tsc --project web --outDir $(@D)
 	echo "built $(@D)"
 
-$(SITE): $(WEB) $(wildcard playground/* playground/*/*) examples $(wildcard examples/*.affine) \
+$(SITE): $(WEB) $(wildcard playground/* playground/*/*) examples $(wildcard examples/*.affine examples/tour examples/tour/*) \
     compiler/syntax/tokens.h $(BUILD)/affinescript.wasm
 	node playground/build.mjs $(BUILD)/affinescript.wasm $(@D)
 	echo "built $(@D)"

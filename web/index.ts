@@ -18,8 +18,10 @@ export type {
 } from "./compiler.js";
 export type { Diagnostic, Label, Span } from "./diagnostic.js";
 export type { Explanation, Passage } from "./explain.js";
-export { explain, readExplanations } from "./explain.js";
+export { explain, readExplanations, readPassages } from "./explain.js";
 export { CompilerCrash } from "./instance.js";
+export type { Check, Lesson } from "./lesson.js";
+export { buildOptionsFor, findFault } from "./lesson.js";
 export { loadCompiler } from "./load.js";
 export type { OwnershipEvent, VariableFacts } from "./ownership.js";
 export type { RunOptions } from "./program.js";
