@@ -7,7 +7,7 @@ export interface Explanation {
   /** Such as `E0301`. */
   code: string;
   title: string;
-  /** What the code means and why, then a wrong program, how to mend it, and the mended program. E0999 has no programs. */
+  /** What the code means and why, a wrong program, how to mend it, and the mended one. E0999 has no programs. */
   passages: Passage[];
 }
 
@@ -40,9 +40,9 @@ async function loadText(url: URL): Promise<string> {
 let explanations: Explanation[] | undefined;
 
 /**
- * Explains a diagnostic's code to a beginner, or gives null if there is no such code. This is a function of its own, and
- * not `compiler.explain`: it needs no compiler, and works on any thread. The first call loads the file `errors.md` from
- * beside this module, and rejects if it cannot; a later call tries again.
+ * Explains a diagnostic's code to a beginner, or gives null if there is no such code. This is a function of its own,
+ * and not `compiler.explain`: it needs no compiler, and works on any thread. The first call loads the file `errors.md`
+ * from beside this module, and rejects if it cannot; a later call tries again.
  */
 export async function explain(code: string): Promise<Explanation | null> {
   explanations ??= readExplanations(await loadText(new URL("./errors.md", import.meta.url)));

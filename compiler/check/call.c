@@ -19,6 +19,8 @@ static Expression *reject_count(Checker *c, const Call *call, uint32_t wanted, c
   if (callee && callee->module->is_library && strstr(name, "print") && argument_count(call) > wanted) {
     add_help(error, "put the values in one string, as in \"x = ${x}\"");
   }
+  if (callee && callee->module->is_library && strstr(name, "`range`"))
+    add_help(error, "to count, write `for i in 0..n`");
   return abandon(c, call);
 }
 

@@ -48,6 +48,13 @@ static const char *advice_for_mismatch(Checker *c, TypeId actual, TypeId expecte
   return NULL;
 }
 
+// Whether the node ends the body of a function that does not say what it returns.
+static bool is_undeclared_result(const Checker *c, NodeId node) {
+  NodeId function = c->definition->node;
+  if (kind_of(c, function) != NODE_FUNCTION || child(c, function, FUNCTION_RESULT) != NO_NODE) return false;
+  return node_at(c->syntax, node)->end_token + 1 == node_at(c->syntax, function)->end_token;
+}
+
 Diagnostic *report_mismatch(Checker *c, NodeId node, TypeId actual, TypeId expected) {
   actual = settled(c, actual);
   expected = settled(c, expected);
@@ -60,6 +67,8 @@ Diagnostic *report_mismatch(Checker *c, NodeId node, TypeId actual, TypeId expec
   const char *found = show_type(c, actual);
   Diagnostic *error = error_at(c, ERROR_MISMATCH, span_of(c, node), "expected `%s`, found `%s`", wanted, found);
   error->help = advice_for_mismatch(c, actual, expected);
+  if (expected == UNIT_TYPE && is_undeclared_result(c, node))
+    add_help(error, "to return this, write `-> %s` after the function's parameters", found);
   note_different_sizes(c, error, actual, expected);
   if (strcmp(wanted, found) == 0)
     add_note(error, "these are two types of one name: this file declares its own, and the prelude has the other");
@@ -122,27 +131,23 @@ static Suggestion nearest_name(Checker *c, const char *wanted, Namespace namespa
 }
 
 static const char *advice_for_name(Checker *c, NodeId name, Namespace namespace) {
-  static const char *const FOREIGN[][2] = {
-      {"Vec", "an array type is written `[T]`"},
-      {"List", "an array type is written `[T]`"},
-      {"i32", "the integer type is `Int`"},
-      {"i64", "the integer type is `Int`"},
-      {"usize", "the integer type is `Int`"},
-      {"f64", "the floating-point type is `Float`"},
-      {"str", "the type of text is `String`"},
-      {"null", "a missing value is `None`, of type `Option[T]`"},
-      {"console", "print a line with `println(...)`"},
-      {"unreachable", "`unreachable` is written without parentheses"},
-      {"length", "the length of `x` is `len(x)`"},
-  };
-  for (size_t i = 0; i < COUNT_OF(FOREIGN); i++) {
-    if (is_spelled(c, name, FOREIGN[i][0])) return FOREIGN[i][1];
-  }
+  const char *foreign = advice_for_foreign_name(c, name, namespace);
+  if (foreign) return foreign;
   const Definition *type = namespace == NAMESPACE_VALUE ? find_definition(c, NAMESPACE_TYPE, symbol_of(c, name)) : NULL;
   if (!type || type->kind == DEFINITION_TRAIT) return NULL;
   if (type->kind == DEFINITION_STRUCT) return "this is a struct; build one with `Name { field: value }`";
   return type->kind == DEFINITION_ENUM ? "this is an enum; name a constructor with `::`"
                                        : "this is a type, not a value";
+}
+
+// An assignment to an unknown name was most likely meant to declare it, so its later uses are no new mistake.
+static void advise_to_declare(Checker *c, Diagnostic *error, NodeId name) {
+  const char *spelling = spelling_of(c, name);
+  const char *nearest = nearest_name(c, spelling, NAMESPACE_VALUE).best;
+  add_help(error, "declare it with `let %s = ...;` or `let mut %s = ...;`", spelling, spelling);
+  if (nearest && find_local(c, symbol_intern(c->program->symbols, text_of(nearest))))
+    add_help(error, "did you mean `%s`?", nearest);
+  doubt_names(c, name);
 }
 
 void report_unknown_name(Checker *c, NodeId name, Namespace namespace) {
@@ -151,6 +156,10 @@ void report_unknown_name(Checker *c, NodeId name, Namespace namespace) {
   bool is_value = namespace == NAMESPACE_VALUE;
   Diagnostic *error = error_at(c, is_value ? ERROR_UNKNOWN_VALUE : ERROR_UNKNOWN_TYPE, name_span(c, name),
                                "unknown %s `%s`", is_value ? "name" : "type", spelling_of(c, name));
+  if (is_value && node_token(c->syntax, name)[1].kind == TOKEN_EQUAL) {
+    advise_to_declare(c, error, name);
+    return;
+  }
   error->help = advice_for_name(c, name, namespace);
   if (!error->help) error->help = advice_to_import(c, name, namespace);
   if (!error->help) suggest(error, nearest_name(c, spelling_of(c, name), namespace));

@@ -110,6 +110,9 @@ void suggest_from_module(Checker *c, Suggestion *suggestion, const Module *modul
 Diagnostic *mismatch_since(const Checker *c, uint32_t count);
 void suggest(Diagnostic *error, Suggestion suggestion);
 
+// foreign_names.c. NULL if the name is none of them. A method's namespace is NAMESPACE_MEMBER.
+const char *advice_for_foreign_name(Checker *c, NodeId name, Namespace namespace);
+
 // unsupported.c
 void reject_construct(Checker *c, Span span, const char *construct);
 void doubt_names(Checker *c, NodeId node);

@@ -148,8 +148,9 @@ void report_no_method(Checker *c, NodeId member, TypeId receiver) {
   for (size_t i = 0; i < COUNT_OF(sources); i++) {
     if (sources[i]) suggest_from_module(c, &suggestion, sources[i], NAMESPACE_VALUE);
   }
-  suggest(error_at(c, ERROR_UNKNOWN_VALUE, name_span(c, member),
-                   "`%s` has no method `%s`, and there is no function of that name for it", show_type(c, receiver),
-                   spelling_of(c, member)),
-          suggestion);
+  Diagnostic *error = error_at(c, ERROR_UNKNOWN_VALUE, name_span(c, member),
+                               "`%s` has no method `%s`, and there is no function of that name for it",
+                               show_type(c, receiver), spelling_of(c, member));
+  error->help = advice_for_foreign_name(c, member, NAMESPACE_MEMBER);
+  if (!error->help) suggest(error, suggestion);
 }

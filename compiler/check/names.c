@@ -63,10 +63,11 @@ static Definition *resolve_in_type(Checker *c, NodeId name, Scope scope) {
   if (owner)
     suggest_from_module(c, &suggestion, owner->module,
                         node_token(c->syntax, name)->is_capitalised ? NAMESPACE_VALUE : NAMESPACE_MEMBER);
-  suggest(error_at(c, ERROR_UNKNOWN_VALUE, name_span(c, name), "`%s` has no %s `%s`", spelling_of(c, child(c, name, 0)),
-                   owner && owner->kind == DEFINITION_EFFECT ? "operation" : "constructor or method",
-                   spelling_of(c, name)),
-          suggestion);
+  Diagnostic *error =
+      error_at(c, ERROR_UNKNOWN_VALUE, name_span(c, name), "`%s` has no %s `%s`", spelling_of(c, child(c, name, 0)),
+               owner && owner->kind == DEFINITION_EFFECT ? "operation" : "constructor or method", spelling_of(c, name));
+  if (type == STRING_TYPE) add_help(error, "text in quotes, even \"\", is already a `String`");
+  suggest(error, suggestion);
   return NULL;
 }
 

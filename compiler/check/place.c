@@ -26,7 +26,9 @@ static void report_immutable(Checker *c, const Expression *place, const Local *l
              "it is lent for reading; match on `&mut` to change it in place, or declare it `mut %s` to change a copy",
              name);
   } else {
-    add_help(error, "declare it as `mut %s`", name);
+    uint32_t token = node_at(c->syntax, local->node)->token;
+    bool is_let = token > 0 && c->syntax->tokens.items[token - 1].kind == TOKEN_LET;
+    add_help(error, "declare it as `%smut %s`", is_let ? "let " : "", name);
   }
 }
 

@@ -62,8 +62,12 @@ Expression *infer_dereference(Checker *c, NodeId node) {
     return operand;
   }
   if (shallow(c, operand->type) != ERROR_TYPE) {
-    error_at(c, ERROR_MISMATCH, span_of(c, node), "`*` follows a reference, but this is `%s`",
-             show_type(c, operand->type));
+    Span span = span_of(c, node);
+    bool is_power = span.start > 0 && span.source->text.bytes[span.start - 1] == '*';
+    Diagnostic *error =
+        error_at(c, ERROR_MISMATCH, is_power ? (Span){span.source, span.start - 1, span.start + 1} : span,
+                 "`*` follows a reference, but this is `%s`", show_type(c, operand->type));
+    if (is_power) add_help(error, "for a power, write `math::pow(a, b)`, or `pow_float(x, y)`");
   }
   return error_expression(c, node);
 }

@@ -3,6 +3,11 @@
 
 bool has_argument_count(Checker *c, NodeId node, uint32_t wanted) {
   uint32_t given = child_count(c, node) - 1;
+  if (given == 0 && c->syntax->tokens.items[node_at(c->syntax, node)->end_token - 1].kind == TOKEN_RIGHT_BRACKET) {
+    add_help(error_at(c, ERROR_TYPE_APPLICATION, span_of(c, node), "these brackets are empty"),
+             "an array type is written `[%s]`", spelling_of(c, node));
+    return false;
+  }
   if (given == wanted) return true;
   if (map_get(&c->module->doubtful_names, symbol_of(c, node))) return false;
   error_at(c, ERROR_TYPE_APPLICATION, span_of(c, node), "`%s` takes %u type argument%s, but has %u here",

@@ -15,7 +15,8 @@ static void report_overloading(Checker *c, Span span, const Expression *cause, T
       error_at(c, ERROR_NO_IMPL, span, "%s needs %s, but this is `%s`", what,
                need == NEED_NUMBER ? "an `Int` or a `Float`" : "an array or a `String`", show_type(c, type));
   bool is_sequence = type == STRING_TYPE || type_kind(c->types, type) == TYPE_ARRAY;
-  if (cause->operation == TOKEN_PLUS && is_sequence) add_help(error, "strings and arrays are joined with `++`");
+  if (cause->operation == TOKEN_PLUS && is_sequence)
+    add_help(error, "strings and arrays are joined with `++`, as in `a = a ++ b` or `\"n = \" ++ show(n)`");
   if (cause->operation == TOKEN_PLUS_PLUS) add_help(error, "to put a value in a string, write \"${x}\"");
   if (need == NEED_NUMBER && type == CHAR_TYPE) add_help(error, "`char_to_int` gives a character's number");
 }

@@ -37,8 +37,20 @@ static uint32_t take_escape(Lexer *lexer) {
   return REPLACEMENT_CHARACTER;
 }
 
+// Rust's `&'a T` or `<'a>`.
+static bool at_lifetime(const Lexer *lexer) {
+  const char *start = lexer->text + lexer->offset;
+  const char *end = start + 1;
+  while (is_word_byte(*end)) end++;
+  return lexer->offset > 0 && (start[-1] == '&' || start[-1] == '<') && end > start + 1 && *end != '\'';
+}
+
 // char = "'" (character | escape) "'"
 void lex_char(Lexer *lexer) {
+  if (at_lifetime(lexer)) {
+    reject_character(lexer, take_character(lexer));
+    return;
+  }
   uint32_t code = 0;
   uint32_t count = 0;
   for (lexer->offset++; !at_line_end(lexer) && lexer->text[lexer->offset] != '\''; count++) {
@@ -65,6 +77,8 @@ static void reject_unclosed_string(Lexer *lexer, uint32_t quote) {
   Span span = {lexer->syntax->source, quote, quote + 1};
   Diagnostic *error = report(&lexer->syntax->diagnostics, ERROR_UNTERMINATED, span, "this string is never closed");
   add_help(error, lexer->interpolations.count > 0 ? "a `${` before it may be missing its `}`" : "end it with `\"`");
+  const char *curly = strstr(lexer->text + quote, "”");
+  if (curly && curly < lexer->text + lexer->offset) add_help(error, "`”` is a curly quote; write a straight `\"`");
   lexer->interpolations.count = 0;
   lexer->ran_out_in_string = true;
   add_token(lexer, TOKEN_ERROR, 0);

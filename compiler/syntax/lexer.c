@@ -64,12 +64,21 @@ static const char *advice_for_character(uint32_t code) {
   if (code == 0x2018 || code == 0x2019) return "this is a curly quote; write a straight `'`";
   if (code == 0xA0 || code == 0x202F) return "this is a non-breaking space; replace it with an ordinary one";
   if (code == 0x2013 || code == 0x2014 || code == 0x2212) return "this is a typographic dash; write `-`";
+  if (code == '\'') return "there are no lifetimes: write `&T`, and the compiler works out how long it lasts";
   if (code == '`') return "strings are written in double quotes, and can hold `${expressions}`";
   return NULL;
 }
 
+// What follows the wrong kind of quote was meant as text, in which an apostrophe or a straight quote starts nothing.
+static void skip_misquoted_string(Lexer *lexer) {
+  while (lexer->offset < lexer->length && lexer->text[lexer->offset] != '\n') {
+    uint32_t code = take_character(lexer);
+    if (code == '`' || code == '"' || code == 0x201D) return;
+  }
+}
+
 // Whatever else is on the line would most likely be reported for the same reason, so one error covers it.
-static void reject_character(Lexer *lexer, uint32_t code) {
+void reject_character(Lexer *lexer, uint32_t code) {
   Span span = lexer_span(lexer, lexer->token_start);
   Diagnostics *diagnostics = &lexer->syntax->diagnostics;
   bool is_repeat = false;
@@ -78,10 +87,27 @@ static void reject_character(Lexer *lexer, uint32_t code) {
     is_repeat = source_position(span.source, previous).line == source_position(span.source, span.start).line;
   }
   if (!is_repeat) {
-    const char *name = code > ' ' && code < 0x7F ? format_string(diagnostics->arena, "`%c`", (char)code)
-                                                 : format_string(diagnostics->arena, "U+%04X", code);
+    const char *name = code > ' ' && code < 0x7F && code != '`' ? format_string(diagnostics->arena, "`%c`", (char)code)
+                                                                : format_string(diagnostics->arena, "U+%04X", code);
     report(diagnostics, ERROR_CHARACTER, span, "unexpected character %s", name)->help = advice_for_character(code);
   }
+  if (code == '`' || code == 0x201C) skip_misquoted_string(lexer);
+  add_token(lexer, TOKEN_ERROR, 0);
+}
+
+// Only a record's `{` may follow a `#`. With anything else on its line it is another language's comment or attribute.
+static bool at_foreign_comment(const Lexer *lexer) {
+  const char *next = lexer->text + lexer->offset + 1;
+  while (*next == ' ' || *next == '\t') next++;
+  return lexer->interpolations.count == 0 && *next != '{' && *next != '/' && (uint8_t)*next > ' ';
+}
+
+static void reject_foreign_comment(Lexer *lexer) {
+  Span span = {lexer->syntax->source, lexer->offset, lexer->offset + 1};
+  report(&lexer->syntax->diagnostics, ERROR_CHARACTER, span, "unexpected character `#`")->help =
+      lexer->text[span.end] == '[' ? "remove it: types compare and print without deriving, and a test is marked `@test`"
+                                   : "a comment starts with `//`";
+  skip_line_comment(lexer);
   add_token(lexer, TOKEN_ERROR, 0);
 }
 
@@ -119,6 +145,8 @@ static void lex_token(Lexer *lexer) {
   TokenKind mark = (uint8_t)byte < 0x80 ? lexer->first_mark[(uint8_t)byte] : TOKEN_END;
   if (ends_interpolation(lexer, byte)) {
     lex_string(lexer, vector_pop(&lexer->interpolations).quote);
+  } else if (mark == TOKEN_HASH && at_foreign_comment(lexer)) {
+    reject_foreign_comment(lexer);
   } else if (mark != TOKEN_END) {
     lex_mark(lexer, mark);
   } else if (is_digit(byte)) {
@@ -174,11 +202,14 @@ static bool is_readable(Syntax *syntax) {
     return false;
   }
   // UTF-16 without a byte-order mark passes for UTF-8, but for the zero bytes.
-  uint32_t invalid = text.length >= 2 && (text.bytes[0] == 0 || text.bytes[1] == 0) ? 0 : first_invalid_byte(text);
+  const uint8_t *bytes = (const uint8_t *)text.bytes;
+  bool is_utf16 = text.length >= 2 && (bytes[0] == 0 || bytes[1] == 0 || bytes[0] + bytes[1] == 0xFF + 0xFE);
+  uint32_t invalid = is_utf16 ? 0 : first_invalid_byte(text);
   if (invalid == NO_OFFSET) return true;
   Span span = {syntax->source, invalid, invalid + 1};
   Diagnostic *error = report(&syntax->diagnostics, ERROR_ENCODING, span, "this file is not valid UTF-8");
-  add_help(error, "it may have been saved as UTF-16 or Latin-1; save it as UTF-8");
+  add_help(error, "it seems to have been saved as %s; save it as UTF-8",
+           is_utf16 ? "UTF-16" : "Latin-1 or Windows-1252");
   return false;
 }
 

@@ -48,6 +48,8 @@ static inline uint32_t take_character(Lexer *lexer) {
 // 36 or more if it is no digit in any base.
 uint32_t digit_value(char byte);
 
+// The character has been taken.
+void reject_character(Lexer *lexer, uint32_t code);
 void lex_number(Lexer *lexer);
 void lex_char(Lexer *lexer);
 // From a string's opening quote, or from the `}` that ends one of its interpolations.

@@ -33,7 +33,8 @@ static void parse_let(Parser *p) {
 // let_in = let "in" expression
 static void finish_let_in(Parser *p, Marker start) {
   if (p->context == CONTEXT_HEAD && !at(p, TOKEN_IN)) {
-    add_help(fail_expecting(p, "`in`"), "there is no `if let` or `while let`; use `match`, or `let ... else`");
+    Span let = token_span(p->syntax, &p->tokens[start.first_token]);
+    add_help(fail(p, ERROR_SYNTAX, let, "there is no `if let` or `while let`"), "use `match`, or `let ... else`");
   }
   expect(p, TOKEN_IN);
   parse_expression(p);
@@ -69,12 +70,19 @@ void parse_statement(Parser *p, TokenKind last) {
   close_node(p, start, NODE_STATEMENT);
 }
 
+static void expect_block(Parser *p) {
+  if (accept(p, TOKEN_LEFT_BRACE)) return;
+  bool is_colon = at(p, TOKEN_COLON);
+  Diagnostic *error = fail_expecting(p, "`{`");
+  if (error && (is_colon || !error->help)) error->help = "a body goes in braces, however short: `if c { ... }`";
+}
+
 // block = "{" statement* expression? "}"
 void parse_block(Parser *p) {
   Marker start = open_node(p);
   Context outer_context = p->context;
   uint32_t outer_start = p->statement_start;
-  expect(p, TOKEN_LEFT_BRACE);
+  expect_block(p);
   while (!at(p, TOKEN_RIGHT_BRACE) && !at(p, TOKEN_END)) {
     if (accept(p, TOKEN_SEMICOLON)) continue;
     Marker statement = open_node(p);

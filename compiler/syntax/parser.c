@@ -45,7 +45,7 @@ uint32_t expect(Parser *p, TokenKind kind) {
   if (!at(p, kind) && !p->has_failed) {
     bool is_reserved = kind == TOKEN_IDENTIFIER && (int)p->kind >= FIRST_KEYWORD && (int)p->kind < FIRST_MARK;
     Diagnostic *error = fail_expecting(p, describe(p, kind));
-    if (is_reserved) add_help(error, "this word is reserved; choose another name");
+    if (is_reserved && error && !error->help) add_help(error, "this word is reserved; choose another name");
   }
   return advance(p);
 }

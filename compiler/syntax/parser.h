@@ -95,6 +95,9 @@ bool at_unindented_item(const Parser *p);
 void recover(Parser *p, Marker start, bool is_top_level);
 static inline Span current_span(const Parser *p) { return token_span(p->syntax, current(p)); }
 
+// habits.c. If the error at hand comes from another language's syntax, moves the span there. Otherwise gives NULL.
+const char *advice_for_habit(const Parser *p, Span *span);
+
 // parse_item.c
 bool starts_item(const Parser *p, uint32_t position);
 void parse_attributes(Parser *p);

@@ -19,31 +19,6 @@ Diagnostic *fail(Parser *p, DiagnosticCode code, Span span, const char *format, 
   return error;
 }
 
-// Habits from other languages.
-static const char *advice_for(const Parser *p) {
-  static const char *const FOREIGN[][2] = {
-      {"function", "a function is declared with `fn`"},
-      {"def", "a function is declared with `fn`"},
-      {"func", "a function is declared with `fn`"},
-      {"var", "a variable is declared with `let mut`"},
-      {"elif", "write `else if`"},
-      {"class", "a type with fields is declared with `struct`"},
-  };
-  const Token *first = &p->tokens[p->statement_start];
-  for (size_t i = 0; i < COUNT_OF(FOREIGN); i++) {
-    if (text_equal(span_text(token_span(p->syntax, first)), text_of(FOREIGN[i][0]))) return FOREIGN[i][1];
-  }
-  if (p->position == 0) return NULL;
-  if (at(p, TOKEN_EQUAL) && follows(p, TOKEN_EQUAL_EQUAL)) return "equality is written `==`";
-  if (at(p, TOKEN_EQUAL) && follows(p, TOKEN_BANG_EQUAL)) return "inequality is written `!=`";
-  if (at(p, TOKEN_SEMICOLON) && follows(p, TOKEN_PLUS_PLUS))
-    return "`++` joins strings and arrays; to count, write `+= 1`";
-  if (at(p, TOKEN_BANG) && follows(p, TOKEN_IDENTIFIER)) return "there are no macros; call the function without `!`";
-  if (at(p, TOKEN_AS)) return "convert with a function, such as `float(n)` or `int(x)`";
-  if (at(p, TOKEN_HASH) || first->kind == TOKEN_HASH) return "a comment starts with `//`";
-  return NULL;
-}
-
 Diagnostic *fail_expecting(Parser *p, const char *what) {
   if (p->has_failed) return NULL;
   Span span = current_span(p);
@@ -53,8 +28,11 @@ Diagnostic *fail_expecting(Parser *p, const char *what) {
     found = format_string(p->syntax->arena, "`%.*s`", (int)text.length, text.bytes);
   }
   if (at(p, TOKEN_END) && p->position > 0) span = token_span(p->syntax, &p->tokens[p->position - 1]);
-  const char *advice = advice_for(p);
-  Diagnostic *error = fail(p, ERROR_SYNTAX, span, "expected %s, found %s", what, found);
+  const char *advice = advice_for_habit(p, &span);
+  text = span_text(span);
+  Diagnostic *error = advice && span.start != current(p)->start
+                          ? fail(p, ERROR_SYNTAX, span, "unexpected `%.*s`", (int)text.length, text.bytes)
+                          : fail(p, ERROR_SYNTAX, span, "expected %s, found %s", what, found);
   if (advice) add_help(error, "%s", advice);
   return error;
 }
@@ -121,6 +99,8 @@ static uint32_t find_statement_end(const Parser *p, uint32_t start, bool is_top_
   uint32_t indentation = indentation_at(p, start);
   uint32_t braces = 0;
   uint32_t brackets = 0;
+  // The head of a `for` from another language has `;`s in its parentheses.
+  bool is_for = p->tokens[start].kind == TOKEN_FOR;
   for (uint32_t position = start;; position++) {
     TokenKind kind = p->tokens[position].kind;
     bool is_past_error = position >= p->position && position > start;
@@ -130,7 +110,8 @@ static uint32_t find_statement_end(const Parser *p, uint32_t start, bool is_top_
     if (kind == TOKEN_RIGHT_BRACE && braces == 0) return position + is_top_level;
     if (kind == TOKEN_SEMICOLON && braces + brackets == 0 && position >= p->position) return position + 1;
     braces += (kind == TOKEN_LEFT_BRACE) - (kind == TOKEN_RIGHT_BRACE);
-    brackets += (kind == TOKEN_LEFT_BRACKET) - (kind == TOKEN_RIGHT_BRACKET && brackets > 0);
+    brackets += kind == TOKEN_LEFT_BRACKET || (is_for && kind == TOKEN_LEFT_PAREN);
+    brackets -= brackets > 0 && (kind == TOKEN_RIGHT_BRACKET || (is_for && kind == TOKEN_RIGHT_PAREN));
   }
 }
 
