@@ -91,7 +91,7 @@ static IrCode assemble(const Step *steps, size_t count) {
   for (const Step *step = steps; step < steps + count; step++) {
     vector_push(&arena, &code.instructions,
                 (Instruction){(uint8_t)step->operation, step->result != NO_VALUE, false, step->result,
-                              code.operands.count, step->operand != NO_VALUE, step->immediate});
+                              code.operands.count, step->operand != NO_VALUE, step->immediate, 0});
     if (step->operand != NO_VALUE) vector_push(&arena, &code.operands, step->operand);
   }
   return code;
@@ -102,7 +102,7 @@ static const char *fault_in(const Step *steps, size_t count) {
   Diagnostics diagnostics = {.arena = &arena};
   IrModule module = {.arena = &arena, .diagnostics = &diagnostics, .is_debug = true};
   IrFunction function = {.name = "f", .span = {.source = source_new(&arena, "main.affine", text_of(""))}};
-  vector_push(&arena, &function.parameters, (IrParameter){IR_INT, false});
+  vector_push(&arena, &function.parameters, (IrParameter){.type = IR_INT});
   vector_push(&arena, &function.results, IR_INT);
   vector_push(&arena, &module.functions, &function);
   IrCode code = assemble(steps, count);
