@@ -1,8 +1,9 @@
 import type { RunTimeCheck } from "./checks.js";
-import type { Diagnostic } from "./diagnostic.js";
+import type { Diagnostic, Span } from "./diagnostic.js";
 import { CompilerCrash, Instance, ROOT_FILE, type Target } from "./instance.js";
 
 import type { VariableFacts } from "./ownership.js";
+import { linksOfLines, type SourceMap } from "./source-map.js";
 
 /** The text of `main.affine`, or several files by name with `main.affine` among them. */
 export type Sources = string | Record<string, string | Uint8Array>;
@@ -21,6 +22,13 @@ export interface BuildOptions {
   keepChecks?: boolean;
   /** Turn the optimiser off. */
   unoptimised?: boolean;
+  /** Also give a `sourceMap`, from which `run` makes the call stack of a panic. The module stays the same. */
+  sourceMap?: boolean;
+}
+
+export interface EmitOptions extends BuildOptions {
+  /** Also give `links`. */
+  links?: boolean;
 }
 
 export interface CheckResult {
@@ -30,11 +38,14 @@ export interface CheckResult {
 export interface BuildResult extends CheckResult {
   /** Null if there is an error. */
   wasm: Uint8Array<ArrayBuffer> | null;
+  sourceMap?: SourceMap;
 }
 
 export interface EmitResult extends CheckResult {
   /** Null if there is an error in that stage or an earlier one. */
   text: string | null;
+  /** For each line of the text, the source that it comes from. */
+  links?: (Span | null)[];
 }
 
 export interface OwnershipResult extends CheckResult {
@@ -72,7 +83,7 @@ export class Compiler {
   /** Builds a WASI command, or a library if the program has nothing to run. */
   compile(sources: Sources, options?: BuildOptions): BuildResult {
     const { output, diagnostics } = this.#build(sources, "wasm", options, (instance) => instance.outputBytes());
-    return { wasm: output, diagnostics };
+    return { wasm: output, diagnostics, ...(output && options?.sourceMap && { sourceMap: this.#sourceMap() }) };
   }
 
   /** Finds the errors and warnings, without building. */
@@ -81,10 +92,12 @@ export class Compiler {
   }
 
   /** Prints the program as one stage of the compiler sees it, or as a listing. */
-  emit(stage: Stage, sources: Sources, options?: BuildOptions): EmitResult {
+  emit(stage: Stage, sources: Sources, { links = false, ...options }: EmitOptions = {}): EmitResult {
     if (!STAGES.includes(stage)) throw new TypeError(`Cannot emit "${stage}": choose from ${STAGES.join(", ")}.`);
-    const { output, diagnostics } = this.#build(sources, stage, options, (instance) => instance.outputText());
-    return { text: output, diagnostics };
+    const { output, diagnostics } = this.#build(sources, stage, { ...options, sourceMap: links }, (instance) =>
+      instance.outputText(),
+    );
+    return { text: output, diagnostics, ...(links && { links: linksOfLines(this.#sourceMap(), output ?? "") }) };
   }
 
   /** Gives the text in the standard layout, as `affinescript fmt` does, or null if it has a syntax error. */
@@ -109,6 +122,10 @@ export class Compiler {
   /** The diagnostics of the last program, as the command line prints them. */
   renderDiagnostics(options?: { colour?: boolean }): string {
     return this.#use((instance) => instance.diagnostics(options?.colour ? "colouredText" : "text"));
+  }
+
+  #sourceMap(): SourceMap {
+    return this.#use((instance) => JSON.parse(instance.answer("source_map")));
   }
 
   #build<T>(sources: Sources, target: Target, options: BuildOptions | undefined, read: (instance: Instance) => T) {

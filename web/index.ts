@@ -11,6 +11,7 @@ export type {
   CheckResult,
   ChecksResult,
   Compiler,
+  EmitOptions,
   EmitResult,
   OwnershipResult,
   Sources,
@@ -28,5 +29,6 @@ export type { RunOptions } from "./program.js";
 export { ProgramEnded } from "./program.js";
 export type { Output, ProgramInstance, RunResult, TestResult } from "./run.js";
 export { instantiate, run, runTests } from "./run.js";
+export type { Frame, SourceMap } from "./source-map.js";
 export type { TraceEvent } from "./trace.js";
 export type { Stream } from "./wasi.js";

@@ -13,6 +13,7 @@ interface Exports {
   affine_compile(compiler: Pointer, root: Pointer, target: number, options: number): number;
   affine_output(compiler: Pointer): Pointer;
   affine_diagnostics(compiler: Pointer, format: number): Pointer;
+  affine_source_map(compiler: Pointer): Pointer;
   affine_ownership(compiler: Pointer): Pointer;
   affine_checks(compiler: Pointer): Pointer;
 }
@@ -32,7 +33,7 @@ const TARGETS = {
   terminal: 10,
 };
 const FORMATS = { json: 0, text: 1, colouredText: 2 };
-const OPTIONS = { debug: 1, tests: 2, trace: 4, keepChecks: 8, unoptimised: 16 };
+const OPTIONS = { debug: 1, tests: 2, trace: 4, keepChecks: 8, unoptimised: 16, sourceMap: 32 };
 
 export type Target = keyof typeof TARGETS;
 
@@ -92,7 +93,7 @@ export class Instance {
     return decoder.decode(this.#view(this.#exports.affine_diagnostics(this.#compiler, FORMATS[format])));
   }
 
-  answer(question: "ownership" | "checks"): string {
+  answer(question: "ownership" | "checks" | "source_map"): string {
     return decoder.decode(this.#view(this.#exports[`affine_${question}`](this.#compiler)));
   }
 

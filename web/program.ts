@@ -1,6 +1,7 @@
 // One instance of a compiled program, with its streams and its host functions, and the ways in which it can end.
 import { Bridge, type Imports, type Supervisor } from "./bridge.js";
 import { CanvasHost, type CanvasOptions } from "./canvas.js";
+import { callStack, type Frame, type SourceMap, withDeepStacks } from "./source-map.js";
 import { type TraceEvent, traceReader } from "./trace.js";
 import { type Channel, Exit, type Stream, WasiHost } from "./wasi.js";
 
@@ -17,6 +18,8 @@ export interface RunOptions {
   imports?: Imports;
   /** Where the `canvas` module draws. Without it, a program ends with a message and status 2 when it first draws. */
   canvas?: CanvasOptions;
+  /** What `compile` gave with this module. A run that panics or overflows its stack then has a `stack`. */
+  sourceMap?: SourceMap;
 }
 
 const PROGRAM_NAME = "main.wasm";
@@ -48,6 +51,7 @@ export function compileModule(wasm: BufferSource): Promise<WebAssembly.Module> {
 
 export class Program implements Supervisor {
   readonly output = { stdout: "", stderr: "" };
+  stack: Frame[] | undefined;
   readonly bridge: Bridge;
   readonly canvas: CanvasHost;
   readonly #module: WebAssembly.Module;
@@ -100,7 +104,7 @@ export class Program implements Supervisor {
     this.throwIfEnded();
     this.#lastWords = "";
     try {
-      return action();
+      return this.#options.sourceMap ? withDeepStacks(action) : action();
     } catch (error) {
       this.#ending ??= { error: this.#explain(error) };
       throw this.#ending.error;
@@ -132,6 +136,8 @@ export class Program implements Supervisor {
       return error;
     }
     this.#exitCode = error instanceof Exit ? error.code : PANIC_STATUS;
+    const { sourceMap } = this.#options;
+    if (sourceMap && this.#exitCode === PANIC_STATUS) this.stack = callStack(sourceMap, error as Error);
     return new ProgramEnded(this.#exitCode, this.#lastWords);
   }
 }

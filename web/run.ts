@@ -1,6 +1,8 @@
 // The three ways to use a compiled module: run it, call its functions, or run its tests.
 import { compileModule, PANIC_STATUS, Program, type RunOptions } from "./program.js";
 
+import type { Frame } from "./source-map.js";
+
 export interface Output {
   stdout: string;
   stderr: string;
@@ -9,6 +11,8 @@ export interface Output {
 export interface RunResult extends Output {
   /** 0, or what the program gave to `exit`, or 101 after a panic or a stack overflow, or 2 if it cannot run here. */
   exitCode: number;
+  /** With a `sourceMap`, after a panic: the calls in progress, innermost first. */
+  stack?: Frame[];
 }
 
 export interface TestResult extends Output {
@@ -45,7 +49,7 @@ export async function run(wasm: BufferSource, options: RunOptions = {}): Promise
   if (hasFrames) program.canvas.allowFrames();
   let exitCode = program.runEntry("_start");
   if (hasFrames) exitCode ??= await program.canvas.runFrames((name) => program.runEntry(name));
-  return { ...program.output, exitCode: exitCode ?? 0 };
+  return { ...program.output, exitCode: exitCode ?? 0, ...(program.stack && { stack: program.stack }) };
 }
 
 /** Makes a module's `pub fn`s into JavaScript functions. It does not run `main`. */

@@ -11,10 +11,11 @@ export interface Environment {
 }
 
 /** Thrown through the program's frames by `proc_exit`, which must not return. */
-export class Exit {
+export class Exit extends Error {
   readonly code: number;
 
   constructor(code: number) {
+    super();
     this.code = code;
   }
 }

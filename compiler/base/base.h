@@ -7,5 +7,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/source.h"
+#include "base/source_map.h"
+
 #include "base/symbol.h"
 #include "base/text.h"

@@ -245,4 +245,4 @@ bool has_sound_tree(const Definition *definition);
 // print_types.c. The definition names the type's parameters, and may be NULL if it has none.
 void print_type(Buffer *out, const Program *program, const Definition *context, TypeId type);
 // Behind `emit types`: the root file's definitions, and the variables of each function.
-void print_types(Buffer *out, Program *program);
+void print_types(Buffer *out, SourceMap *map, Program *program);

@@ -213,16 +213,18 @@ static void print_entry(Buffer *out, Solved *solved, const char *prefix, Symbol 
   buffer_byte(out, '\n');
 }
 
-void print_types(Buffer *out, Program *program) {
+void print_types(Buffer *out, SourceMap *map, Program *program) {
   vector_for (body, &program->analysis->bodies) {
     const Definition *definition = (*body)->definition;
     if (definition->module != program->root) continue;
     Solved solved = {program, *body};
+    mark_span(map, out, definition_span(definition));
     print_entry(out, &solved, definition->kind == DEFINITION_FUNCTION ? "fn " : "const ", definition->name,
                 definition->refined ? definition->refined : definition->type);
     vector_for (local, &(*body)->locals) {
-      if ((*local)->name)
-        print_entry(out, &solved, "  ", (*local)->name, (*local)->refined ? (*local)->refined : (*local)->type);
+      if (!(*local)->name) continue;
+      if ((*local)->node != NO_NODE) mark_span(map, out, node_span(program->root->syntax, (*local)->node));
+      print_entry(out, &solved, "  ", (*local)->name, (*local)->refined ? (*local)->refined : (*local)->type);
     }
   }
 }

@@ -38,6 +38,8 @@ typedef enum {
   AFFINE_KEEP_CHECKS = 8,
   // Turns the optimiser off, which also keeps every check.
   AFFINE_UNOPTIMISED = 16,
+  // Records where each part of the output comes from, for affine_source_map(). The output stays the same.
+  AFFINE_SOURCE_MAP = 32,
 } AffineOption;
 
 typedef enum { AFFINE_JSON, AFFINE_TEXT, AFFINE_COLOURED_TEXT } AffineFormat;
@@ -61,6 +63,8 @@ const AffineBytes *affine_output(AffineCompiler *compiler);
 // How many of the program's files had to be checked, since they or their imports had changed.
 uint32_t affine_files_checked(AffineCompiler *compiler);
 const AffineBytes *affine_diagnostics(AffineCompiler *compiler, AffineFormat format);
+// As JSON: `marks` pairs the offset of a module's byte, or the index of a listing's line, with an index in `origins`.
+const AffineBytes *affine_source_map(AffineCompiler *compiler);
 // As JSON: where each variable of the root file is created, borrowed, moved and dropped. It needs a compilation that
 // got as far as checking, and leaves out only the functions with errors in their names or types.
 const AffineBytes *affine_ownership(AffineCompiler *compiler);

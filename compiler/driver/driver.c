@@ -19,6 +19,7 @@ struct AffineCompiler {
   Arena arena;
   Diagnostics diagnostics;
   AffineBytes output, rendered;
+  SourceMap source_map;
   bool has_checked;
 };
 
@@ -43,6 +44,7 @@ static void forget_results(AffineCompiler *compiler) {
   arena_free(&compiler->arena);
   compiler->diagnostics = (Diagnostics){.arena = &compiler->arena};
   compiler->output = (AffineBytes){"", 0};
+  compiler->source_map = (SourceMap){.arena = &compiler->arena};
   compiler->has_checked = false;
 }
 
@@ -99,11 +101,12 @@ static Program *check(AffineCompiler *compiler, const char *root) {
 
 static bool has_failed(const AffineCompiler *compiler) { return compiler->diagnostics.error_count > 0; }
 
-static Text generate(AffineCompiler *compiler, Program *program, AffineTarget target, uint32_t options) {
+static Text generate(AffineCompiler *compiler, AffineTarget target, uint32_t options, SourceMap *map) {
   Buffer listing = {.arena = &compiler->arena};
-  BuildOptions chosen = {options & AFFINE_DEBUG, options & AFFINE_TESTS, options & AFFINE_TRACE,
-                         options & (AFFINE_KEEP_CHECKS | AFFINE_UNOPTIMISED), !(options & AFFINE_UNOPTIMISED)};
-  IrModule *module = lower_program(program, &compiler->diagnostics, chosen);
+  BuildOptions chosen = {options & AFFINE_DEBUG,          options & AFFINE_TESTS,
+                         options & AFFINE_TRACE,          options & (AFFINE_KEEP_CHECKS | AFFINE_UNOPTIMISED),
+                         !(options & AFFINE_UNOPTIMISED), map};
+  IrModule *module = lower_program(compiler->program, &compiler->diagnostics, chosen);
   if (has_failed(compiler)) return (Text){0};
   if (target == AFFINE_IR) {
     const IrCode *code;
@@ -112,15 +115,16 @@ static Text generate(AffineCompiler *compiler, Program *program, AffineTarget ta
     return buffer_text(&listing);
   }
   LinkedModule linked = emit_module(module);
+  if (target == AFFINE_WASM) compiler->source_map.marks = linked.marks;
   if (target == AFFINE_WASM || has_failed(compiler)) return linked.bytes;
-  print_wat(&listing, linked);
+  print_wat(&listing, map, linked);
   return buffer_text(&listing);
 }
 
 // These targets are in the order of Markup.
 static bool is_formatted(AffineTarget target) { return target >= AFFINE_FORMATTED && target <= AFFINE_TERMINAL; }
 
-static Text list_syntax(AffineCompiler *compiler, File *root, AffineTarget target) {
+static Text list_syntax(AffineCompiler *compiler, File *root, AffineTarget target, SourceMap *map) {
   Buffer listing = {.arena = &compiler->arena};
   Syntax *syntax = (target == AFFINE_TOKENS ? file_tokens : file_syntax)(&compiler->files, root);
   uint32_t count = target == AFFINE_TOKENS ? syntax->lexical_count : syntax->diagnostics.all.count;
@@ -129,20 +133,21 @@ static Text list_syntax(AffineCompiler *compiler, File *root, AffineTarget targe
   if (is_formatted(target)) {
     format_syntax(&listing, syntax, (Markup)(target - AFFINE_FORMATTED), &compiler->diagnostics);
   } else {
-    (target == AFFINE_TOKENS ? print_tokens : print_syntax_tree)(&listing, syntax);
+    (target == AFFINE_TOKENS ? print_tokens : print_syntax_tree)(&listing, map, syntax);
   }
   return buffer_text(&listing);
 }
 
 // Runs the stages up to the one that the target needs.
 static Text compile(AffineCompiler *compiler, File *root, AffineTarget target, uint32_t options) {
+  SourceMap *map = options & AFFINE_SOURCE_MAP ? &compiler->source_map : NULL;
   if (target == AFFINE_TOKENS || target == AFFINE_AST || is_formatted(target))
-    return list_syntax(compiler, root, target);
+    return list_syntax(compiler, root, target, map);
   Program *program = check(compiler, root->source->name);
   if (target == AFFINE_DIAGNOSTICS || has_failed(compiler)) return (Text){0};
-  if (target != AFFINE_TYPES) return generate(compiler, program, target, options);
+  if (target != AFFINE_TYPES) return generate(compiler, target, options, map);
   Buffer listing = {.arena = &compiler->arena};
-  print_types(&listing, program);
+  print_types(&listing, map, program);
   return buffer_text(&listing);
 }
 
@@ -159,6 +164,7 @@ bool affine_compile(AffineCompiler *compiler, const char *root, AffineTarget tar
   compiler->is_compiling = true;
   Text output = compile(compiler, file, target, options);
   compiler->is_compiling = false;
+  if (target != AFFINE_WASM) count_marks_in_lines(&compiler->source_map, output);
   diagnostics_sort(&compiler->diagnostics);
   if (output.length > 0 && !has_failed(compiler)) compiler->output = (AffineBytes){output.bytes, output.length};
   return !has_failed(compiler);
@@ -177,6 +183,12 @@ Buffer start_answer(AffineCompiler *compiler) { return (Buffer){.arena = &compil
 const AffineBytes *finish_answer(AffineCompiler *compiler, Buffer *answer) {
   compiler->rendered = (AffineBytes){buffer_terminated(answer), answer->count};
   return &compiler->rendered;
+}
+
+const AffineBytes *affine_source_map(AffineCompiler *compiler) {
+  Buffer out = start_answer(compiler);
+  render_source_map(&out, &compiler->source_map);
+  return finish_answer(compiler, &out);
 }
 
 const AffineBytes *affine_diagnostics(AffineCompiler *compiler, AffineFormat format) {

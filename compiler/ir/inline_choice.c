@@ -39,7 +39,10 @@ Inlining choose_inlining(const IrFunction *function) {
   if (function->is_kernel || function->is_rare || size > FUSED ||
       (size > EAGERLY && function->heat == COLD && !function->is_fusible))
     return INLINED_NOWHERE;
-  if (calls_itself(function)) return size <= INTO_ITSELF && !function->repeats ? INLINED_INTO_ITSELF : INLINED_NOWHERE;
+  if (calls_itself(function)) {
+    bool becomes_loop = function->repeats || constructs_around_itself(function, &function->code);
+    return size <= INTO_ITSELF && !becomes_loop ? INLINED_INTO_ITSELF : INLINED_NOWHERE;
+  }
   if (is_always_inlined(function)) return INLINED_ANYWHERE;
   bool may_be_busy = function->heat != COLD || function->is_fusible;
   return may_be_busy && size <= limit_where_busy(function) ? INLINED_WHERE_BUSY : INLINED_NOWHERE;

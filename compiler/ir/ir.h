@@ -47,7 +47,7 @@ typedef struct {
   Value result;     // the first; the others follow it
   uint32_t first_operand, operand_count;
   uint32_t immediate;
-  uint32_t origin; // an index among the module's, or 0
+  uint32_t origin; // in the module's source map, or 0
 } Instruction;
 
 typedef struct {
@@ -77,6 +77,8 @@ typedef struct {
   const char *name;
   const char *export_name;
   Span span;
+  uint32_t origin;
+
   const char *description; // of an import from the host or an export to it: its types, as JSON
   bool shares_memory;      // strings or arrays are among those types
   bool is_kernel;          // has no code: the linker knows it by name, or imports it if it has a description
@@ -119,6 +121,7 @@ typedef struct {
   Vector(IrData) data;
   Buffer cell_layouts, file_names;             // the tables that std/cell.h describes
   const IrFunction *write_line, *write_output; // the kernels that fold_print.c chooses between, if the program prints
+  SourceMap *source_map;                       // NULL unless it was asked for
   struct Pipeline *pipeline;
 } IrModule;
 
@@ -126,6 +129,7 @@ typedef struct {
 // in the arena of the diagnostics.
 typedef struct {
   bool is_debug, is_for_tests, is_traced, keeps_checks, optimises;
+  SourceMap *source_map;
 } BuildOptions;
 IrModule *lower_program(Program *program, Diagnostics *diagnostics, BuildOptions options);
 

@@ -400,6 +400,7 @@ uint32_t bind_at_home(Lowerer *l, const Local *local, Home home, uint32_t from);
 bool has_changed_parameters(const Lowerer *l);
 void push_changed_parameters(Lowerer *l);
 Value site_of(Lowerer *l, const Expression *expression);
+uint32_t origin_at(Lowerer *l, Span span);
 Value site_at(Lowerer *l, Span span);
 
 // lower_operator.c

@@ -21,6 +21,21 @@ Value site_of(Lowerer *l, const Expression *expression) {
   return site_at(l, (Span){l->job.instance.definition->module->syntax->source, expression->site, expression->site});
 }
 
+// The library's code has no origins, so that what it does is put down to the user's call.
+uint32_t origin_at(Lowerer *l, Span span) {
+  const Definition *definition = l->job.instance.definition;
+  if (!l->module->source_map || !definition || definition->module->is_library || !span.source) return 0;
+  return add_origin(l->module->source_map, (Origin){span, l->job.function->name, 0});
+}
+
+// Gives the origin to go back to afterwards.
+static uint32_t enter_origin(Lowerer *l, const Expression *expression) {
+  uint32_t outer = l->b->origin;
+  if (outer != 0 && expression->node != NO_NODE)
+    l->b->origin = origin_at(l, node_span(l->job.instance.definition->module->syntax, expression->node));
+  return outer;
+}
+
 void bind_local_to_variables(Lowerer *l, const Local *local) {
   const Layout *layout = layout_for(l, local->type);
   l->local_starts.items[local->index] = l->local_values.count;
@@ -217,6 +232,7 @@ static void lower_block(Lowerer *l, const Expression *block) {
 
 void lower(Lowerer *l, const Expression *expression) {
   uint32_t base = height(l);
+  uint32_t outer = enter_origin(l, expression);
   switch ((ExpressionKind)expression->kind) {
   case EXPRESSION_SCALAR:
     push(l, ir_constant(l->b, layout_of(l, expression->type)->scalars[0], expression->bits));
@@ -228,7 +244,10 @@ void lower(Lowerer *l, const Expression *expression) {
   case EXPRESSION_LAMBDA: lower_lambda(l, expression); break;
   case EXPRESSION_CALL:
   case EXPRESSION_CALL_VALUE: lower_call(l, expression, false); break;
-  case EXPRESSION_LEND: push_indices(l, expression->operands[0]); return;
+  case EXPRESSION_LEND:
+    push_indices(l, expression->operands[0]);
+    l->b->origin = outer;
+    return;
   case EXPRESSION_CONSTRUCT:
     for (uint32_t i = 0; i < expression->count; i++) lower(l, expression->operands[i]);
     construct(l, layout_for(l, expression->type), expression->tag);
@@ -274,11 +293,13 @@ void lower(Lowerer *l, const Expression *expression) {
   }
   if (expression->type == NEVER_TYPE) ir_unreachable(l->b);
   if (l->plan) finish_planned(l, expression, base);
+  l->b->origin = outer;
 }
 
 static void lower_onwards(Lowerer *l, const Expression *expression, Destination destination) {
   ExpressionKind kind = expression->kind;
   uint32_t base = height(l);
+  uint32_t outer = enter_origin(l, expression);
   if (kind == EXPRESSION_BLOCK && expression->count > 0) {
     uint32_t last = last_of_block(expression);
     lower_statements(l, expression, last);
@@ -303,6 +324,7 @@ static void lower_onwards(Lowerer *l, const Expression *expression, Destination 
     lower(l, expression);
     deliver(l, base, destination);
   }
+  l->b->origin = outer;
 }
 
 // Where something is left to do afterwards, the value has to come back first.

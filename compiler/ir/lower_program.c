@@ -87,6 +87,7 @@ static void run_job(Lowerer *l, Job job) {
   if (l->module->diagnostics->error_count > 0) return;
   start_job(l, job);
   find_evidence(l);
+  job.function->origin = l->b->origin = origin_at(l, job.function->span);
   switch (job.kind) {
   case JOB_FUNCTION:
     build_callable(l, &job.instance.definition->code, job.instance.definition->type, job.context.power);
@@ -175,6 +176,7 @@ IrModule *lower_program(Program *program, Diagnostics *diagnostics, BuildOptions
                        .is_traced = options.is_traced,
                        .keeps_checks = options.keeps_checks,
                        .optimises = options.optimises,
+                       .source_map = options.source_map,
                        .cell_layouts = {.arena = arena},
                        .file_names = {.arena = arena}};
   module->pipeline = new_pipeline(module);

@@ -124,6 +124,8 @@ static Value call_loop(Outliner *o, const Loop *loop, IrOperation operation, Val
   o->operands.count = 0;
   vector_for (input, &loop->inputs) vector_push(o->arena, &o->operands, replayed_value(o->replay, *input));
   vector_push(o->arena, &o->operands, turns);
+  // The loop keeps its own origins, so its call must not show in a call stack.
+  o->b->origin = 0;
   return ir_call(o->b, operation, loop->function->index, o->operands.items, o->operands.count, results->items,
                  results->count);
 }

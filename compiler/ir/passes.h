@@ -194,6 +194,9 @@ bool prefix_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code, 
 Components survey_calls(IrModule *module);
 bool is_self_tail_call(const IrFunction *function, const Instruction *instruction);
 
+// tail_loops.c
+bool constructs_around_itself(const IrFunction *function, const IrCode *code);
+
 // inline_choice.c
 Inlining choose_inlining(const IrFunction *function);
 bool should_inline(const Builder *b, IrFunction *caller, const IrFunction *callee);

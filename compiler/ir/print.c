@@ -83,6 +83,7 @@ static void print_operand(const Printer *printer, const Instruction *instruction
 }
 
 static void print_instruction(const Printer *printer, const Instruction *instruction, uint32_t depth) {
+  mark_origin(printer->module->source_map, printer->out, instruction->origin);
   buffer_repeat(printer->out, ' ', 2 * (depth < DEEPEST_INDENTATION ? depth : DEEPEST_INDENTATION));
   for (uint32_t i = 0; i < instruction->result_count; i++) {
     print_value(printer, instruction->result + i);
@@ -113,6 +114,7 @@ static void print_signature(const Printer *printer, const IrFunction *function) 
 
 void print_ir(Buffer *out, const IrModule *module, const IrFunction *function, const IrCode *code) {
   Printer printer = {out, module, code};
+  mark_origin(module->source_map, out, function->origin);
   print_signature(&printer, function);
   uint32_t depth = 1;
   vector_for (instruction, &code->instructions) {
@@ -122,5 +124,6 @@ void print_ir(Buffer *out, const IrModule *module, const IrFunction *function, c
     print_instruction(&printer, instruction, depth);
     depth += is_else || opens_region(instruction->operation);
   }
+  mark_origin(module->source_map, out, 0);
   buffer_byte(out, '\n');
 }

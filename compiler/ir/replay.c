@@ -52,6 +52,9 @@ Value *replayed_operands(Replay *replay, const Instruction *instruction) {
     operands[i] = replayed_value(replay, operands_of(replay->code, instruction)[i]);
   replay->builder->is_soft = instruction->is_soft;
   replay->builder->origin = instruction->origin;
+  if (replay->call_origin != 0)
+    replay->builder->origin =
+        inlined_origin(replay->builder->module->source_map, instruction->origin, replay->call_origin);
   return operands;
 }
 

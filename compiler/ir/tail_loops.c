@@ -23,6 +23,13 @@ static const Instruction *end_of_construction(const IrFunction *function, const 
   return holes == 1 && next->operation == IR_RETURN && operands_of(code, next)[0] == call[1].result ? next : NULL;
 }
 
+bool constructs_around_itself(const IrFunction *function, const IrCode *code) {
+  vector_for (instruction, &code->instructions) {
+    if (end_of_construction(function, code, instruction)) return true;
+  }
+  return false;
+}
+
 // The arguments may mention the parameters, so all are read before any is assigned.
 static void go_round(Looper *looper, const Instruction *call) {
   Value *arguments = replayed_operands(looper->replay, call);
@@ -92,11 +99,10 @@ static bool is_worth_a_loop(const IrFunction *function, const IrCode *code) {
   bool calls_itself = false;
   bool calls_others = false;
   vector_for (instruction, &code->instructions) {
-    if (end_of_construction(function, code, instruction)) return true;
     if (is_tail_call(instruction->operation))
       *(is_self_tail_call(function, instruction) ? &calls_itself : &calls_others) = true;
   }
-  return calls_itself && (function->heat == HOT || !calls_others);
+  return (calls_itself && (function->heat == HOT || !calls_others)) || constructs_around_itself(function, code);
 }
 
 bool loop_self_calls(Pipeline *pipeline, IrFunction *function, const IrCode *code) {

@@ -70,6 +70,7 @@ static bool step(Activation *activation) {
 static bool run(Builder *b, const IrFunction *function, const Value *arguments, Value *results) {
   Activation activation = {.results = results};
   start_replay(&activation.replay, b, function, &function->code);
+  activation.replay.call_origin = b->origin;
   for (uint32_t i = 0; i < function->parameters.count; i++) activation.replay.values.items[i + 1] = arguments[i];
   for (uint32_t steps = 0; steps < MOST_STEPS && !activation.has_returned; steps++) {
     if (!step(&activation)) return false;

@@ -21,7 +21,8 @@ bool starts_expression(TokenKind kind) {
 static bool brace_ends_here(const Parser *p) {
   if (p->context != CONTEXT_STATEMENT || !starts_expression(p->kind) || !follows(p, TOKEN_RIGHT_BRACE)) return false;
   const Node *operand = last_node(p);
-  return current(p)->starts_line || (operand->first_token == p->statement_start && operand->kind >= NODE_BLOCK);
+  bool is_block_like = operand->kind >= NODE_BLOCK || operand->kind == NODE_LAMBDA;
+  return current(p)->starts_line || (operand->first_token == p->statement_start && is_block_like);
 }
 
 // index = "[" expression "]" | "[" expression? ":" expression? "]"

@@ -6,9 +6,10 @@ static void print_position(Buffer *out, Source *source, uint32_t offset) {
   buffer_format(out, "%u:%u", position.line, position.column);
 }
 
-void print_tokens(Buffer *out, const Syntax *syntax) {
+void print_tokens(Buffer *out, SourceMap *map, const Syntax *syntax) {
   vector_for (token, &syntax->tokens) {
     Span span = token_span(syntax, token);
+    mark_span(map, out, span);
     print_position(out, span.source, span.start);
     buffer_format(out, " %s ", TOKEN_FACTS[token->kind].name);
     buffer_quoted(out, span_text(span));
@@ -43,7 +44,7 @@ static void print_own_tokens(Buffer *out, const Syntax *syntax, NodeId id) {
   if (is_leading || node->token != node->first_token) print_token(out, syntax, node->token);
 }
 
-static void print_node(Buffer *out, const Syntax *syntax, NodeId id, uint32_t depth) {
+static void print_node(Buffer *out, SourceMap *map, const Syntax *syntax, NodeId id, uint32_t depth) {
 #define NODE_NAME_OF(name) #name,
   static const char *const NAMES[] = {"", ALL_NODES(NODE_NAME_OF)};
   const Node *node = node_at(syntax, id);
@@ -52,14 +53,17 @@ static void print_node(Buffer *out, const Syntax *syntax, NodeId id, uint32_t de
   print_flags(out, node->flags);
   print_own_tokens(out, syntax, id);
   Span span = node_span(syntax, id);
+  mark_span(map, out, span);
   buffer_string(out, " @");
   print_position(out, span.source, span.start);
   buffer_byte(out, '-');
   print_position(out, span.source, span.end);
   buffer_byte(out, '\n');
   for (uint32_t i = 0; i < node->child_count; i++) {
-    if (node_child(syntax, id, i) != NO_NODE) print_node(out, syntax, node_child(syntax, id, i), depth + 1);
+    if (node_child(syntax, id, i) != NO_NODE) print_node(out, map, syntax, node_child(syntax, id, i), depth + 1);
   }
 }
 
-void print_syntax_tree(Buffer *out, const Syntax *syntax) { print_node(out, syntax, syntax->root, 0); }
+void print_syntax_tree(Buffer *out, SourceMap *map, const Syntax *syntax) {
+  print_node(out, map, syntax, syntax->root, 0);
+}

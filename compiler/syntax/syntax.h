@@ -44,8 +44,8 @@ typedef struct {
 Syntax *lex_source(Arena *arena, Symbols *symbols, Source *source);
 void parse_tokens(Syntax *syntax);
 
-void print_tokens(Buffer *out, const Syntax *syntax);
-void print_syntax_tree(Buffer *out, const Syntax *syntax);
+void print_tokens(Buffer *out, SourceMap *map, const Syntax *syntax);
+void print_syntax_tree(Buffer *out, SourceMap *map, const Syntax *syntax);
 // The file in the standard layout, into an empty buffer. It must have no syntax errors.
 void format_syntax(Buffer *out, const Syntax *syntax, Markup markup, Diagnostics *diagnostics);
 

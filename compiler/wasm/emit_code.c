@@ -178,12 +178,19 @@ static uint32_t emit_instruction(Emitter *e, const Instruction *instruction) {
   return 1;
 }
 
+static void mark_code(Emitter *e, uint32_t origin) {
+  if (e->module->source_map)
+    vector_push(e->arena, &e->relocations, (Relocation){e->out.count, RELOCATION_MARK, 0, (int32_t)origin});
+}
+
 void emit_code(Emitter *e) {
   start_locals(e);
   vector_reset(e->arena, &e->label_depths, e->code->label_count);
   for (uint32_t position = 0; position < e->code->instructions.count;) {
+    mark_code(e, e->code->instructions.items[position].origin);
     uint32_t covered = emit_instruction(e, &e->code->instructions.items[position]);
     while (covered-- > 0) free_locals_after(e, ++position);
   }
+  mark_code(e, 0);
   emit(e, WASM_END);
 }

@@ -79,6 +79,8 @@ void emit_only_get(Emitter *e, Value value) {
     return;
   }
   e->out.count = e->last_set_start;
+  for (uint32_t i = e->relocations.count; i-- > 0 && e->relocations.items[i].offset > e->out.count;)
+    e->relocations.items[i].offset = e->out.count;
   e->last_set = NO_VALUE;
 }
 

@@ -71,7 +71,9 @@ static Fragment finish_body(Emitter *e) {
 
 static void check_limits(const Emitter *e, Fragment body) {
   enum { LONGEST_RELOCATION = 5 };
-  bool is_too_long = body.size + (uint64_t)body.relocation_count * LONGEST_RELOCATION > LIMIT_FUNCTION_BYTES;
+  uint64_t relocations = 0;
+  for (uint32_t i = 0; i < body.relocation_count; i++) relocations += body.relocations[i].kind != RELOCATION_MARK;
+  bool is_too_long = body.size + relocations * LONGEST_RELOCATION > LIMIT_FUNCTION_BYTES;
   if (!is_too_long && e->function->parameters.count + e->local_types.count <= LIMIT_LOCALS) return;
   Diagnostic *error = report(e->module->diagnostics, ERROR_LIMIT, e->function->span,
                              "this function is beyond what WebAssembly allows: %d bytes of code, or %d values at once",

@@ -16,6 +16,7 @@ typedef enum {
   RELOCATION_OFFSET,     // the same, unsigned, as the offset of a load or store
   RELOCATION_TABLE_SLOT, // signed LEB128: where a function is in the table, for `call_indirect`
   RELOCATION_WORD,       // in data: the address of other data, plus the addend
+  RELOCATION_MARK,       // writes nothing, and has no target: the code from here has the addend as its origin
 } RelocationKind;
 
 typedef struct {
@@ -64,10 +65,11 @@ void link_describe(Linker *linker, LinkSymbol function, const char *description,
 typedef struct {
   Text bytes;
   const char **function_names; // by function index, imports first
+  Marks marks;                 // with offsets into the bytes
 } LinkedModule;
 
 // The module also exports its memory, as `memory`.
 LinkedModule link_module(Linker *linker);
 
 // The module in the WebAssembly text format.
-void print_wat(Buffer *out, LinkedModule module);
+void print_wat(Buffer *out, SourceMap *map, LinkedModule module);

@@ -38,6 +38,7 @@ static void give_table_slot(ModuleLayout *layout, LinkSymbol function) {
 }
 
 static void follow(Survey *survey, Relocation relocation) {
+  if (relocation.kind == RELOCATION_MARK) return;
   relocation.target = target_of(survey->layout.linker, relocation);
   reach(survey, relocation.target);
   DefinitionKind target = definition_of(survey->layout.linker, relocation.target)->kind;

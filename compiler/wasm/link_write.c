@@ -9,6 +9,7 @@ typedef struct {
   ModuleLayout layout;
   Linker *linker;
   Buffer out;
+  Marks marks;
 } Writer;
 
 static uint32_t number_of(const Writer *writer, LinkSymbol symbol) { return writer->layout.placements[symbol].number; }
@@ -57,9 +58,12 @@ static void write_fragment(Writer *writer, LinkSymbol symbol) {
     Relocation relocation = fragment.relocations[i];
     buffer_bytes(out, fragment.bytes + copied, relocation.offset - copied);
     copied = relocation.offset;
-    uint32_t value = relocated_value(writer, relocation);
+    uint32_t value =
+        relocation.kind == RELOCATION_MARK ? (uint32_t)relocation.addend : relocated_value(writer, relocation);
     switch (relocation.kind) {
+    case RELOCATION_MARK: vector_push(out->arena, &writer->marks, (Mark){out->count, value}); break;
     case RELOCATION_INDEX:
+
     case RELOCATION_OFFSET: encode_unsigned(out, value); break;
     case RELOCATION_ADDRESS:
     case RELOCATION_TABLE_SLOT: encode_signed(out, (int32_t)value); break;
@@ -83,10 +87,17 @@ static void write_import(Writer *writer, LinkSymbol function) {
   write_signature_index(writer, function);
 }
 
+static void close_marked(Writer *writer, uint32_t start) {
+  uint32_t end = writer->out.count;
+  close_sized(&writer->out, start);
+  for (uint32_t i = writer->marks.count; i-- > 0 && writer->marks.items[i].offset >= start;)
+    writer->marks.items[i].offset -= end - writer->out.count;
+}
+
 static void write_body(Writer *writer, LinkSymbol function) {
   uint32_t start = open_sized(&writer->out);
   write_fragment(writer, function);
-  close_sized(&writer->out, start);
+  close_marked(writer, start);
 }
 
 static void write_list(Writer *writer, WasmSection section, const Indices *symbols,
@@ -94,7 +105,7 @@ static void write_list(Writer *writer, WasmSection section, const Indices *symbo
   if (symbols->count == 0) return;
   uint32_t start = open_section(&writer->out, section, symbols->count);
   vector_for (symbol, symbols) write_entry(writer, *symbol);
-  close_sized(&writer->out, start);
+  close_marked(writer, start);
 }
 
 // Slot 0 stays empty, so calling a zeroed function value traps. A fixed size lets engines fold the bounds check.
@@ -239,5 +250,5 @@ LinkedModule link_module(Linker *linker) {
   write_list(&writer, SECTION_CODE, &layout->functions, write_body);
   if (layout->initialised_data.count > 0) write_data(&writer);
   write_descriptions(&writer);
-  return (LinkedModule){buffer_text(out), function_names(layout)};
+  return (LinkedModule){buffer_text(out), function_names(layout), writer.marks};
 }

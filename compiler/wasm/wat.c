@@ -177,6 +177,7 @@ static void print_entry(Disassembly *disassembly, WasmSection section) {
   // The text format has no function section: a function is declared where its body is.
   bool is_printed = section != SECTION_FUNCTION;
   if (is_printed) buffer_string(printer->out, "\n  (");
+  mark_origin(printer->map, printer->out, 0);
   switch (section) {
   case SECTION_CUSTOM: break;
   case SECTION_TYPE: print_type(disassembly); break;
@@ -193,13 +194,14 @@ static void print_entry(Disassembly *disassembly, WasmSection section) {
   if (is_printed) buffer_byte(printer->out, ')');
 }
 
-void print_wat(Buffer *out, LinkedModule module) {
+void print_wat(Buffer *out, SourceMap *map, LinkedModule module) {
   Arena scratch = {0};
   const uint8_t *bytes = (const uint8_t *)module.bytes.bytes;
-  Disassembly disassembly = {.printer = {.out = out, .next = bytes + WASM_PREAMBLE_SIZE},
-                             .arena = &scratch,
-                             .given_names = module.function_names,
-                             .taken_names = {.arena = &scratch}};
+  Disassembly disassembly = {
+      .printer = {.out = out, .start = bytes, .next = bytes + WASM_PREAMBLE_SIZE, .map = map, .marks = module.marks},
+      .arena = &scratch,
+      .given_names = module.function_names,
+      .taken_names = {.arena = &scratch}};
   WatPrinter *printer = &disassembly.printer;
   buffer_string(out, "(module");
   while (printer->next < bytes + module.bytes.length) {

@@ -124,6 +124,12 @@ void wat_print_instruction(WatPrinter *printer) {
   print_operands(printer, INSTRUCTIONS[code].operands);
 }
 
+static void mark_line(WatPrinter *printer) {
+  Marks *marks = &printer->marks;
+  for (; marks->count > 0 && printer->start + marks->items->offset <= printer->next; marks->items++, marks->count--)
+    mark_origin(printer->map, printer->out, marks->items->origin);
+}
+
 void wat_print_code(WatPrinter *printer) {
   uint32_t depth = BODY_DEPTH;
   while (*printer->next != WASM_END || depth > BODY_DEPTH) {
@@ -131,6 +137,7 @@ void wat_print_code(WatPrinter *printer) {
     if (code == WASM_END || code == WASM_ELSE) depth--;
     buffer_byte(printer->out, '\n');
     buffer_repeat(printer->out, ' ', 2 * (depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT));
+    mark_line(printer);
     wat_print_instruction(printer);
     if (code == WASM_BLOCK || code == WASM_LOOP || code == WASM_IF || code == WASM_ELSE) depth++;
   }

@@ -7,7 +7,9 @@
 
 typedef struct {
   Buffer *out;
-  const uint8_t *next;
+  const uint8_t *start, *next;
+  SourceMap *map;
+  Marks marks;                         // those of the module that have not been passed
   Vector(const char *) function_names; // valid and unique, with their `$`
 } WatPrinter;
 

@@ -13,7 +13,7 @@ export function format(source) {
 
 /** The syntax tree without its positions, or null if there is a syntax error. */
 export function treeOf(source) {
-  return compiler.emit("ast", source).text?.replace(/ @\d+:\d+$/gm, "") ?? null;
+  return compiler.emit("ast", source).text?.replace(/ @[\d:-]+$/gm, "") ?? null;
 }
 
 /** Every program of the repository that parses. */

@@ -56,6 +56,6 @@ static inline Fragment fragment_of(const void *bytes, uint32_t size) {
 
 static inline const char *wat_of(Arena *arena, LinkedModule module) {
   Buffer text = {.arena = arena};
-  print_wat(&text, module);
+  print_wat(&text, NULL, module);
   return buffer_terminated(&text);
 }

@@ -11,18 +11,26 @@ static inline const char *copy_of(Arena *arena, const AffineBytes *bytes) {
   return buffer_terminated(&copy);
 }
 
-static inline bool compile_source(AffineCompiler *compiler, const char *source, AffineTarget target) {
+static inline bool compile_with(AffineCompiler *compiler, const char *source, AffineTarget target, uint32_t options) {
   affine_set_file(compiler, "main.affine", source, (uint32_t)strlen(source));
-  return affine_compile(compiler, "main.affine", target, AFFINE_DEBUG);
+  return affine_compile(compiler, "main.affine", target, AFFINE_DEBUG | options);
+}
+
+static inline bool compile_source(AffineCompiler *compiler, const char *source, AffineTarget target) {
+  return compile_with(compiler, source, target, 0);
 }
 
 // What `emit` prints for a program that must be correct.
-static inline const char *listing_of(Arena *arena, const char *source, AffineTarget target) {
+static inline const char *listing_with(Arena *arena, const char *source, AffineTarget target, uint32_t options) {
   AffineCompiler *compiler = affine_new();
-  if (!CHECK(compile_source(compiler, source, target))) puts(affine_diagnostics(compiler, AFFINE_TEXT)->bytes);
+  if (!CHECK(compile_with(compiler, source, target, options))) puts(affine_diagnostics(compiler, AFFINE_TEXT)->bytes);
   const char *listing = copy_of(arena, affine_output(compiler));
   affine_free(compiler);
   return listing;
+}
+
+static inline const char *listing_of(Arena *arena, const char *source, AffineTarget target) {
+  return listing_with(arena, source, target, 0);
 }
 
 static inline uint32_t occurrences(const char *text, const char *part) {

@@ -1,4 +1,5 @@
-// The passes, as the IR listing shows them, and the verifier, on code that is wrong on purpose.
+// Folding and counting, as the IR listing shows them, and the verifier, on code that is wrong on purpose. The
+// optimiser's passes are tested in tests/optimiser/.
 #include "compile.h"
 #include "ir/passes.h"
 
@@ -6,8 +7,8 @@ static Arena arena;
 
 // The instructions of the first function `f` in the listing. A small function that nothing calls is left out of it,
 // so each `f` here is exported or recursive.
-static const char *code_of(const char *source) {
-  const char *start = strstr(listing_of(&arena, source, AFFINE_IR), "fn f#");
+static const char *code_with(const char *source, uint32_t options) {
+  const char *start = strstr(listing_with(&arena, source, AFFINE_IR, options), "fn f#");
   if (!start) {
     CHECK_STRING(source, "a program whose listing has `f`");
     return "";
@@ -15,6 +16,9 @@ static const char *code_of(const char *source) {
   start = strchr(start, '\n') + 1;
   return format_string(&arena, "%.*s", (int)(strstr(start, "\n\n") - start), start);
 }
+
+static const char *code_of(const char *source) { return code_with(source, 0); }
+static const char *plain_code_of(const char *source) { return code_with(source, AFFINE_UNOPTIMISED); }
 
 static bool comes_before(const char *code, const char *first, const char *second) {
   const char *earlier = strstr(code, first);
@@ -41,16 +45,17 @@ static void small_functions_are_inlined(void) {
 }
 
 static void reading_a_grid_touches_no_count(void) {
-  const char *code = code_of("fn f(grid: ref [[Int]], y: Int, x: Int) -> Int = grid[y][x] + f(grid, y - 1, x);");
+  const char *code = plain_code_of("fn f(grid: ref [[Int]], y: Int, x: Int) -> Int = grid[y][x] + f(grid, y - 1, x);");
   CHECK_EQUAL(occurrences(code, "= index["), 2);
   CHECK_EQUAL(occurrences(code, "dup ") + occurrences(code, "drop "), 0);
 }
 
 static void an_append_is_in_place_unless_the_array_is_needed(void) {
-  const char *last_use = code_of("fn f(xs: [Int], n: Int) -> [Int] = f(xs ++ [n], n - 1);");
+  const char *last_use = plain_code_of("fn f(xs: [Int], n: Int) -> [Int] = f(xs ++ [n], n - 1);");
   CHECK_EQUAL(occurrences(last_use, "= reserve %1"), 1);
   CHECK_EQUAL(occurrences(last_use, "dup ") + occurrences(last_use, "= call "), 0);
-  CHECK(comes_before(code_of("fn f(xs: [Int], n: Int) -> [Int] = f(xs ++ [n], n - 1) ++ xs;"), "dup %1", "reserve %1"));
+  CHECK(comes_before(plain_code_of("fn f(xs: [Int], n: Int) -> [Int] = f(xs ++ [n], n - 1) ++ xs;"), "dup %1",
+                     "reserve %1"));
 }
 
 static void calls_in_tail_position_are_tail_calls(void) {
@@ -60,14 +65,14 @@ static void calls_in_tail_position_are_tail_calls(void) {
       "fn f(n: Int) { if n > 0 { f(n - 1); } }",
       "fn f(mut sum: Int, n: Int) { if n > 0 { sum += n; f(sum, n - 1); } }",
   };
-  for (size_t i = 0; i < COUNT_OF(SOURCES); i++) CHECK_EQUAL(occurrences(code_of(SOURCES[i]), "tail_call "), 1);
-  CHECK_EQUAL(occurrences(code_of("fn f(n: Int) -> Int = 1 + f(n - 1);"), "tail_call "), 0);
-  CHECK_EQUAL(occurrences(code_of("fn f(mut a: Int, mut b: Int) { f(b, a); }"), "tail_call "), 0);
+  for (size_t i = 0; i < COUNT_OF(SOURCES); i++) CHECK_EQUAL(occurrences(plain_code_of(SOURCES[i]), "tail_call "), 1);
+  CHECK_EQUAL(occurrences(plain_code_of("fn f(n: Int) -> Int = 1 + f(n - 1);"), "tail_call "), 0);
+  CHECK_EQUAL(occurrences(plain_code_of("fn f(mut a: Int, mut b: Int) { f(b, a); }"), "tail_call "), 0);
 }
 
 static void a_cell_is_released_before_its_field_grows(void) {
-  const char *code = code_of("struct S { items: [Int], next: Option[S] }"
-                             "fn f(s: S, n: Int) -> S = f(S { items: s.items ++ [n], ..s }, n - 1);");
+  const char *code = plain_code_of("struct S { items: [Int], next: Option[S] }"
+                                   "fn f(s: S, n: Int) -> S = f(S { items: s.items ++ [n], ..s }, n - 1);");
   CHECK(comes_before(code, "drop %1", "= reserve "));
 }
 
