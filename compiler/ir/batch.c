@@ -5,58 +5,11 @@
 
 enum { TURNS = 4, LONGEST_BATCHED = 56, FURTHEST_OFFSET = INT32_MAX };
 
-static uint32_t count_assignments(const Batch *batch, Value value) {
-  uint32_t count = 0;
-  for (const Instruction *next = batch->loop; next < batch->end; next++)
-    count += value - next->result < next->result_count;
-  return count;
-}
-
-bool is_invariant(const Batch *batch, Value value) { return count_assignments(batch, value) == 0; }
-
-const Instruction *computed_by(const Batch *batch, Value value, IrOperation operation) {
-  if (value_info(batch->code, value)->kind != VALUE_TEMPORARY || is_invariant(batch, value)) return NULL;
-  const Instruction *definition = &batch->code->instructions.items[batch->ranges[value].start - 1];
-  return definition->operation == operation ? definition : NULL;
-}
-
-static const Instruction *sum_behind(const Batch *batch, Value value) {
-  const Instruction *unchecked = computed_by(batch, value, IR_PRIMITIVE);
-  return unchecked && unchecked->immediate == PRIMITIVE_I64_ADD_EXACT ? unchecked : computed_by(batch, value, IR_ADD);
-}
-
-static bool adds_one(const Batch *batch, const Instruction *move) {
-  const Instruction *sum = move->operation == IR_MOVE ? sum_behind(batch, operand(batch, move, 0)) : NULL;
-  const ValueInfo *amount = value_info(batch->code, sum ? operand(batch, sum, 1) : NO_VALUE);
-  return sum && operand(batch, sum, 0) == move->result && amount->kind == VALUE_CONSTANT && amount->bits == 1 &&
-         count_assignments(batch, move->result) == 1;
-}
-
-static bool compares_counter(const Batch *batch, const Instruction *test, const Instruction *step) {
-  return test->operation == IR_PRIMITIVE && test->immediate >= PRIMITIVE_I64_EQ &&
-         test->immediate <= PRIMITIVE_I64_GE_S && test < step && operand(batch, test, 0) == step->result &&
-         is_invariant(batch, operand(batch, test, 1));
-}
-
-static bool find_counter(Batch *batch) {
-  for (batch->test = batch->loop; batch->test < batch->end; batch->test++) {
-    for (batch->step = batch->test; batch->test->operation == IR_PRIMITIVE && batch->step < batch->end; batch->step++) {
-      if (compares_counter(batch, batch->test, batch->step) && adds_one(batch, batch->step))
-        return batch->test->immediate > PRIMITIVE_I64_NE;
-    }
-  }
-  return false;
-}
-
-// Beside a call, the tests cost nothing. A value that is used after the loop could not have several definitions.
-static bool can_be_copied(const Batch *batch) {
-  uint32_t end = (uint32_t)(batch->end - batch->code->instructions.items);
+// Beside a call, the tests cost nothing.
+static bool makes_no_call(const Batch *batch) {
   for (const Instruction *next = batch->loop + 1; next < batch->end; next++) {
-    if (next->operation == IR_LOOP || next->operation == IR_CALL_SLOT || next->is_soft) return false;
+    if (next->operation == IR_CALL_SLOT || next->is_soft) return false;
     if (next->operation == IR_CALL && next[1].operation != IR_UNREACHABLE) return false;
-    if (next->result_count > 0 && value_info(batch->code, next->result)->kind == VALUE_TEMPORARY &&
-        batch->ranges[next->result].end > end)
-      return false;
   }
   return true;
 }
@@ -123,9 +76,7 @@ static Value multiply_small_numbers(Batch *batch, const Instruction *product, co
 static Value without_test(Batch *batch, const Instruction *instruction, const Value *operands, bool has_changed) {
   Builder *b = batch->b;
   Value offset;
-  if (compares_counter(batch, instruction, batch->step) &&
-      operand(batch, instruction, 1) == operand(batch, batch->test, 1))
-    return ir_primitive(b, instruction->immediate, number(batch, 0), number(batch, 1));
+  if (tests_end(batch, instruction)) return ir_primitive(b, instruction->immediate, number(batch, 0), number(batch, 1));
   if (b->module->keeps_checks) return NO_VALUE;
   if (follows_counter(batch, instruction, &offset) || row_in_column(batch, instruction))
     return ir_byte_offset(b, operands[1], instruction->immediate);
@@ -170,15 +121,8 @@ static void write_batches(Batch *batch, IrLabel after) {
 }
 
 static bool prefix_batches(Pipeline *pipeline, const IrCode *code, const Instruction *loop, const IrLabel *after) {
-  Extent extent = pipeline->ranges.of_label.items[loop->immediate];
-  Batch batch = {.b = &pipeline->builder,
-                 .replay = &pipeline->replay,
-                 .code = code,
-                 .ranges = pipeline->ranges.of_value.items,
-                 .shortest_rows = pipeline->shortest_rows.items,
-                 .loop = loop,
-                 .end = loop + (extent.end - extent.start)};
-  if (extent.end - extent.start > LONGEST_BATCHED || !can_be_copied(&batch) || !find_counter(&batch)) return false;
+  Batch batch = batch_for(pipeline, code, loop);
+  if (batch.end - batch.loop > LONGEST_BATCHED || !makes_no_call(&batch) || !find_counter(&batch)) return false;
   if (after) write_batches(&batch, *after);
   return true;
 }

@@ -1,4 +1,4 @@
-// What batch.c and batch_rows.c share.
+// What the files that unroll a counted loop share.
 #pragma once
 
 #include "ir/passes.h"
@@ -22,7 +22,19 @@ static inline void give_up_if(Batch *batch, Comparison comparison, Value left, V
   ir_jump_if(batch->b, ir_compare(batch->b, comparison, left, right), batch->rest);
 }
 
-// batch.c
+static inline bool is_exact_sum(const Instruction *instruction) {
+  return instruction->operation == IR_ADD ||
+         (instruction->operation == IR_PRIMITIVE && instruction->immediate == PRIMITIVE_I64_ADD_EXACT);
+}
+
+// counter.c
+Batch batch_for(Pipeline *pipeline, const IrCode *code, const Instruction *loop);
+// Sets `step` and `test`. False unless some variable goes up by one, and is compared with an invariant.
+bool find_counter(Batch *batch);
+// It compares the counter, before its step, with the same invariant as the first test does.
+bool tests_end(const Batch *batch, const Instruction *test);
+const Instruction *sum_behind(const Batch *batch, Value value);
+
 bool is_invariant(const Batch *batch, Value value);
 // NULL unless it is a temporary that the loop computes with that operation.
 const Instruction *computed_by(const Batch *batch, Value value, IrOperation operation);

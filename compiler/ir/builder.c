@@ -35,6 +35,8 @@ void ir_append(Builder *b, IrOperation operation, uint32_t immediate, const Valu
 Value ir_compute(Builder *b, IrOperation operation, uint32_t immediate, IrType type, const Value *operands,
                  uint32_t count) {
   Value result = operation == IR_LOAD && type == IR_WORD ? known_control(b, operands[0], immediate) : NO_VALUE;
+  if (result == NO_VALUE && (operation == IR_LOAD || operation == IR_LENGTH))
+    result = known_data(b, operation, immediate, type, operands, count);
   if (result != NO_VALUE) return result;
   result = ir_value(b, type, VALUE_TEMPORARY, 0);
   ir_append(b, operation, immediate, operands, count, result, 1);

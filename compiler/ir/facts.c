@@ -48,19 +48,9 @@ History *history_of(Facts *f, Value value) {
   return &f->histories.items[value];
 }
 
-// Equal constants are separate values.
-static uint64_t identity_of(const Facts *f, Value value) {
-  const ValueInfo *info = value_info(&f->b->code, value);
-  return info->kind >= VALUE_CONSTANT ? (uint64_t)info->bits : value;
-}
-
-bool is_same_value(const Facts *f, Value a, Value b) {
-  return a == b || (value_info(&f->b->code, a)->kind == value_info(&f->b->code, b)->kind &&
-                    identity_of(f, a) == identity_of(f, b));
-}
-
 static uint32_t *bucket_of(Facts *f, FactKey key) {
-  uint64_t hash = ((identity_of(f, key.left) * 31 + identity_of(f, key.right)) * 31 + key.immediate) * 31;
+  uint64_t hash =
+      ((identity_of(&f->b->code, key.left) * 31 + identity_of(&f->b->code, key.right)) * 31 + key.immediate) * 31;
   return &f->buckets[(uint32_t)(hash + key.operation) % FACT_BUCKETS];
 }
 
@@ -94,8 +84,8 @@ uint32_t recall(Facts *f, FactKey key) {
     const Fact *fact = &f->facts.items[next - 1];
     next = fact->older;
     if (fact->key.operation == key.operation && fact->key.immediate == key.immediate && fact->key.type == key.type &&
-        is_same_value(f, fact->key.left, key.left) && is_same_value(f, fact->key.right, key.right) &&
-        is_sure_to_have_run(f, fact->segment))
+        is_same_value(&f->b->code, fact->key.left, key.left) &&
+        is_same_value(&f->b->code, fact->key.right, key.right) && is_sure_to_have_run(f, fact->segment))
       return fact->time > latest_change(f, key) ? fact->answer : 0;
   }
   return 0;

@@ -96,6 +96,11 @@ Value ir_primitive(Builder *b, Primitive primitive, Value left, Value right) {
   return ir_compute(b, IR_PRIMITIVE, primitive, type, (Value[]){left, right}, right != NO_VALUE ? 2 : 1);
 }
 
+Value ir_select(Builder *b, IrType type, Value first, Value second, Value condition) {
+  if (is_constant(b, condition)) return ir_snapshot(b, bits_of(b, condition) ? first : second);
+  return ir_compute(b, IR_SELECT, 0, type, (Value[]){first, second, condition}, 3);
+}
+
 Value ir_byte_offset(Builder *b, Value index, uint32_t element_size) {
   return ir_primitive(b, PRIMITIVE_I32_MUL, ir_primitive(b, PRIMITIVE_I32_WRAP_I64, index, NO_VALUE),
                       ir_constant(b, IR_WORD, element_size));

@@ -62,17 +62,19 @@ static Primitive primitive_of(const Instruction *instruction) {
 
 // An exact operation never wraps round, so its range can be cut off at the ends.
 static Interval interval_of_ring(Primitive primitive, Interval left, Interval right, bool *fits) {
-  bool is_exact = primitive >= PRIMITIVE_I64_ADD_EXACT;
-  Primitive wrapping = is_exact ? primitive - PRIMITIVE_I64_ADD_EXACT + PRIMITIVE_I64_ADD : primitive;
+  Primitive wrapping = wrapping_primitive(primitive);
   const Term terms[] = {{1, 0}, {wrapping == PRIMITIVE_I64_SUB ? -1 : 1, 1}};
   Interval range;
   *fits = wrapping == PRIMITIVE_I64_MUL ? range_of_product(left, right, &range)
                                         : range_of_sum((Sum){0, 2, terms}, (Interval[]){left, right}, &range);
-  return *fits || is_exact ? range : ANY_INTEGER;
+  if (wrapping == PRIMITIVE_I64_MUL && left.low >= 0 && right.low >= 0 && range.low < 0) range.low = 0;
+  return *fits || primitive != wrapping ? range : ANY_INTEGER;
 }
 
 Interval interval_of_result(const Instruction *instruction, Interval left, Interval right, bool *cannot_fail) {
   if (instruction->operation == IR_MOVE) return left;
+  if (instruction->operation == IR_SELECT)
+    return (Interval){left.low < right.low ? left.low : right.low, left.high > right.high ? left.high : right.high};
   if (instruction->operation == IR_LENGTH) return (Interval){0, LONGEST_SEQUENCE};
   if (instruction->operation != IR_PRIMITIVE && !is_checked_arithmetic(instruction->operation)) return ANY_INTEGER;
   Primitive primitive = primitive_of(instruction);

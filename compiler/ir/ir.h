@@ -20,6 +20,10 @@ typedef enum {
 
 static inline bool is_counted(IrType type) { return type >= IR_CELL; }
 
+static inline uint32_t size_of_scalar(IrType type) {
+  return type == IR_BYTE ? 1 : type == IR_INT || type == IR_FLOAT ? 8 : 4;
+}
+
 // Values of one class can stand for each other.
 static inline IrType class_of(IrType type) { return type == IR_BYTE ? IR_WORD : is_counted(type) ? IR_CELL : type; }
 
@@ -145,6 +149,15 @@ static inline Value *operands_of(const IrCode *code, const Instruction *instruct
 static inline const ValueInfo *value_info(const IrCode *code, Value value) { return &code->values.items[value]; }
 static inline bool is_static(const IrCode *code, Value value) {
   return value_info(code, value)->kind >= VALUE_CONSTANT;
+}
+
+// Equal constants are separate values.
+static inline uint64_t identity_of(const IrCode *code, Value value) {
+  return is_static(code, value) ? (uint64_t)value_info(code, value)->bits : value;
+}
+static inline bool is_same_value(const IrCode *code, Value a, Value b) {
+  return a == b ||
+         (value_info(code, a)->kind == value_info(code, b)->kind && identity_of(code, a) == identity_of(code, b));
 }
 
 static inline void raise_heat(IrFunction *function, Heat heat) {

@@ -4,7 +4,6 @@
 // fields is an immediate. A function is a table slot and a cell of its captures.
 #include "ir/lower.h"
 
-static uint32_t size_of(IrType type) { return type == IR_BYTE ? 1 : type == IR_INT || type == IR_FLOAT ? 8 : 4; }
 static uint32_t round_up(uint32_t size, uint32_t alignment) { return (size + alignment - 1) / alignment * alignment; }
 
 // References come first, as the kernels expect. Gives the alignment that the scalars need.
@@ -15,7 +14,7 @@ static uint32_t arrange(Lowerer *l, Storage *storage, uint32_t start) {
   storage->offsets = arena_array(l->arena, uint32_t, storage->count);
   for (uint32_t round = 0; round < COUNT_OF(SIZES); round++) {
     for (uint32_t i = 0; i < storage->count; i++) {
-      if (size_of(storage->types[i]) != SIZES[round] || is_counted(storage->types[i]) != (round == 0)) continue;
+      if (size_of_scalar(storage->types[i]) != SIZES[round] || is_counted(storage->types[i]) != (round == 0)) continue;
       storage->offsets[i] = end;
       storage->references += round == 0;
       end = storage->offsets[i] + SIZES[round];

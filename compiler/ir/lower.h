@@ -170,7 +170,7 @@ typedef struct {
   Vector(const Source *) files;         // those that sites are in
   Vector(IrFunction *) plain_functions; // by definition, for those without generics
   Map functions;                        // by what they are for: one more than the index
-  Map instance_counts, strings, empty_arrays, cell_layouts, global_indices, intrinsics;
+  Map instance_counts, strings, empty_arrays, cell_layouts, global_indices, tables, intrinsics;
   Vector(Layout *) layouts; // by type
   uint32_t layout_depth;
   Vector(Global) globals;
@@ -271,6 +271,8 @@ void arrange_finalised_cell(Lowerer *l, Constructor *cell);
 Value string_constant(Lowerer *l, Symbol text);
 Value text_constant(Lowerer *l, const char *text);
 Value empty_array(Lowerer *l, TypeId array);
+// Takes so many elements from the stack, all constants.
+Value static_array(Lowerer *l, const Constructor *element, uint32_t count);
 void push_placeholders(Lowerer *l, const Layout *layout);
 // The caller fills in the fields.
 Value new_cell(Lowerer *l, const Constructor *cell);
@@ -503,6 +505,8 @@ void drop_elements(Lowerer *l, TypeId array, uint32_t base, bool is_tail);
 void build_drop(Lowerer *l);
 
 // lower_sequence.c
+// An array of literals is made once, in static data.
+bool is_static_array(Lowerer *l, TypeId type, Expression *const *elements, uint32_t count);
 void lower_array(Lowerer *l, const Expression *expression);
 void lower_repeat(Lowerer *l, const Expression *expression);
 void lower_slice(Lowerer *l, const Expression *expression);

@@ -46,11 +46,30 @@ static const Expression *initial_value(const Definition *constant) {
   return constant->literal ? constant->literal : constant->code.body;
 }
 
+static void push_table(Lowerer *l, const Definition *constant) {
+  uint32_t data = map_get(&l->tables, constant->id);
+  if (data > 0) {
+    push(l, ir_value(l->b, IR_CELL, VALUE_DATA, data - 1));
+    return;
+  }
+  lower_array(l, initial_value(constant));
+  *map_slot(l->arena, &l->tables, constant->id) = l->module->data.count;
+}
+
+static bool is_table(Lowerer *l, const Definition *constant) {
+  const Expression *value = initial_value(constant);
+  return !constant->is_mutable && value->kind == EXPRESSION_ARRAY &&
+         (map_get(&l->tables, constant->id) > 0 ||
+          is_static_array(l, concrete(l, value->type), value->operands, value->count));
+}
+
 void lower_global(Lowerer *l, const Expression *mention) {
   Definition *constant = mention->instance.definition;
   const Expression *value = initial_value(constant);
   if (!constant->is_mutable && (value->kind == EXPRESSION_SCALAR || value->kind == EXPRESSION_STRING)) {
     lower(l, value);
+  } else if (is_table(l, constant)) {
+    push_table(l, constant);
   } else if (constant->is_arithmetic) {
     call_instance(l, mention->instance, height(l), NO_VALUE, false);
   } else {

@@ -8,9 +8,31 @@ static void set_length(Lowerer *l, Value array, Value length) {
   ir_append(l->b, IR_SET_LENGTH, 0, (Value[]){array, length}, 2, NO_VALUE, 0);
 }
 
+static bool is_literal(const Expression *expression) {
+  if (expression->kind == EXPRESSION_UNARY) {
+    const Expression *number = expression->operands[0];
+    return number->kind == EXPRESSION_SCALAR &&
+           (number->type == FLOAT_TYPE || (number->type == INT_TYPE && number->bits != INT64_MIN));
+  }
+  bool is = expression->kind == EXPRESSION_SCALAR || expression->kind == EXPRESSION_CONSTRUCT;
+  for (uint32_t i = 0; is && expression->kind == EXPRESSION_CONSTRUCT && i < expression->count; i++)
+    is = is_literal(expression->operands[i]);
+  return is;
+}
+
+bool is_static_array(Lowerer *l, TypeId type, Expression *const *elements, uint32_t count) {
+  bool is = count > 0 && element_of(l, type)->storage.references == 0 && !needs_drop(l, type);
+  for (uint32_t i = 0; is && i < count; i++) is = is_literal(elements[i]);
+  return is;
+}
+
 // An element may leave early, as `f()?` does, so the length never counts references that are not there yet.
 static Value make_array(Lowerer *l, TypeId type, Expression *const *elements, uint32_t count) {
   const Constructor *element = element_of(l, type);
+  if (is_static_array(l, type, elements, count)) {
+    for (uint32_t i = 0; i < count; i++) lower(l, elements[i]);
+    return static_array(l, element, count);
+  }
   Value array = NO_VALUE;
   for (uint32_t i = 0; i < count; i++) {
     lower(l, elements[i]);
@@ -48,10 +70,23 @@ void lower_slice(Lowerer *l, const Expression *expression) {
   push(l, call_kernel(l, KERNEL_SLICE, (Value[]){sequence, from, to, site_of(l, expression)}));
 }
 
+// Most characters are one byte, and need no call.
+static Value character_at(Lowerer *l, const Value *operands) {
+  enum { FIRST_LONG_CHARACTER = 0x80 };
+  if (!l->module->optimises) return call_kernel(l, KERNEL_DECODE, operands);
+  Value offset = checked_index(l, 1, operands);
+  Value byte = ir_compute(l->b, IR_LOAD, CELL_ELEMENTS_OFFSET, IR_BYTE, (Value[]){operands[0], offset}, 2);
+  Value character = ir_variable(l->b, IR_WORD, byte);
+  ir_if(l->b, ir_compare(l->b, IS_AT_LEAST, byte, word_constant(l, FIRST_LONG_CHARACTER)));
+  ir_move(l->b, character, call_kernel(l, KERNEL_DECODE, operands));
+  ir_end(l->b);
+  return ir_snapshot(l->b, character);
+}
+
 void push_element(Lowerer *l, TypeId sequence_type, Value sequence, Value index, Value site) {
   Value operands[] = {sequence, index, site};
   if (sequence_type == STRING_TYPE) {
-    push(l, call_kernel(l, KERNEL_DECODE, operands));
+    push(l, character_at(l, operands));
     return;
   }
   const Storage *element = &element_of(l, sequence_type)->storage;

@@ -136,7 +136,7 @@ static void number_unsharing(Numberer *n, const Instruction *instruction, const 
 static bool is_there_already(Numberer *n, const Instruction *store, const Value *operands) {
   Value value = operands[store->operand_count - 1];
   Value known = recall(n->f, key_of_access(store, operands, store->operand_count - 1, ir_type(n->b, value)));
-  return known != NO_VALUE && is_same_value(n->f, with_known_truth(n, known), value);
+  return known != NO_VALUE && is_same_value(&n->b->code, with_known_truth(n, known), value);
 }
 
 static void number_effect(Numberer *n, const Instruction *instruction, const Value *operands) {
@@ -146,6 +146,9 @@ static void number_effect(Numberer *n, const Instruction *instruction, const Val
   Value result = instruction->result_count > 0 ? n->replay->values.items[instruction->result] : NO_VALUE;
   if (operation == IR_MOVE && result == operands[0]) return;
   note_changes(n->f, n->code, instruction, operands, result);
+  if (operation == IR_SELECT && ir_type(n->b, result) == IR_INT)
+    narrow_value(n->f, result,
+                 interval_of_result(instruction, interval_of(n->f, operands[0]), interval_of(n->f, operands[1]), NULL));
   if (operation == IR_MOVE) note_move(n, result, operands[0]);
   if (operation == IR_SET_LENGTH) remember(n->f, about(IR_LENGTH, operands[0]), operands[1]);
   if (operation == IR_SET_LENGTH && instruction->immediate == KNOWN)

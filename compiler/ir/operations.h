@@ -22,6 +22,7 @@
   X(TAIL_CALL_SLOT, "tail_call_slot", false) \
   X(SUSPEND, "suspend", false)         /* returns, to carry on from here when resumed; resumable.c removes it */ \
   X(MOVE, "move", true)                /* own value */ \
+    X(SELECT, "select", true)            /* first second condition: the first if it holds; neither is counted */ \
   X(PRIMITIVE, "primitive", true)      /* <primitive> operand... */ \
   X(ADD, "add", false)                 /* these seven: left right site; they panic where Int says so */ \
   X(SUBTRACT, "subtract", false) \
@@ -121,6 +122,10 @@ typedef enum { IS_EQUAL, IS_UNEQUAL, IS_LESS, IS_AT_MOST, IS_GREATER, IS_AT_LEAS
 // length to have room for more.
 enum { KNOWN = 1 };
 
+static inline Primitive wrapping_primitive(Primitive primitive) {
+  bool is_exact = primitive >= PRIMITIVE_I64_ADD_EXACT && primitive <= PRIMITIVE_I64_MUL_EXACT;
+  return is_exact ? primitive - PRIMITIVE_I64_ADD_EXACT + PRIMITIVE_I64_ADD : primitive;
+}
 static inline bool is_any_call(IrOperation operation) { return operation >= IR_CALL && operation <= IR_TAIL_CALL_SLOT; }
 static inline bool is_checked_arithmetic(IrOperation operation) {
   return operation >= IR_ADD && operation <= IR_SHIFT_RIGHT;

@@ -74,6 +74,7 @@ static inline void ir_unreachable(Builder *b) { ir_append(b, IR_UNREACHABLE, 0, 
 Value ir_primitive(Builder *b, Primitive primitive, Value left, Value right);
 IrType type_of_primitive(Primitive primitive);
 Primitive unchecked_primitive(IrOperation operation);
+Value ir_select(Builder *b, IrType type, Value first, Value second, Value condition);
 Value ir_byte_offset(Builder *b, Value index, uint32_t element_size);
 Value ir_checked(Builder *b, IrOperation operation, Value left, Value right, Value site);
 Value ir_unchecked(Builder *b, IrOperation operation, Value left, Value right);
@@ -81,6 +82,10 @@ Value ir_compare(Builder *b, Comparison comparison, Value left, Value right);
 
 // fold_control.c: what a load is known to give, or NO_VALUE.
 Value known_control(Builder *b, Value address, uint32_t offset);
+
+// fold_data.c: likewise, for a LOAD or a LENGTH.
+Value known_data(Builder *b, IrOperation operation, uint32_t offset, IrType type, const Value *operands,
+                 uint32_t count);
 
 // fold_print.c: false if the call has to be made as it stands.
 bool fold_print(Builder *b, const IrFunction *callee, const Value *operands);
@@ -176,8 +181,8 @@ bool has_operation(const IrCode *code, IrOperation operation);
 // thread.c, outline.c.
 Pass inline_calls, unbox_cells, loop_self_calls, straighten_jumps, thread_jumps, outline_loops;
 
-// And after: reuse.c, in_place.c, peel.c, number.c, batch.c.
-Pass reuse_cells, peel_loops, number_values, batch_loops;
+// And after: reuse.c, in_place.c, select.c, flatten.c, peel.c, number.c, batch.c.
+Pass reuse_cells, select_values, flatten_loops, peel_loops, number_values, batch_loops;
 void unshare_in_place(Pipeline *pipeline, IrCode *code);
 
 // unroll.c. The results may be variables.

@@ -25,7 +25,7 @@ static bool has_invariant_work(Pipeline *pipeline, const IrCode *code, Extent lo
   const Instruction *first = &code->instructions.items[loop.start];
   const Instruction *end = &code->instructions.items[loop.end - 1];
   for (const Instruction *next = first; next < end; next++) {
-    if (next->operation == IR_LOOP) return false;
+
     if (next->operation == IR_MOVE && operands_of(code, next)[0] != next->result) varies_in[next->result] = loop.end;
   }
   uint32_t gain = 0;
@@ -54,6 +54,19 @@ static bool prefix_first_turn(Pipeline *pipeline, const IrCode *code, const Inst
   return true;
 }
 
+// It has no loop inside. A value that is used after it could not have several definitions.
+static bool can_be_copied(const Ranges *ranges, const IrCode *code, const Instruction *loop) {
+  Extent extent = ranges->of_label.items[loop->immediate];
+  for (const Instruction *next = loop + 1; next < loop + (extent.end - extent.start); next++) {
+    if (next->operation == IR_LOOP) return false;
+    for (Value result = next->result; result < next->result + next->result_count; result++) {
+      if (value_info(code, result)->kind == VALUE_TEMPORARY && ranges->of_value.items[result].end >= extent.end)
+        return false;
+    }
+  }
+  return true;
+}
+
 bool prefix_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code, LoopPrefix *prefix,
                   Preamble *preamble) {
   if (!has_operation(code, IR_LOOP)) return false;
@@ -63,7 +76,7 @@ bool prefix_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code, 
   uint32_t done = 0;
   vector_for (loop, &code->instructions) {
     if (loop->operation != IR_LOOP || code->instructions.count > LONGEST_FUNCTION ||
-        !prefix(pipeline, code, loop, NULL))
+        !can_be_copied(&pipeline->ranges, code, loop) || !prefix(pipeline, code, loop, NULL))
       continue;
     Extent extent = pipeline->ranges.of_label.items[loop->immediate];
     if (!replay) {

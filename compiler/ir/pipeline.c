@@ -129,6 +129,9 @@ static const IrCode *finish(Pipeline *pipeline, IrFunction *function) {
   function->is_counted = true;
   code = run(pipeline, function, code, reuse_cells, "reusing cells");
   unshare_in_place(pipeline, code);
+  code = run(pipeline, function, code, select_values, "selecting values");
+  code = run(pipeline, function, code, flatten_loops, "flattening loops");
+  code = run(pipeline, function, code, flatten_loops, "flattening outer loops");
   code = run(pipeline, function, code, peel_loops, "peeling loops");
   code = run(pipeline, function, code, number_values, "numbering values");
   return run(pipeline, function, code, batch_loops, "unrolling loops");

@@ -114,11 +114,13 @@ void replay_with(Replay *replay, const Instruction *instruction, const Value *op
     define_results(replay, instruction, ir_snapshot(b, operands[0]));
   } else if (operation == IR_PRIMITIVE) {
     define_results(replay, instruction, ir_primitive(b, instruction->immediate, operands[0], operands[1]));
+  } else if (operation == IR_SELECT) {
+    define_results(replay, instruction, ir_select(b, result->type, operands[0], operands[1], operands[2]));
   } else if (is_checked_arithmetic(operation)) {
     define_results(replay, instruction, ir_checked(b, operation, operands[0], operands[1], operands[2]));
   } else if (instruction->result_count > 0) {
     Value value = ir_compute(b, operation, instruction->immediate, result->type, operands, instruction->operand_count);
-    if (result->bits != 0) b->code.values.items[value].bits = result->bits;
+    if (result->bits != 0 && !is_static(&b->code, value)) b->code.values.items[value].bits = result->bits;
     define_results(replay, instruction, value);
   } else {
     ir_append(b, operation, instruction->immediate, operands, instruction->operand_count, NO_VALUE, 0);

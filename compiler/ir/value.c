@@ -1,8 +1,8 @@
 // Making values and taking them apart, according to their layouts.
 #include "ir/lower.h"
 
-static uint32_t add_static_sequence(Lowerer *l, uint32_t header, Text contents) {
-  const uint32_t words[] = {1, header, contents.length, contents.length};
+static uint32_t add_static_sequence(Lowerer *l, uint32_t header, uint32_t length, Text contents) {
+  const uint32_t words[] = {1, header, length, length};
   Buffer bytes = {.arena = l->arena};
   vector_reserve(l->arena, &bytes, sizeof words + contents.length);
   buffer_bytes(&bytes, words, sizeof words);
@@ -15,7 +15,8 @@ static uint32_t add_static_sequence(Lowerer *l, uint32_t header, Text contents) 
 
 Value string_constant(Lowerer *l, Symbol text) {
   uint32_t *data = map_slot(l->arena, &l->strings, text);
-  if (*data == 0) *data = add_static_sequence(l, cell_header(STRING_LAYOUT, 0), symbol_text(l->program->symbols, text));
+  Text bytes = symbol_text(l->program->symbols, text);
+  if (*data == 0) *data = add_static_sequence(l, cell_header(STRING_LAYOUT, 0), bytes.length, bytes);
   return ir_value(l->b, IR_CELL, VALUE_DATA, *data - 1);
 }
 
@@ -26,8 +27,22 @@ Value text_constant(Lowerer *l, const char *text) {
 Value empty_array(Lowerer *l, TypeId array) {
   uint32_t header = element_of(l, array)->header;
   uint32_t *data = map_slot(l->arena, &l->empty_arrays, header);
-  if (*data == 0) *data = add_static_sequence(l, header, (Text){0});
+  if (*data == 0) *data = add_static_sequence(l, header, 0, (Text){0});
   return ir_value(l->b, IR_CELL, VALUE_DATA, *data - 1);
+}
+
+Value static_array(Lowerer *l, const Constructor *element, uint32_t count) {
+  const Storage *storage = &element->storage;
+  char *bytes = arena_array(l->arena, char, (size_t)count * storage->size);
+  l->stack.count -= count * storage->count;
+  for (uint32_t i = 0; i < count * storage->count; i++) {
+    uint32_t field = i % storage->count;
+    int64_t bits = value_info(&l->b->code, *stack_at(l, height(l) + i))->bits;
+    uint32_t offset = i / storage->count * storage->size + storage->offsets[field] - CELL_ELEMENTS_OFFSET;
+    memcpy(bytes + offset, &bits, size_of_scalar(storage->types[field]));
+  }
+  uint32_t data = add_static_sequence(l, element->header, count, (Text){bytes, count * storage->size});
+  return ir_value(l->b, IR_CELL, VALUE_DATA, data - 1);
 }
 
 // For slots that the constructor at hand does not use, and for code that is never reached.

@@ -160,6 +160,10 @@ static uint32_t emit_instruction(Emitter *e, const Instruction *instruction) {
   case IR_DUP: emit_dup(e, operands[0]); return 1;
   case IR_DROP: emit_drop(e, operands[0], instruction->immediate == KNOWN); return 1;
   case IR_MOVE: emit_operands(e, instruction); break;
+  case IR_SELECT:
+    emit_operands(e, instruction);
+    emit(e, WASM_SELECT);
+    break;
   case IR_PRIMITIVE: emit_primitive(e, instruction); break;
   case IR_LENGTH:
     emit_operands(e, instruction);
