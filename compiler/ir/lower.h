@@ -525,6 +525,7 @@ uint32_t push_parts(Lowerer *l, const Expression *concatenation);
 void join_parts(Lowerer *l, const Expression *concatenation, uint32_t first_part, uint32_t base);
 
 // lower_global.c
+bool is_scalar_constant(const Definition *constant);
 void lower_global(Lowerer *l, const Expression *mention);
 Place open_global(Lowerer *l, Definition *constant);
 void build_initialiser(Lowerer *l);

@@ -46,6 +46,10 @@ static const Expression *initial_value(const Definition *constant) {
   return constant->literal ? constant->literal : constant->code.body;
 }
 
+bool is_scalar_constant(const Definition *constant) {
+  return !constant->is_mutable && initial_value(constant)->kind == EXPRESSION_SCALAR;
+}
+
 static void push_table(Lowerer *l, const Definition *constant) {
   uint32_t data = map_get(&l->tables, constant->id);
   if (data > 0) {
@@ -66,7 +70,7 @@ static bool is_table(Lowerer *l, const Definition *constant) {
 void lower_global(Lowerer *l, const Expression *mention) {
   Definition *constant = mention->instance.definition;
   const Expression *value = initial_value(constant);
-  if (!constant->is_mutable && (value->kind == EXPRESSION_SCALAR || value->kind == EXPRESSION_STRING)) {
+  if (is_scalar_constant(constant) || (!constant->is_mutable && value->kind == EXPRESSION_STRING)) {
     lower(l, value);
   } else if (is_table(l, constant)) {
     push_table(l, constant);

@@ -9,6 +9,7 @@ static void set_length(Lowerer *l, Value array, Value length) {
 }
 
 static bool is_literal(const Expression *expression) {
+  if (expression->kind == EXPRESSION_GLOBAL) return is_scalar_constant(expression->instance.definition);
   if (expression->kind == EXPRESSION_UNARY) {
     const Expression *number = expression->operands[0];
     return number->kind == EXPRESSION_SCALAR &&

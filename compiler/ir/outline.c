@@ -5,8 +5,8 @@
 
 // Past these, finding and passing the live values would cost more than it saves.
 enum { LONGEST_OUTLINING_FUNCTION = 20000, MOST_PASSED_VALUES = 200 };
-// Before the first fresh call, of a loop whose turns are short.
-enum { QUICK_TURNS = 1023 };
+// The turn that makes the first fresh call. The count doubles each time, and when it wraps round to 0 it means 2^32.
+enum { SLOW_TURNS = 2, QUICK_TURNS = 1024 };
 // The ways out of a loop, besides a jump to a label.
 enum { BY_RETURN = UINT32_MAX };
 
@@ -135,12 +135,11 @@ static void open_counted_loop(Outliner *o, const Loop *loop) {
   Value turns = loop->inputs.count + 1;
   Value left = ir_variable(b, IR_WORD, turns);
   replay_instruction(o->replay, &o->code->instructions.items[loop->start]);
-  ir_if(b, ir_primitive(b, PRIMITIVE_I32_EQZ, left, NO_VALUE));
-  call_loop(
-      o, loop, IR_TAIL_CALL,
-      ir_primitive(b, PRIMITIVE_I32_ADD, ir_primitive(b, PRIMITIVE_I32_ADD, turns, turns), ir_constant(b, IR_WORD, 1)));
+  Value fewer = ir_primitive(b, PRIMITIVE_I32_ADD, left, ir_constant(b, IR_WORD, -1));
+  ir_move(b, left, fewer);
+  ir_if(b, ir_primitive(b, PRIMITIVE_I32_EQZ, fewer, NO_VALUE));
+  call_loop(o, loop, IR_TAIL_CALL, ir_primitive(b, PRIMITIVE_I32_ADD, turns, turns));
   ir_end(b);
-  ir_move(b, left, ir_primitive(b, PRIMITIVE_I32_ADD, left, ir_constant(b, IR_WORD, -1)));
 }
 
 // In code that runs once, a copy that turns out needless costs no more than making the array did. So an array that the
@@ -182,7 +181,7 @@ static void if_exit(Outliner *o, Value first, uint32_t number) {
 
 // The last exit is the loop's own end.
 static void replace_loop(Outliner *o, const Loop *loop) {
-  Value first = call_loop(o, loop, IR_CALL, ir_constant(o->b, IR_WORD, loop->is_slow ? 1 : QUICK_TURNS));
+  Value first = call_loop(o, loop, IR_CALL, ir_constant(o->b, IR_WORD, loop->is_slow ? SLOW_TURNS : QUICK_TURNS));
   if (loop->returns) {
     if_exit(o, first, loop->exits.count);
     o->operands.count = 0;

@@ -2,7 +2,8 @@
 // improved, callees first. The rest are improved one at a time, as they are reached, and each is then finished.
 #include "ir/passes.h"
 
-// Inlining a function that is given a lambda shows a call of that lambda, which can be inlined in its turn.
+// Inlining a function that is given a lambda shows a call of that lambda, which can be inlined in its turn. A small
+// recursive function is inlined into itself twice.
 enum { MOST_INLINING_ROUNDS = 4, MOST_THREADING_ROUNDS = 3 };
 
 Pipeline *new_pipeline(IrModule *module) {
@@ -58,7 +59,7 @@ static IrCode *improve(Pipeline *pipeline, IrFunction *function) {
     pipeline->has_found_function = false;
     code = run(pipeline, function, code, inline_calls, "inlining");
     code = run(pipeline, function, code, unbox_cells, "unboxing");
-    if (!pipeline->has_found_function) break;
+    if (!pipeline->has_found_function && (round > 0 || function->inlining != INLINED_INTO_ITSELF)) break;
   }
   code = run(pipeline, function, code, loop_self_calls, "making a loop");
   if (function->heat == COLD && !has_operation(code, IR_LOOP)) return code;
@@ -134,7 +135,8 @@ static const IrCode *finish(Pipeline *pipeline, IrFunction *function) {
   code = run(pipeline, function, code, flatten_loops, "flattening outer loops");
   code = run(pipeline, function, code, peel_loops, "peeling loops");
   code = run(pipeline, function, code, number_values, "numbering values");
-  return run(pipeline, function, code, batch_loops, "unrolling loops");
+  code = run(pipeline, function, code, batch_loops, "unrolling loops");
+  return run(pipeline, function, code, keep_lengths, "keeping lengths");
 }
 
 static void reach_roots(Pipeline *pipeline) {

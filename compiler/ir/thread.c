@@ -69,11 +69,13 @@ static void open_fork(Threader *threader, Fork *fork) {
   fork->then = ir_block(threader->b);
 }
 
-// The constant that the code just built gives the variable, or NO_VALUE.
-static Value latest_constant(const IrCode *built, Value variable) {
+// The constant or the condition that the code just built gives the variable, or NO_VALUE.
+static Value latest_outcome(const IrCode *built, Value variable) {
   for (uint32_t back = 1; back <= built->instructions.count && back < FURTHEST_LOOK; back++) {
     const Instruction *earlier = &built->instructions.items[built->instructions.count - back];
-    if (is_constant_move(built, earlier, variable)) return operands_of(built, earlier)[0];
+    bool is_condition = back == 1 && earlier->operation == IR_MOVE && earlier->result == variable &&
+                        value_info(built, variable)->type == IR_BYTE;
+    if (is_condition || is_constant_move(built, earlier, variable)) return operands_of(built, earlier)[0];
     if (earlier->operation <= IR_JUMP || earlier->result == variable) break;
   }
   return NO_VALUE;
@@ -82,11 +84,11 @@ static Value latest_constant(const IrCode *built, Value variable) {
 static void take_shortcut(Threader *threader, const Fork *fork) {
   Builder *b = threader->b;
   const Value *operands = replayed_operands(threader->replay, fork->test);
-  Value outcome = latest_constant(&b->code, operands[0]);
+  Value outcome = latest_outcome(&b->code, operands[0]);
   if (outcome == NO_VALUE) return;
   if (fork->test != fork->branch) outcome = ir_primitive(b, fork->test->immediate, outcome, operands[1]);
-  const ValueInfo *known = value_info(&b->code, outcome);
-  if (known->kind == VALUE_CONSTANT) ir_jump(b, known->bits ? fork->then : fork->otherwise);
+  ir_jump_if(b, outcome, fork->then);
+  ir_jump(b, fork->otherwise);
 }
 
 // For the ways through the region that are left.
