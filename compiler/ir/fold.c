@@ -85,7 +85,8 @@ IrType type_of_primitive(Primitive primitive) {
 
 static bool leaves_left_alone(Primitive primitive, int64_t right) {
   if (primitive == PRIMITIVE_I32_MUL || primitive == PRIMITIVE_I64_MUL_EXACT) return right == 1;
-  return right == 0 && (primitive == PRIMITIVE_I64_ADD_EXACT || primitive == PRIMITIVE_I64_SUB_EXACT);
+  return right == 0 && (primitive == PRIMITIVE_I64_OR || primitive == PRIMITIVE_I64_ADD_EXACT ||
+                        primitive == PRIMITIVE_I64_SUB_EXACT);
 }
 
 Value ir_primitive(Builder *b, Primitive primitive, Value left, Value right) {
@@ -134,11 +135,12 @@ Value ir_unchecked(Builder *b, IrOperation operation, Value left, Value right) {
   return ir_primitive(b, unchecked_primitive(operation), left, right);
 }
 
-Value ir_checked(Builder *b, IrOperation operation, Value left, Value right, Value site) {
+Value ir_checked_knowing(Builder *b, IrOperation operation, uint32_t immediate, Value left, Value right, Value site) {
   // The test for overflow is cheaper with a constant on the right.
   bool commutes = operation == IR_ADD || operation == IR_MULTIPLY;
-  if (commutes && is_constant(b, left) && !is_constant(b, right)) return ir_checked(b, operation, right, left, site);
+  if (commutes && is_constant(b, left) && !is_constant(b, right))
+    return ir_checked_knowing(b, operation, immediate, right, left, site);
   if (is_constant(b, right) && cannot_fail(b, operation, left, bits_of(b, right)))
     return ir_unchecked(b, operation, left, right);
-  return ir_compute(b, operation, 0, IR_INT, (Value[]){left, right, site}, 3);
+  return ir_compute(b, operation, immediate, IR_INT, (Value[]){left, right, site}, 3);
 }

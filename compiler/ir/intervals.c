@@ -105,11 +105,7 @@ static Value build_checked(Builder *b, IrOperation operation, const Value *opera
   if (operation == IR_ADD && left.low >= 0 && right.low < 0 && !is_static(&b->code, operands[1]))
     return build_checked(b, operation, (Value[]){operands[1], operands[0], operands[2]}, right, left);
   bool is_known = right.low >= 0 && (left.low >= 0 || operation == IR_ADD || operation == IR_SUBTRACT);
-  Value result = ir_checked(b, operation, operands[0], operands[1], operands[2]);
-  if (is_known && vector_last(&b->code.instructions).result == result &&
-      vector_last(&b->code.instructions).operation == operation)
-    vector_last(&b->code.instructions).immediate = KNOWN;
-  return result;
+  return ir_checked_knowing(b, operation, is_known ? KNOWN : 0, operands[0], operands[1], operands[2]);
 }
 
 Value build_arithmetic(Facts *f, const Instruction *instruction, const Value *operands) {

@@ -76,7 +76,10 @@ IrType type_of_primitive(Primitive primitive);
 Primitive unchecked_primitive(IrOperation operation);
 Value ir_select(Builder *b, IrType type, Value first, Value second, Value condition);
 Value ir_byte_offset(Builder *b, Value index, uint32_t element_size);
-Value ir_checked(Builder *b, IrOperation operation, Value left, Value right, Value site);
+Value ir_checked_knowing(Builder *b, IrOperation operation, uint32_t immediate, Value left, Value right, Value site);
+static inline Value ir_checked(Builder *b, IrOperation operation, Value left, Value right, Value site) {
+  return ir_checked_knowing(b, operation, 0, left, right, site);
+}
 Value ir_unchecked(Builder *b, IrOperation operation, Value left, Value right);
 Value ir_compare(Builder *b, Comparison comparison, Value left, Value right);
 

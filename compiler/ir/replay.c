@@ -117,7 +117,8 @@ void replay_with(Replay *replay, const Instruction *instruction, const Value *op
   } else if (operation == IR_SELECT) {
     define_results(replay, instruction, ir_select(b, result->type, operands[0], operands[1], operands[2]));
   } else if (is_checked_arithmetic(operation)) {
-    define_results(replay, instruction, ir_checked(b, operation, operands[0], operands[1], operands[2]));
+    define_results(replay, instruction,
+                   ir_checked_knowing(b, operation, instruction->immediate, operands[0], operands[1], operands[2]));
   } else if (instruction->result_count > 0) {
     Value value = ir_compute(b, operation, instruction->immediate, result->type, operands, instruction->operand_count);
     if (result->bits != 0 && !is_static(&b->code, value)) b->code.values.items[value].bits = result->bits;

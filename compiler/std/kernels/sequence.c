@@ -56,12 +56,17 @@ static Sequence *enlarge(Sequence *sequence, uint32_t capacity) {
   return larger;
 }
 
-// A copy of a shared sequence is often never appended to again, so only a unique one doubles.
+enum { LARGEST_DOUBLED = 1 << 20 };
+
+// A copy of a shared sequence is often never appended to again, so only a unique one doubles. Once it has many bytes,
+// it grows by half, to leave less of the memory unused.
 static uint32_t grown_capacity(const Sequence *sequence, uint64_t needed) {
   uint32_t element_size = element_size_of(sequence);
   if (!can_hold(needed, element_size)) out_of_memory();
   uint64_t wanted = element_size == 1 ? LEAST_GROWN_BYTES : LEAST_GROWN_ELEMENTS;
-  if (sequence->cell.count == 1 && sequence->capacity * 2 > wanted) wanted = (uint64_t)sequence->capacity * 2;
+  uint64_t grown =
+      (uint64_t)sequence->capacity + (sequence->capacity >> (sequence->capacity * element_size > LARGEST_DOUBLED));
+  if (sequence->cell.count == 1 && grown > wanted) wanted = grown;
   if (wanted <= needed) return (uint32_t)needed;
   while (!can_hold(wanted, element_size)) wanted = (wanted + needed) / 2;
   return (uint32_t)wanted;
