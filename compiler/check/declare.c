@@ -71,6 +71,10 @@ static Definition *declare(Checker *c, Namespace namespace, DefinitionKind kind,
       has_flag(c, item, FLAG_EXTERN) && (!c->module->is_library || c->module == c->program->canvas);
   definition->is_test = namespace != NAMESPACE_MEMBER && is_marked_as_test(definition);
   if (!definition->is_test) read_attributes(c, definition);
+  if (definition->is_total && definition->is_from_host)
+    add_help(error_at(c, ERROR_NOT_TERMINATING, name_span(c, item),
+                      "an `extern fn` cannot be `total`: the host may never return"),
+             "remove `total`");
   c->module->has_tests |= definition->is_test;
   c->analysis->has_host_functions |= is_host_function(definition);
   if (kind == DEFINITION_STRUCT || kind == DEFINITION_ENUM) {

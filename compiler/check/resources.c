@@ -81,7 +81,8 @@ uint32_t count_references_in(const Types *types, TypeId id) {
 
 // `own T` may also hide behind an alias.
 bool is_written_own(Checker *c, NodeId type) {
-  while (kind_of(c, type) == NODE_TYPE_GROUP || kind_of(c, type) == NODE_FIELD) type = child(c, type, 0);
+  while (kind_of(c, type) == NODE_TYPE_GROUP || kind_of(c, type) == NODE_FIELD || kind_of(c, type) == NODE_TYPE_REFINED)
+    type = child(c, type, 0);
   if (kind_of(c, type) == NODE_TYPE_MODE) return has_flag(c, type, FLAG_OWN);
   if (kind_of(c, type) != NODE_TYPE_NAME || !c->analysis->has_own_aliases) return false;
   Module *module = child(c, type, 0) != NO_NODE ? find_scope(c, child(c, type, 0)).module : NULL;

@@ -163,7 +163,9 @@ const types = {
   record_type: ($) => enclosed("{", $._field_types, "}"),
   field_declaration: ($) => seq(optional("pub"), field("name", $._name), annotation($)),
   braced_refinement: ($) => seq("{", $._refinement, "}"),
-  _refinement: ($) => seq(field("name", $._name), ":", field("type", $._simple_type), anyWhere($), $._expression),
+  _refinement: ($) => seq(field("name", $._name), ":", $._refined_base),
+  _refined_base: ($) =>
+    choice(seq($._mode, $._refined_base), seq(field("type", $._simple_type), anyWhere($), $._expression)),
   fn_type: ($) => seq("fn", $._type_list, optional($._result)),
 };
 

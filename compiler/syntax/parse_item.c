@@ -7,7 +7,8 @@ bool starts_item(const Parser *p, uint32_t position) {
   TokenKind kind = token->kind;
   if (kind == TOKEN_FN) return token[1].kind != TOKEN_LEFT_PAREN;
   if (kind == TOKEN_IDENTIFIER) {
-    if (token->value == WORD_TOTAL) return token[1].kind == TOKEN_FN || token[1].kind == TOKEN_PUB;
+    if (token->value == WORD_TOTAL)
+      return token[1].kind == TOKEN_FN || token[1].kind == TOKEN_PUB || token[1].kind == TOKEN_EXTERN;
     return (token->value == WORD_EFFECT || token->value == WORD_MODULE) && token[1].kind == TOKEN_IDENTIFIER;
   }
   return kind == TOKEN_PUB || kind == TOKEN_STRUCT || kind == TOKEN_ENUM || kind == TOKEN_TYPE || kind == TOKEN_CONST ||
@@ -247,13 +248,19 @@ static void parse_members_as_contents(Parser *p, Marker item) {
   *contents = members;
 }
 
+// `impl [Int] { ... }` has no generics: its brackets are an array type.
+static bool at_implemented_array(const Parser *p) {
+  if (!at(p, TOKEN_LEFT_BRACKET)) return false;
+  uint32_t distance = 1;
+  for (uint32_t depth = 1; depth > 0 && peek(p, distance) != TOKEN_END; distance++) {
+    depth += (peek(p, distance) == TOKEN_LEFT_BRACKET) - (peek(p, distance) == TOKEN_RIGHT_BRACKET);
+  }
+  return peek(p, distance) == TOKEN_LEFT_BRACE;
+}
+
 // impl = "impl" generics (type "for")? type ("where" constraints)? members
 static void finish_impl(Parser *p, Marker start) {
-  // `impl [Int] { ... }` has no generics: its brackets are an array type.
-  uint32_t distance = 1;
-  while (peek(p, distance) != TOKEN_RIGHT_BRACKET && peek(p, distance) != TOKEN_END && at(p, TOKEN_LEFT_BRACKET))
-    distance++;
-  (at(p, TOKEN_LEFT_BRACKET) && peek(p, distance + 1) == TOKEN_LEFT_BRACE ? leave_absent : parse_generics)(p);
+  (at_implemented_array(p) ? leave_absent : parse_generics)(p);
   parse_type(p);
   if (accept(p, TOKEN_FOR)) {
     parse_type(p);

@@ -135,7 +135,22 @@ static bool at_braced_refinement(const Parser *p) {
 
 static void parse_simple_type(Parser *p);
 
-// braced_type = "{" name ":" type "where" expression "}" | "{" (field | rest),* "}"
+// If a mode comes next, it and the type that the rule parses after it.
+static bool parse_mode_before(Parser *p, ParseRule *rule) {
+  Marker start = open_node(p);
+  uint8_t mode = parse_mode(p);
+  if (!mode) return false;
+  parse_nested(p, rule);
+  close_node(p, start, NODE_TYPE_MODE)->flags = mode;
+  return true;
+}
+
+// refined_base = mode refined_base | simple_type
+static void parse_refined_base(Parser *p) {
+  if (!parse_mode_before(p, parse_refined_base)) parse_simple_type(p);
+}
+
+// braced_type = "{" name ":" refined_base "where" expression "}" | "{" (field | rest),* "}"
 static void parse_braced_type(Parser *p) {
   Marker start = open_node(p);
   if (!at_braced_refinement(p)) {
@@ -146,7 +161,7 @@ static void parse_braced_type(Parser *p) {
   advance(p);
   uint32_t name = expect(p, TOKEN_IDENTIFIER);
   expect(p, TOKEN_COLON);
-  parse_nested(p, parse_simple_type);
+  parse_nested(p, parse_refined_base);
   expect(p, TOKEN_WHERE);
   parse_enclosed(p);
   expect_closing(p, TOKEN_RIGHT_BRACE, start.first_token);
@@ -180,13 +195,8 @@ static void parse_simple_type(Parser *p) {
 
 // moded_type = mode moded_type | simple_type ("where" "(" expression ")")*
 static void parse_moded_type(Parser *p) {
+  if (parse_mode_before(p, parse_moded_type)) return;
   Marker start = open_node(p);
-  uint8_t mode = parse_mode(p);
-  if (mode) {
-    parse_nested(p, parse_moded_type);
-    close_node(p, start, NODE_TYPE_MODE)->flags = mode;
-    return;
-  }
   parse_simple_type(p);
   while (at(p, TOKEN_WHERE) && peek(p, 1) == TOKEN_LEFT_PAREN) {
     uint32_t where = advance(p);

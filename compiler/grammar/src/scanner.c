@@ -169,8 +169,13 @@ static bool starts_size(TSLexer *lexer) {
 // `impl [Int] { ... }` has none.
 static bool starts_generics(TSLexer *lexer) {
   if (lexer->lookahead == '<') return true;
-  while (peek(lexer) != ']' && !lexer->eof(lexer)) advance(lexer);
-  return !accept(lexer, ']') || peek(lexer) != '{';
+  int32_t depth = 0;
+  do {
+    int32_t code = peek(lexer);
+    depth += (code == '[') - (code == ']');
+    if (code != '/') advance(lexer);
+  } while (depth > 0 && !lexer->eof(lexer));
+  return peek(lexer) != '{';
 }
 
 static bool starts_construct(TSLexer *lexer, External keyword) {
