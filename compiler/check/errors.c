@@ -99,15 +99,42 @@ void suggest_from_module(Checker *c, Suggestion *suggestion, const Module *modul
   }
 }
 
-// A name that a library module has, but that is not in scope by itself.
-static const char *advice_to_import(Checker *c, NodeId name, Namespace namespace) {
-  for (uint32_t i = 1; library_name_at(i); i++) {
-    const Module *module = library_named(c->program, library_name_at(i));
-    const Definition *found = module ? find_in_module(c->program, module, namespace, symbol_of(c, name)) : NULL;
-    if (found && found->visibility == PUBLIC)
-      return format_string(c->arena, "import it with `use %s::{%s};`", module->path, spelling_of(c, name));
+static const char *advice_to_import_from(Checker *c, const Module *module, NodeId name, Namespace namespace) {
+  const Definition *found = module ? find_in_module(c->program, module, namespace, symbol_of(c, name)) : NULL;
+  if (!found || !is_visible_from(c->module, found) || found->kind == DEFINITION_BROKEN) return NULL;
+  Buffer path = {.arena = c->arena};
+  for (const char *at = module->path; *at && *at != '.'; at++) {
+    buffer_bytes(&path, *at == '/' ? "::" : at, *at == '/' ? 2 : 1);
+  }
+  return format_string(c->arena, "import it with `use %s::{%s};`", buffer_terminated(&path), spelling_of(c, name));
+}
+
+// Only the files that this one depends on are searched, since a change to any other would not renew the advice.
+static const char *advice_from_dependencies(Checker *c, NodeId name, Namespace namespace) {
+  if (c->analysis->suggestions_made++ >= MOST_SUGGESTIONS) return NULL;
+  Vector(const Module *) nearest_first = {0};
+  Map visited = {0};
+  vector_push(c->arena, &nearest_first, c->module);
+  for (uint32_t i = 0; i < nearest_first.count; i++) {
+    const Module *module = nearest_first.items[i];
+    vector_for (dependency, &module->dependencies) {
+      const Module *next = dependency->module;
+      if (!next || next->is_library || (*map_slot(c->arena, &visited, next->revision))++) continue;
+      const char *advice = advice_to_import_from(c, next, name, namespace);
+      if (advice) return advice;
+      vector_push(c->arena, &nearest_first, next);
+    }
   }
   return NULL;
+}
+
+// A name that another module has, but that is not in scope by itself.
+const char *advice_to_import(Checker *c, NodeId name, Namespace namespace) {
+  const char *advice = advice_from_dependencies(c, name, namespace);
+  for (uint32_t i = 1; !advice && library_name_at(i); i++) {
+    advice = advice_to_import_from(c, library_named(c->program, library_name_at(i)), name, namespace);
+  }
+  return advice;
 }
 
 static Suggestion nearest_name(Checker *c, const char *wanted, Namespace namespace) {

@@ -109,6 +109,8 @@ void report_large_type(Checker *c, NodeId node);
 void suggest_from_module(Checker *c, Suggestion *suggestion, const Module *module, Namespace namespace);
 Diagnostic *mismatch_since(const Checker *c, uint32_t count);
 void suggest(Diagnostic *error, Suggestion suggestion);
+// NULL if no module in reach has the name.
+const char *advice_to_import(Checker *c, NodeId name, Namespace namespace);
 
 // foreign_names.c. NULL if the name is none of them. A method's namespace is NAMESPACE_MEMBER.
 const char *advice_for_foreign_name(Checker *c, NodeId name, Namespace namespace);

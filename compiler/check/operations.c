@@ -78,8 +78,11 @@ static TypeId resolve_row_variable(Checker *c, NodeId node) {
 static TypeId resolve_declared_effect(Checker *c, NodeId node) {
   if (is_plain_name(c, node) && !find_definition(c, NAMESPACE_TYPE, symbol_of(c, node)) &&
       !map_get(&c->module->doubtful_names, symbol_of(c, node))) {
-    add_help(error_at(c, ERROR_UNKNOWN_TYPE, span_of(c, node), "unknown effect `%s`", spelling_of(c, node)),
-             "the built-in rows are `IO` and `Pure`; another is declared as `effect %s { ... }`", spelling_of(c, node));
+    Diagnostic *error = error_at(c, ERROR_UNKNOWN_TYPE, span_of(c, node), "unknown effect `%s`", spelling_of(c, node));
+    error->help = advice_to_import(c, node, NAMESPACE_TYPE);
+    if (!error->help)
+      add_help(error, "the built-in rows are `IO` and `Pure`; another is declared as `effect %s { ... }`",
+               spelling_of(c, node));
     return ERROR_TYPE;
   }
   const Definition *effect = kind_of(c, node) == NODE_TYPE_NAME ? resolve_type_name(c, node) : NULL;

@@ -52,7 +52,10 @@ TypeId resolve_parameter(Checker *c, NodeId parameter) {
 static TypeId written_row(Checker *c) {
   const Definition *function = c->definition;
   NodeId written = child(c, function->node, FUNCTION_ROW);
+  uint32_t flaws = c->flaw_count;
   TypeId row = written != NO_NODE ? resolve_row(c, written) : NO_TYPE;
+  // What a row with a mistake was meant to allow is unknown, so the body is not held to it.
+  if (c->flaw_count > flaws) row = NO_TYPE;
   const Definition *trait = function->parent ? function->parent->parent : NULL;
   Definition *declared = trait ? find_member(c->program, trait, function->name) : NULL;
   if (declared) resolve_definition(c->program, declared);

@@ -270,3 +270,26 @@ for (const [name, main, code] of [
     assert.deepEqual(diagnose(main, REFINED).found, [`${code} main.affine:1`]);
   });
 }
+
+for (const [name, main, advice] of [
+  ["a function", "use geometry; println(twice(1));", "use geometry::{twice};"],
+  ["a type", "use geometry; fn f(_point: Point) {}", "use geometry::{Point};"],
+  ["an effect", "use bank; fn f() -> Int / Dice = bank::throw();", "use bank::{Dice};"],
+  ["a name from an import's import", "use outer; println(shout(outer::WORD));", "use text::case::{shout};"],
+]) {
+  test(`a forgotten import of ${name} is one error, which says what to write`, () => {
+    const outer = 'use text::case; pub const WORD: String = case::shout("a");';
+    const others = { ...LIBRARIES, ...REFINED, "outer.affine": outer };
+    const { found, text } = diagnose(main, others);
+    assert.equal(found.filter((each) => each.startsWith("E")).length, 1, text);
+    assert.ok(text.includes(`import it with \`${advice}\``), text);
+    assert.deepEqual(
+      diagnose(`${advice} ${main}`, others).found.filter((each) => each.startsWith("E")),
+      [],
+    );
+  });
+}
+
+test("no import is advised for a private name", () => {
+  assert.doesNotMatch(diagnose("use geometry; println(square(geometry::SIDES));").text, /import it/);
+});
