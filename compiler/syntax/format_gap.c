@@ -99,12 +99,21 @@ static bool is_before_value(const Formatter *f, const Frame *frame) {
          (left == TOKEN_EQUAL || left == TOKEN_FAT_ARROW || (frame->kind == NODE_ASSIGN && left != CHILD));
 }
 
+static bool joins_conditions(const Formatter *f, NodeId node) {
+  if (node_kind(f->syntax, node) != NODE_IF) return false;
+  NodeId condition = node_child(f->syntax, node, 0);
+  TokenKind operation = node_token(f->syntax, condition)->kind;
+  return node_kind(f->syntax, condition) == NODE_OPERATORS &&
+         (operation == TOKEN_AND_AND || operation == TOKEN_BAR_BAR);
+}
+
 static Gap gap_before_value(Formatter *f, const Frame *frame) {
   NodeKind kind = node_kind(f->syntax, frame->right);
   if (kind == NODE_BLOCK || kind == NODE_ARRAY || kind == NODE_TYPE_RECORD) return GAP_SPACE;
   // A body that breaks into a column of operands or calls reads best when the first is not at the signature's end.
   bool is_column = (kind == NODE_OPERATORS || is_chain(f, frame->right)) && !ends_in_code(f, frame->right);
-  bool starts_below = kind == NODE_LET_IN || (frame->kind == NODE_FUNCTION && is_column);
+  bool starts_below =
+      kind == NODE_LET_IN || (frame->kind == NODE_FUNCTION && (is_column || joins_conditions(f, frame->right)));
   document_open(&f->document, starts_below ? PIECE_GROUP : PIECE_HANGING_GROUP);
   return line_at_level(f, GAP_LINE, 1);
 }
