@@ -19,6 +19,11 @@ async function loadAffineScript() {
       const { diagnostics } = compiler.check(source);
       if (diagnostics.some(({ severity }) => severity === "error")) throw new Error(compiler.renderDiagnostics());
     },
+    emit(stage, source) {
+      const { text } = compiler.emit(stage, source);
+      if (text === null) throw new Error(compiler.renderDiagnostics());
+      return text;
+    },
     async resultOf(wasm, options = { stdin: STDIN }) {
       const { stdout, stderr, exitCode } = await run(wasm, options);
       if (exitCode !== 0) throw new Error(stderr);

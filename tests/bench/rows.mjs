@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { brotliCompressSync } from "node:zlib";
 import { BORROWS } from "../programs/support/borrows.mjs";
+import { BOOTSTRAP_ROWS } from "./bootstrap.mjs";
 import { CODE_ROWS } from "./code/rows.mjs";
 import { COMPILERS } from "./compilers.mjs";
 import { EFFECT_ROWS } from "./effects/rows.mjs";
@@ -145,4 +146,5 @@ export const ROWS = {
   library: { heading: ["The standard library", "ours", "JavaScript"], measure: library },
   ...CODE_ROWS,
   ...EFFECT_ROWS,
+  ...BOOTSTRAP_ROWS,
 };

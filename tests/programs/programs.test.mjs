@@ -66,7 +66,10 @@ async function checkProgram(source) {
 
 for (const { name, source } of programsIn("tests/programs")) test(name, () => checkProgram(source));
 
-for (const { name, source } of programsIn("examples")) {
+// The files of the front end are modules of one program, which bootstrap.test.mjs builds.
+const examples = programsIn("examples").filter(({ name }) => !name.startsWith("examples/bootstrap/"));
+
+for (const { name, source } of examples) {
   test(name, async () => {
     await checkProgram(source);
     assert.match(source, /^\/\/ [A-Z]/, "an example starts with its title");
