@@ -71,8 +71,7 @@ Value compare_values(Lowerer *l, Comparison comparison, TypeId type, uint32_t ba
   Builder *b = l->b;
   bool is_equality = comparison == IS_EQUAL || comparison == IS_UNEQUAL;
   const Layout *layout = layout_of(l, type);
-  if (is_scalar(type) ||
-      (layout->has_tag && !layout->is_boxed && layout->count == 1 && !type_definition(l->program, type)->own_needs)) {
+  if (is_scalar(type) || (is_only_tag(layout) && !type_definition(l->program, type)->own_needs)) {
     l->stack.count = base;
     return ir_compare(b, comparison, *stack_at(l, base), *stack_at(l, base + 1));
   }

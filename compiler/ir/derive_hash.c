@@ -51,5 +51,12 @@ static void hash_fields(Lowerer *l, Layout *layout, uint32_t tag) {
 
 void build_hash(Lowerer *l) {
   push_run(l, 1, l->job.function->parameters.count);
-  for_each_constructor(l, layout_of(l, l->job.type), 1, hash_fields);
+  Layout *layout = layout_of(l, l->job.type);
+  if (!is_only_tag(layout)) {
+    for_each_constructor(l, layout, 1, hash_fields);
+    return;
+  }
+  Value tag = ir_primitive(l->b, PRIMITIVE_I64_EXTEND_I32_U, pop(l), NO_VALUE);
+  push(l, ir_unchecked(l->b, IR_ADD, tag, int_constant(l, 1)));
+  push_mixed(l, INT_TYPE, 0, true);
 }

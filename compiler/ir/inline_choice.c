@@ -10,6 +10,9 @@ enum {
   WITHOUT_A_LOOP = 140,
   WITH_ONE_CALLER = 300,
   FUSED = 320,
+  // What all the copies of one function may add up to, for a call outside any loop and for one inside:
+  MOST_COPIED = 300,
+  MOST_COPIED_INTO_LOOPS = 1500,
   // An engine takes long over a large function, and spills its values.
   LARGEST_GROWING_CALLER = 1500,
 };
@@ -52,6 +55,8 @@ bool should_inline(const Builder *b, IrFunction *caller, const IrFunction *calle
   if (callee == caller) return callee->inlining == INLINED_INTO_ITSELF;
   if (callee->inlining != INLINED_WHERE_BUSY) return callee->inlining == INLINED_ANYWHERE;
   if (b->code.instructions.count > LARGEST_GROWING_CALLER || caller->replaces_kernel) return false;
+  uint64_t copied = (uint64_t)callee->code.instructions.count * (callee->mentions - (callee->mentions > 0));
+  if (!callee->is_fusible && copied > (b->loop_depth > 0 ? MOST_COPIED_INTO_LOOPS : MOST_COPIED)) return false;
   caller->has_fused_loop |= callee->is_fusible && b->loop_depth > 0;
   return caller->heat != COLD || b->loop_depth > 0;
 }

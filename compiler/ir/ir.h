@@ -98,7 +98,7 @@ typedef struct {
   bool is_rare; // marked `@outlined` in the library: it would keep its callers from being inlined
   // What the passes find:
   uint8_t heat, inlining;
-  uint32_t mentions;
+  uint32_t mentions, copies;
   bool has_slot;
   bool repeats;    // it has a tail call of itself
   bool comes_back; // no chain of tail calls from it is endless

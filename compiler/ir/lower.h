@@ -40,6 +40,10 @@ typedef struct {
   Constructor *as_element; // how it is stored in an array or a global
 } Layout;
 
+static inline bool is_only_tag(const Layout *layout) {
+  return layout->has_tag && !layout->is_boxed && layout->count == 1;
+}
+
 typedef enum {
   JOB_FUNCTION,
   JOB_LAMBDA,

@@ -28,13 +28,16 @@ static bool has_invariant_work(Pipeline *pipeline, const IrCode *code, Extent lo
 
     if (next->operation == IR_MOVE && operands_of(code, next)[0] != next->result) varies_in[next->result] = loop.end;
   }
-  uint32_t gain = 0;
+  int32_t gain = 0;
   for (const Instruction *next = first; next < end; next++) {
     bool varies = !is_work(code, next);
     for (uint32_t i = 0; i < next->operand_count; i++) {
       varies |= varies_in[operands_of(code, next)[i]] == loop.end;
       gain += 2 * is_computed_before(pipeline, code, operands_of(code, next)[i], loop);
     }
+    // Beside a call, little is to be gained.
+    if (is_any_call(next->operation) && !is_tail_call(next->operation) && next[1].operation != IR_UNREACHABLE)
+      gain -= 2;
     if (!varies) gain += next->operation == IR_LENGTH || next->operation == IR_PRIMITIVE ? 1 : 2;
     for (Value result = next->result; varies && result < next->result + next->result_count; result++) {
       if (value_info(code, result)->kind == VALUE_TEMPORARY) varies_in[result] = loop.end;

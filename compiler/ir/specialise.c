@@ -2,7 +2,8 @@
 // calls the function directly, and can inline it: `map` with a lambda becomes a plain loop.
 #include "ir/passes.h"
 
-enum { LARGEST_SPECIALISED = 2000, MOST_COPIED_INSTRUCTIONS = 100000 };
+// In instructions: of the copies of one function that is not small, and of all copies.
+enum { SMALL = 80, MOST_COPIED_OF_ONE = 2000, MOST_COPIED = 100000 };
 
 static bool is_passed_to_a_call(const IrCode *code, Value parameter) {
   vector_for (instruction, &code->instructions) {
@@ -35,9 +36,11 @@ static IrFunction *specialise_for(Pipeline *pipeline, IrFunction *callee, Value 
   uint64_t key = pair_key(callee->index, (uint32_t)slot.bits) ^ (uint64_t)parameter << 54;
   uint32_t known = map_get(&pipeline->specialisations, key);
   if (known > 0) return module->functions.items[known - 1];
-  if (callee->code.instructions.count > LARGEST_SPECIALISED ||
-      pipeline->copied_instructions > MOST_COPIED_INSTRUCTIONS || !is_passed_to_a_call(&callee->code, parameter))
+  uint32_t size = callee->code.instructions.count;
+  if ((size > SMALL && (callee->copies + 1) * size > MOST_COPIED_OF_ONE) ||
+      pipeline->copied_instructions > MOST_COPIED || !is_passed_to_a_call(&callee->code, parameter))
     return callee;
+  callee->copies++;
   IrFunction *copy = copy_with_constant(module, callee, parameter, slot);
   *map_slot(module->arena, &pipeline->specialisations, key) = copy->index + 1;
   return copy;
