@@ -145,7 +145,7 @@ $(BUILD)/prover-tests/ask.wasm: $(call objects,wasm,$(PROVER))
 
 PACKAGE := $(BUILD)/package/index.js
 SITE := $(BUILD)/site/index.html
-WEB := $(wildcard web/*) docs/errors.md package-lock.json
+WEB := $(wildcard web/* web/*/*) docs/errors.md package-lock.json
 
 $(PACKAGE): $(WEB) $(BUILD)/affinescript.wasm
 	node web/build.mjs $(BUILD)/affinescript.wasm $(@D)

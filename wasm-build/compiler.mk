@@ -12,6 +12,10 @@ WASM_OPT_FLAGS := -Oz --one-caller-inline-max-function-size=300 --skip-pass=loca
 WASM_EXPORTS := _malloc,_free,_affine_new,_affine_free,_affine_set_file,_affine_remove_file,_affine_compile
 WASM_EXPORTS := $(WASM_EXPORTS),_affine_output,_affine_source_map,_affine_diagnostics,_affine_ownership,_affine_checks
 
+# The language server's. Without them, the linker leaves its code out.
+WASM_EDITOR_EXPORTS := _affine_imports,_affine_hover
+WASM_EXPORTS := $(WASM_EXPORTS),$(WASM_EDITOR_EXPORTS)
+
 # With the stack first in memory, running out of it traps instead of overwriting the compiler's constants.
 WASM_MEMORY_FLAGS := -Wl,--stack-first -sTOTAL_STACK=4MB -sINITIAL_MEMORY=8MB -sALLOW_MEMORY_GROWTH -sMALLOC=emmalloc
 

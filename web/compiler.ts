@@ -80,6 +80,11 @@ export class Compiler {
     this.#instance = new Instance(module);
   }
 
+  /** The compiler's own code, from which a language service makes an instance for itself. */
+  get module(): WebAssembly.Module {
+    return this.#module;
+  }
+
   /** Builds a WASI command, or a library if the program has nothing to run. */
   compile(sources: Sources, options?: BuildOptions): BuildResult {
     const { output, diagnostics } = this.#build(sources, "wasm", options, (instance) => instance.outputBytes());

@@ -72,7 +72,7 @@ export class Instance {
       this.#exports.free(pointer);
       this.#names.delete(name);
     }
-    for (const [name, content] of Object.entries(files)) this.#setFile(name, content);
+    for (const [name, content] of Object.entries(files)) this.setFile(name, content);
   }
 
   compile(target: Target, chosen: { [option in keyof typeof OPTIONS]?: boolean }): boolean {
@@ -97,7 +97,24 @@ export class Instance {
     return decoder.decode(this.#view(this.#exports[`affine_${question}`](this.#compiler)));
   }
 
-  #setFile(name: string, content: string | Uint8Array): void {
+  /** Calls an export that takes the compiler and then these values. */
+  call(name: `affine_${string}`, ...values: (string | number)[]): number {
+    const exported = (this.#exports as unknown as Record<string, (...parameters: number[]) => number>)[name];
+    if (!exported) throw new Error(`this build of the compiler has no ${name}`);
+    const parameters = values.map((value) => (typeof value === "string" ? this.#copyName(value) : value));
+    const result = exported(this.#compiler, ...parameters);
+    for (const [index, pointer] of parameters.entries()) {
+      if (typeof values[index] === "string") this.#exports.free(pointer);
+    }
+    return result;
+  }
+
+  /** Likewise, for one that answers in JSON. */
+  ask<Answer>(question: string, ...values: (string | number)[]): Answer {
+    return JSON.parse(decoder.decode(this.#view(this.call(`affine_${question}`, ...values))));
+  }
+
+  setFile(name: string, content: string | Uint8Array): void {
     const namePointer = this.#names.get(name) ?? this.#copyName(name);
     this.#names.set(name, namePointer);
     const bytes = typeof content === "string" ? encoder.encode(content) : content;

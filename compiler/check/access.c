@@ -26,6 +26,7 @@ void report_no_field(Checker *c, NodeId name, TypeId type) {
 
 static TypeId field_type(Checker *c, const Expression *access, TypeId base) {
   note_fields(c, base);
+  note_meaning(c, access->node, NULL, base);
   bool is_in_tuple = type_kind(c->types, base) == TYPE_TUPLE && access->position < type_at(c->types, base)->count;
   uint32_t index = access->name  ? find_field(c->program, base, access->name)
                    : is_in_tuple ? access->position

@@ -169,11 +169,13 @@ Expression *infer_record(Checker *c, NodeId node, TypeId expected) {
   }
   bool is_flawed = c->flaw_count != flaws || type == ERROR_TYPE ||
                    (literal.base && !has_named_fields(c, shallow(c, literal.base->type)));
+  note_meaning(c, node, NULL, literal.guide);
   if (is_flawed && !literal.is_fixed) return error_expression(c, node);
   if (!is_flawed && literal.is_fixed) check_is_complete(c, &literal, type);
   record->type = literal.is_fixed ? type : type_of_bare_literal(c, &literal);
   keep_settled(c, &record->type);
   note_fields(c, record->type);
+  note_meaning(c, node, NULL, record->type);
   if (literal.base) note_fields(c, shallow(c, literal.base->type));
   return record;
 }
@@ -181,6 +183,7 @@ Expression *infer_record(Checker *c, NodeId node, TypeId expected) {
 Expression *infer_removal(Checker *c, NodeId node) {
   Expression *base = infer_base(c, child(c, node, 0));
   TypeId type = shallow(c, base->type);
+  note_meaning(c, node, NULL, type);
   if (type == ERROR_TYPE || find_field(c->program, type, symbol_of(c, node)) == NO_FIELD) {
     report_no_field(c, node, type);
     return error_expression(c, node);

@@ -163,6 +163,7 @@ static Expression *call_method(Checker *c, Call *call, NodeId member) {
   Definition *getter =
       is_field && find_field(c->program, type, name) != NO_FIELD ? method_beside_field(c, member, type) : NULL;
   Definition *method = is_field ? getter : find_method_for(c, member, type);
+  note_meaning(c, member, method, type);
   Local *local = is_field || method || name == WORD_RESUME ? NULL : find_local(c, name);
   bool is_unknown = type_kind(c->types, type) == TYPE_VARIABLE;
   if (!method && !local && (is_field || is_unknown)) return call_value(c, call, infer_member(c, member, receiver));

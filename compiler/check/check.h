@@ -25,6 +25,15 @@ typedef struct {
   const Expression *handle;
 } HandlerSite;
 
+// What only inference can tell about a node. It is kept for editors, and only when they ask.
+typedef struct {
+  NodeId node;
+  TypeId type;            // of a record, or of the value before a dot; the effect that a row lacks
+  Definition *definition; // that a name stands for
+  const Match *match;     // that lacks arms
+  const Diagnostic *error;
+} Finding;
+
 struct Module {
   Syntax *syntax;
   const char *path; // from the root file's folder; in the library, the module's name
@@ -47,6 +56,7 @@ struct Module {
   Map import_names;
   Map doubtful_names; // mentioned in code that could not be checked, and so not worth an "unknown name" error
   Diagnostics diagnostics;
+  Vector(Finding *) findings;
   Definition *main; // NULL in a library
 };
 
@@ -156,6 +166,7 @@ typedef struct {
   Vector(Module *) modules; // each after those that it imports
   size_t retired_size;      // in tokens: of the modules that edits have replaced
   bool has_effects;         // or had, before an edit
+  bool keeps_findings;
   uint32_t modules_checked; // by the last call of check_program()
   Map members;              // by definition and name: one more than the index of a field or variant
   struct Analysis *analysis;
@@ -244,5 +255,7 @@ bool has_sound_tree(const Definition *definition);
 
 // print_types.c. The definition names the type's parameters, and may be NULL if it has none.
 void print_type(Buffer *out, const Program *program, const Definition *context, TypeId type);
+// For a type inside a checked body, with the effects that its functions were found to have.
+void print_solved_type(Buffer *out, Program *program, const struct Body *body, TypeId type);
 // Behind `emit types`: the root file's definitions, and the variables of each function.
 void print_types(Buffer *out, SourceMap *map, Program *program);

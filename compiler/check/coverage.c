@@ -87,6 +87,7 @@ void report_missing_case(Checker *c, Diagnostics *diagnostics, const Expression 
   }
   Span head = {c->syntax->source, name_span(c, expression->node).start, span_of(c, child(c, expression->node, 0)).end};
   Diagnostic *error = report(diagnostics, ERROR_NOT_EXHAUSTIVE, head, "this `match` does not cover `%s`", missing_case);
+  keep_finding(c, (Finding){.node = expression->node, .match = expression->match, .error = error});
   bool has_guard = false;
   vector_for (arm, &expression->match->arms) has_guard |= arm->guard != NULL;
   if (has_guard) add_note(error, "an arm with a guard does not count as covering its pattern");

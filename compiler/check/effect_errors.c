@@ -180,6 +180,7 @@ static void report_own_row(Checker *c, const Flow *flow, TypeId effect, const ch
       add_help(error, "handle `%s` inside the method", show_type(c, effect));
     return;
   }
+  keep_finding(c, (Finding){.node = written, .type = effect, .error = error});
   add_label(error, span_of(c, written),
             strcmp(allowed, "Pure") == 0 ? "its row allows no effects" : "its row allows no more");
   if (effect == IO_EFFECT && strcmp(allowed, "Pure") == 0)

@@ -35,6 +35,7 @@ static Definition *resolve_operation(const Handling *handling, NodeId name) {
   bool is_unknown = !is_qualified && !find_definition(c, NAMESPACE_VALUE, symbol_of(c, name));
   Definition *found =
       is_qualified || is_unknown ? resolve_value(c, name, NO_TYPE) : find_unqualified_operation(handling, name);
+  note_meaning(c, name, found, NO_TYPE);
   if (found) resolve_definition(c->program, found);
   c->flaw_count += !found || found->kind == DEFINITION_BROKEN;
   if (!found || found->kind == DEFINITION_BROKEN) return NULL;

@@ -115,6 +115,12 @@ const char *advice_to_import(Checker *c, NodeId name, Namespace namespace);
 // foreign_names.c. NULL if the name is none of them. A method's namespace is NAMESPACE_MEMBER.
 const char *advice_for_foreign_name(Checker *c, NodeId name, Namespace namespace);
 
+// findings.c
+void keep_finding(Checker *c, Finding finding);
+static inline void note_meaning(Checker *c, NodeId node, Definition *definition, TypeId type) {
+  if (c->program->keeps_findings) keep_finding(c, (Finding){.node = node, .type = type, .definition = definition});
+}
+
 // unsupported.c
 void reject_construct(Checker *c, Span span, const char *construct);
 void doubt_names(Checker *c, NodeId node);

@@ -101,6 +101,7 @@ Definition *resolve_value(Checker *c, NodeId name, TypeId expected) {
   if (definition && definition->kind == DEFINITION_VARIANT && !is_chosen)
     definition = choose_variant(c, name, definition, expected);
   if (definition && is_operation(definition) && !is_chosen) definition = choose_operation(c, name, definition);
+  note_meaning(c, name, definition, NO_TYPE);
   if (definition) resolve_definition(c->program, definition);
   if (definition && definition->kind == DEFINITION_VARIANT) require_fields(c->program, definition->parent);
   if (definition && definition->kind != DEFINITION_BROKEN) return definition;

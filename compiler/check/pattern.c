@@ -258,6 +258,7 @@ static Pattern *check_record(PatternBinder *binder, NodeId node, TypeId type) {
   if ((is_named || !has_named_fields(c, type)) && !matches_type(c, node, record_pattern_type(c, node, is_open), type))
     return abandon(binder, node);
   type = shallow(c, type);
+  note_meaning(c, node, NULL, type);
   Pattern *pattern = new_pattern(c, PATTERN_CONSTRUCTOR, node, type, field_count(c->program, type, 0));
   uint32_t flaws = c->flaw_count;
   for (uint32_t i = 1; i < child_count(c, node) - is_open; i++) {

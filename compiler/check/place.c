@@ -8,6 +8,7 @@ static void report_immutable(Checker *c, const Expression *place, const Local *l
       error_at(c, ERROR_NOT_MUTABLE, span_of(c, place->node),
                is_captured ? "a lambda cannot change `%s`, which it captures" : "`%s` is not mutable", name);
   add_label(error, name_span(c, local->node), "declared here");
+  if (!is_captured) keep_finding(c, (Finding){.node = local->node, .error = error});
   if (is_captured && c->frame->is_handler) add_note(error, "%s", KEPT_HANDLER_NOTE);
   if (is_captured) {
     add_help(error, "a lambda holds its own copy of what it captures; return the new value instead");

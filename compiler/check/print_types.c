@@ -206,10 +206,14 @@ static TypeId solve_row(void *context, TypeId type) {
   return function_with_row(types, type, evaluate_row(solved->program, solved->body, function_row(types, type)));
 }
 
-static void print_entry(Buffer *out, Solved *solved, const char *prefix, Symbol name, TypeId type) {
-  Program *program = solved->program;
-  buffer_format(out, "%s%s: ", prefix, name_of(program, name));
-  print_type(out, program, solved->body->definition, type_map(&program->types, type, HAS_FUNCTION, solve_row, solved));
+void print_solved_type(Buffer *out, Program *program, const Body *body, TypeId type) {
+  Solved solved = {program, body};
+  print_type(out, program, body->definition, type_map(&program->types, type, HAS_FUNCTION, solve_row, &solved));
+}
+
+static void print_entry(Buffer *out, const Solved *solved, const char *prefix, Symbol name, TypeId type) {
+  buffer_format(out, "%s%s: ", prefix, name_of(solved->program, name));
+  print_solved_type(out, solved->program, solved->body, type);
   buffer_byte(out, '\n');
 }
 

@@ -109,6 +109,7 @@ static Part read_member(Reader *reader, NodeId node) {
   const Token *token = node_token(c->syntax, node);
   bool is_named = token->kind != TOKEN_INTEGER;
   if (base.type == ERROR_TYPE) return BROKEN;
+  note_meaning(c, node, NULL, base.type);
   if (type_definition(c->program, base.type)) resolve_fields(c->program, type_definition(c->program, base.type));
   uint64_t index =
       is_named ? find_field(c->program, base.type, token->value) : c->syntax->numbers.items[token->value].integer;

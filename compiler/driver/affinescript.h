@@ -70,3 +70,11 @@ const AffineBytes *affine_source_map(AffineCompiler *compiler);
 const AffineBytes *affine_ownership(AffineCompiler *compiler);
 // Likewise: the run-time checks in the root file, and which of them were proved needless.
 const AffineBytes *affine_checks(AffineCompiler *compiler);
+
+// For editors, in JSON whose shapes web/language/answers.ts gives. Each checks the program that starts in `root`, with
+// its syntax errors mended where they can be, and answers about a place in `file`, counted as in diagnostics.
+typedef const AffineBytes *AffineQuestion(AffineCompiler *compiler, const char *root, const char *file, uint32_t line,
+                                          uint32_t column);
+AffineQuestion affine_hover;
+// The files that each `use` of this one may mean, from the root file's folder. It checks nothing.
+const AffineBytes *affine_imports(AffineCompiler *compiler, const char *file);

@@ -10,6 +10,7 @@ struct AffineCompiler {
   Files files;
   AffineLoader *load;
   void *load_context;
+  Reviser reviser;
   bool is_compiling;
   Text folder; // of the root file, where imports are looked for
   // What has been checked, kept for the modules that the next edit does not affect:
@@ -71,7 +72,11 @@ static Syntax *find_source(void *context, const char *path, bool is_library) {
                                                 compiler->folder.bytes, path);
   if (!is_library && compiler->load && !files_find(files, name)) compiler->load(compiler->load_context, compiler, name);
   File *file = is_library ? files_find_library(files, name) : files_find(files, name);
-  return file ? file_syntax(files, file) : NULL;
+  Syntax *syntax = file ? file_syntax(files, file) : NULL;
+  if (!syntax || is_library || !compiler->reviser.revise) return syntax;
+  Syntax *revised = compiler->reviser.revise(compiler->reviser.context, syntax);
+  if (revised != syntax) revised->revision = ++files->revisions;
+  return revised;
 }
 
 static void forget_program(AffineCompiler *compiler) {
@@ -94,6 +99,7 @@ static Program *check(AffineCompiler *compiler, const char *root) {
   if (!compiler->program)
     compiler->program =
         new_program(&compiler->program_arena, &compiler->files.symbols, (Sources){find_source, compiler});
+  compiler->program->keeps_findings |= compiler->reviser.keeps_findings;
   check_program(compiler->program, root + compiler->folder.length, &compiler->diagnostics);
   compiler->has_checked = true;
   return compiler->program;
@@ -151,11 +157,15 @@ static Text compile(AffineCompiler *compiler, File *root, AffineTarget target, u
   return buffer_text(&listing);
 }
 
-bool affine_compile(AffineCompiler *compiler, const char *root, AffineTarget target, uint32_t options) {
+Files *prepared_files(AffineCompiler *compiler) {
   forget_results(compiler);
   if (files_prepare(&compiler->files) || (compiler->program && !is_worth_keeping(compiler->program)))
     forget_program(compiler);
-  File *file = files_find(&compiler->files, root);
+  return &compiler->files;
+}
+
+bool affine_compile(AffineCompiler *compiler, const char *root, AffineTarget target, uint32_t options) {
+  File *file = files_find(prepared_files(compiler), root);
   if (!file) {
     Span nowhere = {.source = source_new(&compiler->arena, root, text_of(""))};
     report(&compiler->diagnostics, ERROR_UNKNOWN_MODULE, nowhere, "there is no file `%s`", root);
@@ -169,6 +179,18 @@ bool affine_compile(AffineCompiler *compiler, const char *root, AffineTarget tar
   if (output.length > 0 && !has_failed(compiler)) compiler->output = (AffineBytes){output.bytes, output.length};
   return !has_failed(compiler);
 }
+
+bool compile_revised(AffineCompiler *compiler, const char *root, AffineTarget target, Reviser reviser) {
+  if (reviser.keeps_findings && compiler->program && !compiler->program->keeps_findings) forget_program(compiler);
+  compiler->reviser = reviser;
+  bool has_succeeded = affine_compile(compiler, root, target, 0);
+  compiler->reviser = (Reviser){0};
+  return has_succeeded;
+}
+
+Files *current_files(AffineCompiler *compiler) { return &compiler->files; }
+
+Diagnostics *last_diagnostics(AffineCompiler *compiler) { return &compiler->diagnostics; }
 
 const AffineBytes *affine_output(AffineCompiler *compiler) { return &compiler->output; }
 

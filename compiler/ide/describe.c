@@ -1,0 +1,181 @@
+// How a named thing is shown: its declaration as it was written, what was inferred for it, and its `///` comment.
+#include "ide/query.h"
+
+// A type or a constant that is longer than this is shown without its contents.
+enum { MOST_TOKENS_SHOWN = 60 };
+
+static bool is_closer(TokenKind kind) { return kind == TOKEN_RIGHT_PAREN || kind == TOKEN_RIGHT_BRACKET; }
+
+// On one line, without comments or trailing commas.
+const char *text_of_tokens(Arena *arena, const Syntax *syntax, uint32_t first, uint32_t end) {
+  Buffer out = {.arena = arena};
+  for (uint32_t i = first; i < end; i++) {
+    const Token *token = &syntax->tokens.items[i];
+    bool is_trailing = token->kind == TOKEN_COMMA && token[1].starts_line &&
+                       (is_closer(token[1].kind) || token[1].kind == TOKEN_RIGHT_BRACE);
+    if (is_trailing || (token->kind == TOKEN_SEMICOLON && i + 1 == end)) continue;
+    if (i > first && token->start > token[-1].end && !is_closer(token->kind) && !is_closer(token[-1].kind + 1))
+      buffer_byte(&out, ' ');
+    buffer_bytes(&out, syntax->source->text.bytes + token->start, token->end - token->start);
+  }
+  return buffer_terminated(&out);
+}
+
+const char *text_of_node(Arena *arena, const Syntax *syntax, NodeId node) {
+  return text_of_tokens(arena, syntax, node_at(syntax, node)->first_token, node_at(syntax, node)->end_token);
+}
+
+const char *text_of_type(Query *query, const Definition *context, TypeId type) {
+  Buffer out = {.arena = &query->arena};
+  if (context && context->body && context->body->row_solutions)
+    print_solved_type(&out, query->program, context->body, type);
+  else
+    print_type(&out, query->program, context, type);
+  return buffer_terminated(&out);
+}
+
+const char *type_of_local(Query *query, const Definition *owner, const Local *local) {
+  static const char *const MODES[] = {"", "own ", "ref ", "mut "};
+  return format_string(&query->arena, "%s%s", MODES[local->mode],
+                       text_of_type(query, owner, local->refined ? local->refined : local->type));
+}
+
+const char *inferred_row(Query *query, const Definition *function) {
+  const Body *body = function->body;
+  if (function->kind != DEFINITION_FUNCTION || !body || !body->row_solutions || !function->code.body ||
+      node_child(function->module->syntax, function->node, FUNCTION_ROW) != NO_NODE)
+    return NULL;
+  TypeId row = evaluate_row(query->program, body, function->own_row);
+  const char *text = text_of_type(query, function, row);
+  return strcmp(text, "Pure") != 0 || (row == PURE_ROW && !body->is_flawed) ? text : NULL;
+}
+
+uint32_t place_of_row(const Definition *function) {
+  const Syntax *syntax = function->module->syntax;
+  NodeId result = node_child(syntax, function->node, FUNCTION_RESULT);
+  return node_at(syntax, result != NO_NODE ? result : node_child(syntax, function->node, FUNCTION_PARAMETERS))
+      ->end_token;
+}
+
+// After its attributes and its `pub`.
+static uint32_t start_of_item(const Syntax *syntax, NodeId item) {
+  NodeId modifiers = node_child(syntax, item, ITEM_MODIFIERS);
+  return modifiers != NO_NODE ? node_at(syntax, modifiers)->end_token : node_at(syntax, item)->first_token;
+}
+
+// Before the contents, and the `=` that leads to them.
+static uint32_t end_of_head(const Syntax *syntax, NodeId item, uint32_t contents) {
+  if (node_child(syntax, item, contents) == NO_NODE) return node_at(syntax, item)->end_token;
+  uint32_t end = node_at(syntax, node_child(syntax, item, contents))->first_token;
+  return end - (syntax->tokens.items[end - 1].kind == TOKEN_EQUAL);
+}
+
+static const char *signature_of_function(Query *query, const Definition *function) {
+  Arena *arena = &query->arena;
+  const Syntax *syntax = function->module->syntax;
+  uint32_t start = start_of_item(syntax, function->node);
+  uint32_t end = end_of_head(syntax, function->node, FUNCTION_BODY);
+  start += function->module->is_library && syntax->tokens.items[start].kind == TOKEN_EXTERN;
+  const char *row =
+      is_operation(function) ? name_of(query->program, function->parent->name) : inferred_row(query, function);
+  if (!row) return text_of_tokens(arena, syntax, start, end);
+  const char *bounds = text_of_tokens(arena, syntax, place_of_row(function), end);
+  return format_string(arena, "%s / %s%s%s", text_of_tokens(arena, syntax, start, place_of_row(function)), row,
+                       *bounds ? " " : "", bounds);
+}
+
+static const char *signature_of_definition(Query *query, const Definition *definition) {
+  Arena *arena = &query->arena;
+  const Syntax *syntax = definition->module->syntax;
+  NodeId item = definition->node;
+  NodeKind kind = node_kind(syntax, item);
+  if (kind == NODE_FUNCTION) return signature_of_function(query, definition);
+  if (kind == NODE_ABSENT || kind == NODE_ERROR)
+    return format_string(arena, kind == NODE_ABSENT ? "type %s" : "%s", name_of(query->program, definition->name));
+  if (kind == NODE_VARIANT)
+    return format_string(arena, "%s::%s", name_of(query->program, definition->parent->name),
+                         text_of_node(arena, syntax, item));
+  uint32_t start = start_of_item(syntax, item);
+  uint32_t end = node_at(syntax, item)->end_token;
+  bool is_opaque = kind == NODE_ENUM && definition->members.count > 0 &&
+                   definition->members.items[0]->visibility != definition->visibility;
+  if (is_opaque || end - start > MOST_TOKENS_SHOWN) end = end_of_head(syntax, item, ITEM_CONTENTS);
+  return text_of_tokens(arena, syntax, start, end);
+}
+
+static const char *signature_of(Query *query, const Definition *owner, Symbol name, const Meaning *meaning) {
+  Arena *arena = &query->arena;
+  Program *program = query->program;
+  uint32_t field = meaning->kind == MEANS_FIELD ? find_field(program, meaning->whole, name) : NO_FIELD;
+  if (meaning->kind == MEANS_DEFINITION) return signature_of_definition(query, meaning->definition);
+  if (meaning->kind == MEANS_MODULE) return format_string(arena, "module %s", meaning->home->path);
+  if (meaning->local)
+    return format_string(arena, "%s%s: %s", meaning->local->is_mutable && !meaning->local->is_parameter ? "mut " : "",
+                         name_of(program, name), type_of_local(query, owner, meaning->local));
+  if (field != NO_FIELD)
+    return format_string(arena, "%s: %s", name_of(program, name),
+                         text_of_type(query, owner, field_at(program, meaning->whole, 0, field).type));
+  if (meaning->declaration == NO_NODE) return name_of(program, name);
+  return text_of_node(arena, meaning->home->syntax, meaning->declaration);
+}
+
+// The run of comment lines that ends the gap before a token. For a module, it is the run that starts its file.
+static const char *comment_before(Arena *arena, const Syntax *syntax, const Token *token, bool is_of_module) {
+  const char *text = syntax->source->text.bytes;
+  uint32_t marks = is_of_module ? 2 : 3;
+  Buffer out = {.arena = arena};
+  for (uint32_t at = token > syntax->tokens.items ? token[-1].end : 0, end; at < token->start; at = end + 1) {
+    bool starts_line = at == 0 || text[at - 1] == '\n';
+    while (text[at] == ' ' || text[at] == '\t') at++;
+    for (end = at; end < token->start && text[end] != '\n';) end++;
+    uint32_t slashes = 0;
+    while (at + slashes < end && text[at + slashes] == '/') slashes++;
+    if (slashes != marks || !starts_line) {
+      if (is_of_module || end == token->start) break;
+      out.count = 0;
+      continue;
+    }
+    at += marks + (text[at + marks] == ' ');
+    if (out.count > 0) buffer_byte(&out, '\n');
+    buffer_bytes(&out, text + at, end - at - (text[end - 1] == '\r'));
+  }
+  return buffer_terminated(&out);
+}
+
+// The comment of a variable stands before its `let`, and that of a constructor may stand before its `|`.
+static const char *comment_of_node(Arena *arena, const Syntax *syntax, NodeId node) {
+  if (node == NO_NODE) return "";
+  const Token *token = &syntax->tokens.items[node_at(syntax, node)->first_token];
+  while (!token->starts_line && token > syntax->tokens.items &&
+         (token[-1].kind == TOKEN_BAR || token[-1].kind == TOKEN_LET || token[-1].kind == TOKEN_MUT))
+    token--;
+  return comment_before(arena, syntax, token, false);
+}
+
+// A member of an impl that has no comment takes its trait's.
+static const char *documentation_of(Arena *arena, const Meaning *meaning) {
+  const Definition *definition = meaning->definition;
+  const char *own = definition ? comment_of_node(arena, definition->module->syntax, definition->node) : "";
+  if (*own || !meaning->home) return own;
+  const Syntax *syntax = meaning->home->syntax;
+  return meaning->kind == MEANS_MODULE ? comment_before(arena, syntax, syntax->tokens.items, true)
+                                       : comment_of_node(arena, syntax, meaning->declaration);
+}
+
+const char *kind_name(const Meaning *meaning) {
+  static const char *const MEANINGS[] = {"keyword", "variable", "generic", "field", "", "module"};
+  static const char *const DEFINITIONS[] = {"function", "function", "constant", "constructor", "alias",
+                                            "struct",   "enum",     "trait",    "impl",        "effect"};
+  const Definition *definition = meaning->definition;
+  if (!definition) return MEANINGS[meaning->kind];
+  return definition->kind == DEFINITION_FUNCTION && definition->parent ? "method" : DEFINITIONS[definition->kind];
+}
+
+void append_description(Query *query, const Definition *owner, Symbol name, const Meaning *meaning) {
+  Buffer *out = &query->out;
+  append_member(out, "name", name_of(query->program, name));
+  append_member(out, "kind", kind_name(meaning));
+  append_member(out, "signature", signature_of(query, owner, name, meaning));
+  append_member(out, "documentation", documentation_of(&query->arena, meaning));
+  out->count--;
+}

@@ -1,0 +1,111 @@
+// What the language server's questions share: a checked program, a place in it, and what each name there means.
+#pragma once
+
+#include "check/checker.h"
+#include "driver/queries.h"
+
+typedef enum { MEANS_NOTHING, MEANS_VARIABLE, MEANS_GENERIC, MEANS_FIELD, MEANS_DEFINITION, MEANS_MODULE } MeaningKind;
+
+typedef struct {
+  MeaningKind kind;
+  const void *identity; // the same for all mentions of one thing
+  Module *home;         // where it is declared; of a module, itself
+  NodeId declaration;   // in its home, if one node declares it
+  Definition *definition;
+  const Local *local; // of a variable, if its function has been checked
+  TypeId whole;       // what a field or a method was looked for in
+} Meaning;
+
+// One name in the text. A shorthand field is two: the field's, and then the variable's.
+typedef struct {
+  Module *module;
+  Definition *owner; // the innermost item around it
+  NodeId node, parent;
+  const Token *token;
+  Meaning meaning;
+} Mention;
+
+typedef Vector(Mention *) Mentions;
+
+typedef struct {
+  const char *file;
+  uint32_t start, end;
+  const char *text;
+} Edit;
+
+typedef struct Query {
+  AffineCompiler *compiler;
+  const char *root, *file;
+  Position position;
+  // If there is one, it picks the anchor: a token of the file that mending has to bring into the tree.
+  Syntax *(*prepare)(struct Query *query, Syntax *syntax);
+  Vector(Edit) edits; // to make before checking, in order within each file
+  Arena arena;
+  Buffer out;
+  // What examine() finds:
+  Program *program;
+  Module *module;  // of the file; NULL if the program does not have it, or it could not be checked
+  uint32_t offset; // of the position
+  Token *anchor;
+  Mentions mentions;
+  Mentions variables; // those in scope at the anchor
+} Query;
+
+// query.c. examine() checks the program, and is false if there is nothing to tell about the file.
+bool examine(Query *query);
+// An empty answer is `null`.
+const AffineBytes *finish_query(Query *query);
+// The first token that ends at the offset or after it.
+uint32_t token_near(const Syntax *syntax, uint32_t offset);
+// These two give NULL unless it means something. In a shorthand field, it is the variable.
+const Mention *mention_of_token(const Query *query, const Token *token);
+const Mention *mention_at_position(const Query *query);
+Span span_of_declaration(const Query *query, const Mention *mention);
+// Writes `{`, after a comma unless this is the first element of a list.
+void open_element(Buffer *out);
+// Writes `"key":"value",`.
+void append_member(Buffer *out, const char *key, const char *value);
+// Writes the member `span`, and `}`.
+void close_with_span(Buffer *out, Span span);
+
+static inline Span span_of_mention(const Mention *mention) {
+  return token_span(mention->module->syntax, mention->token);
+}
+static inline bool is_shorthand(const Syntax *syntax, NodeId field) {
+  return node_kind(syntax, field) == NODE_FIELD && node_token(syntax, field)[1].kind != TOKEN_COLON &&
+         node_token(syntax, field) == node_token(syntax, node_child(syntax, field, 0));
+}
+
+// mend.c. The tokens that these add take up no text, so every span still holds.
+// Closes the brackets of broken statements and items. It gives the same tree if there are none.
+Syntax *mend_brackets(Arena *arena, Syntax *syntax);
+// Also finishes the half-written construct around a token, which becomes the anchor. With `is_new`, the anchor is
+// instead a name at the query's offset, put before that token.
+Syntax *mend_around(Query *query, Syntax *syntax, uint32_t token, bool is_new);
+
+// mentions.c
+void find_mentions(Query *query, Module *module);
+
+// meanings.c
+Meaning meaning_of_definition(const Program *program, Definition *definition);
+Meaning meaning_of_module(Module *module);
+Meaning meaning_of_field(Program *program, TypeId whole, Symbol name);
+Meaning meaning_of_import(Checker *c, Module *from, Symbol name);
+// A type, a trait, an effect or a module. The qualifier may be NO_NODE.
+Meaning meaning_of_type_name(Checker *c, NodeId qualifier, Symbol name);
+// For a name that the checker has not reached.
+Meaning guess_meaning(Checker *c, Symbol name);
+
+// describe.c
+const char *text_of_tokens(Arena *arena, const Syntax *syntax, uint32_t first, uint32_t end);
+const char *text_of_node(Arena *arena, const Syntax *syntax, NodeId node);
+// The context may be NULL.
+const char *text_of_type(Query *query, const Definition *context, TypeId type);
+const char *type_of_local(Query *query, const Definition *owner, const Local *local);
+// NULL if the function writes its row, or its effects are not known or have no names.
+const char *inferred_row(Query *query, const Definition *function);
+// The token after a function's result type, or after its parameters if it has none.
+uint32_t place_of_row(const Definition *function);
+const char *kind_name(const Meaning *meaning);
+// Writes the members `name`, `kind`, `signature` and `documentation`, without a comma after them.
+void append_description(Query *query, const Definition *owner, Symbol name, const Meaning *meaning);
