@@ -170,10 +170,14 @@ static int explain(const Host *host, char *const *next) {
 
 int run_command_line(const Host *host, char *const *arguments) {
   static const char *const HELP[] = {"help", "--help", "-h", NULL};
+  static const char *const IN_NPM_BIN[] = {"lsp", "docs", "serve", NULL};
   if (HELP[index_in(HELP, *arguments)]) {
     say(host, STREAM_OUTPUT, USAGE);
     return STATUS_SUCCESS;
   }
+  if (IN_NPM_BIN[index_in(IN_NPM_BIN, *arguments)])
+    return complain(host, "this build has no", *arguments,
+                    "it needs JavaScript libraries, and is in the `affinescript` command of the npm package");
   if (*arguments && strcmp(*arguments, "fmt") == 0) return run_format_command(host, arguments + 1);
   if (*arguments && strcmp(*arguments, "explain") == 0) return explain(host, arguments + 1);
   Invocation invocation = {.host = host};

@@ -75,6 +75,14 @@ const AffineBytes *affine_checks(AffineCompiler *compiler);
 // its syntax errors mended where they can be, and answers about a place in `file`, counted as in diagnostics.
 typedef const AffineBytes *AffineQuestion(AffineCompiler *compiler, const char *root, const char *file, uint32_t line,
                                           uint32_t column);
-AffineQuestion affine_hover;
+AffineQuestion affine_hover, affine_completions, affine_signature, affine_definition, affine_references;
+AffineQuestion affine_prepare_rename;
+const AffineBytes *affine_rename(AffineCompiler *compiler, const char *root, const char *file, uint32_t line,
+                                 uint32_t column, const char *name);
+// For the errors that touch these lines. An import is looked for in every file that the compiler has been given.
+const AffineBytes *affine_fixes(AffineCompiler *compiler, const char *root, const char *file, uint32_t first_line,
+                                uint32_t last_line);
+const AffineBytes *affine_symbols(AffineCompiler *compiler, const char *root, const char *file);
+const AffineBytes *affine_hints(AffineCompiler *compiler, const char *root, const char *file);
 // The files that each `use` of this one may mean, from the root file's folder. It checks nothing.
 const AffineBytes *affine_imports(AffineCompiler *compiler, const char *file);

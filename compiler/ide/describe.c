@@ -57,14 +57,13 @@ uint32_t place_of_row(const Definition *function) {
       ->end_token;
 }
 
-// After its attributes and its `pub`.
-static uint32_t start_of_item(const Syntax *syntax, NodeId item) {
+uint32_t start_of_item(const Syntax *syntax, NodeId item) {
   NodeId modifiers = node_child(syntax, item, ITEM_MODIFIERS);
   return modifiers != NO_NODE ? node_at(syntax, modifiers)->end_token : node_at(syntax, item)->first_token;
 }
 
 // Before the contents, and the `=` that leads to them.
-static uint32_t end_of_head(const Syntax *syntax, NodeId item, uint32_t contents) {
+uint32_t end_of_head(const Syntax *syntax, NodeId item, uint32_t contents) {
   if (node_child(syntax, item, contents) == NO_NODE) return node_at(syntax, item)->end_token;
   uint32_t end = node_at(syntax, node_child(syntax, item, contents))->first_token;
   return end - (syntax->tokens.items[end - 1].kind == TOKEN_EQUAL);
@@ -99,7 +98,7 @@ static const char *signature_of_definition(Query *query, const Definition *defin
   uint32_t end = node_at(syntax, item)->end_token;
   bool is_opaque = kind == NODE_ENUM && definition->members.count > 0 &&
                    definition->members.items[0]->visibility != definition->visibility;
-  if (is_opaque || end - start > MOST_TOKENS_SHOWN) end = end_of_head(syntax, item, ITEM_CONTENTS);
+  if (is_opaque || kind == NODE_IMPL || end - start > MOST_TOKENS_SHOWN) end = end_of_head(syntax, item, ITEM_CONTENTS);
   return text_of_tokens(arena, syntax, start, end);
 }
 
@@ -108,7 +107,10 @@ static const char *signature_of(Query *query, const Definition *owner, Symbol na
   Program *program = query->program;
   uint32_t field = meaning->kind == MEANS_FIELD ? find_field(program, meaning->whole, name) : NO_FIELD;
   if (meaning->kind == MEANS_DEFINITION) return signature_of_definition(query, meaning->definition);
-  if (meaning->kind == MEANS_MODULE) return format_string(arena, "module %s", meaning->home->path);
+  if (meaning->kind == MEANS_MODULE) {
+    const char *path = meaning->home ? meaning->home->path : name_of(program, name);
+    return format_string(arena, "module %.*s", (int)strcspn(path, "."), path);
+  }
   if (meaning->local)
     return format_string(arena, "%s%s: %s", meaning->local->is_mutable && !meaning->local->is_parameter ? "mut " : "",
                          name_of(program, name), type_of_local(query, owner, meaning->local));
@@ -162,7 +164,7 @@ static const char *documentation_of(Arena *arena, const Meaning *meaning) {
                                        : comment_of_node(arena, syntax, meaning->declaration);
 }
 
-const char *kind_name(const Meaning *meaning) {
+static const char *kind_name(const Meaning *meaning) {
   static const char *const MEANINGS[] = {"keyword", "variable", "generic", "field", "", "module"};
   static const char *const DEFINITIONS[] = {"function", "function", "constant", "constructor", "alias",
                                             "struct",   "enum",     "trait",    "impl",        "effect"};
@@ -173,9 +175,10 @@ const char *kind_name(const Meaning *meaning) {
 
 void append_description(Query *query, const Definition *owner, Symbol name, const Meaning *meaning) {
   Buffer *out = &query->out;
-  append_member(out, "name", name_of(query->program, name));
+  const char *signature = signature_of(query, owner, name, meaning);
+  append_member(out, "name", name ? name_of(query->program, name) : signature);
   append_member(out, "kind", kind_name(meaning));
-  append_member(out, "signature", signature_of(query, owner, name, meaning));
+  append_member(out, "signature", signature);
   append_member(out, "documentation", documentation_of(&query->arena, meaning));
-  out->count--;
+  
 }

@@ -1,21 +1,18 @@
 // What the name at a position is.
 #include "ide/query.h"
 
-// A field of a record type, or a parameter of a function without a body, has only the type that is written.
+// A parameter is best shown as it is written, refinements and all. So is a field where it stands in a record type.
 static Meaning as_written(const Query *query, const Mention *mention) {
   Meaning meaning = mention->meaning;
-  bool is_untyped =
-      (meaning.kind == MEANS_FIELD && meaning.whole == NO_TYPE) || (meaning.kind == MEANS_VARIABLE && !meaning.local);
-  Span declared = span_of_declaration(query, mention);
-  vector_for (entry, &query->mentions) {
-    const Mention *other = *entry;
-    const Syntax *syntax = other->module->syntax;
-    bool is_declaration = syntax->source == declared.source && other->token->start == declared.start;
-    if (!is_untyped || (meaning.kind == MEANS_FIELD ? other != mention : !is_declaration)) continue;
-    if (node_kind(syntax, other->parent) == NODE_PARAMETER) meaning.declaration = other->parent;
-    if (node_kind(syntax, other->parent) == NODE_TYPE_RECORD) meaning.declaration = other->node;
-    meaning.home = other->module;
-  }
+  const Syntax *syntax = mention->module->syntax;
+  NodeId around = meaning.kind == MEANS_VARIABLE ? declaring_mention(query, mention)->parent : mention->parent;
+  if (meaning.kind == MEANS_VARIABLE && node_kind(syntax, around) == NODE_PARAMETER &&
+      (!meaning.local || node_child(syntax, around, PARAMETER_TYPE) != NO_NODE))
+    return (Meaning){.kind = MEANS_VARIABLE, .home = meaning.home, .declaration = around};
+  if (meaning.kind != MEANS_FIELD || meaning.home) return meaning;
+  const Mention *declaring = meaning.whole == NO_TYPE ? mention : declaring_mention(query, mention);
+  meaning.home = declaring->module;
+  if (node_kind(meaning.home->syntax, declaring->parent) == NODE_TYPE_RECORD) meaning.declaration = declaring->node;
   return meaning;
 }
 
@@ -27,7 +24,7 @@ const AffineBytes *affine_hover(AffineCompiler *compiler, const char *root, cons
     Meaning meaning = as_written(&query, mention);
     buffer_byte(&query.out, '{');
     append_description(&query, mention->owner, mention->token->value, &meaning);
-    buffer_byte(&query.out, ',');
+    
     close_with_span(&query.out, span_of_mention(mention));
   }
   return finish_query(&query);

@@ -20,7 +20,7 @@ Meaning meaning_of_module(Module *module) {
   return (Meaning){.kind = module ? MEANS_MODULE : MEANS_NOTHING, .identity = module, .home = module};
 }
 
-static NodeId child_named(const Syntax *syntax, NodeId list, Symbol name) {
+NodeId child_named(const Syntax *syntax, NodeId list, Symbol name) {
   for (uint32_t i = 0; i < node_child_count(syntax, list); i++) {
     if (node_token(syntax, node_child(syntax, list, i))->value == name) return node_child(syntax, list, i);
   }
@@ -50,9 +50,9 @@ Meaning meaning_of_import(Checker *c, Module *from, Symbol name) {
   Definition *found = find_member_of_module(c->program, from, NAMESPACE_TYPE, name);
   if (!found || !is_visible_from(c->module, found))
     found = find_member_of_module(c->program, from, NAMESPACE_VALUE, name);
-  if (!found && from == c->program->prelude)
-    return meaning_of_module(library_named(c->program, name_of(c->program, name)));
-  return meaning_of_definition(c->program, found);
+  Module *module = !found && from == c->program->prelude ? library_named(c->program, name_of(c->program, name)) : NULL;
+  if (module) return meaning_of_module(module);
+  return found ? meaning_of_definition(c->program, found) : (Meaning){.home = from};
 }
 
 // A member's generics start with those of what it is a member of.

@@ -1,6 +1,8 @@
 // Checks the program that a question is about, finds the name at its position, and writes the parts of answers.
 #include "ide/query.h"
 
+#include "syntax/lexer.h"
+
 // A position past the end of its line, or of the file, is at that end.
 static uint32_t offset_of(const Source *source, Position position) {
   const char *text = source->text.bytes;
@@ -19,9 +21,9 @@ static Syntax *with_edits(const Query *query, Arena *arena, Syntax *syntax) {
   uint32_t copied = 0;
   vector_for (edit, &query->edits) {
     if (strcmp(edit->file, source->name) != 0) continue;
-    buffer_bytes(&text, source->text.bytes + copied, edit->start - copied);
+    buffer_bytes(&text, source->text.bytes + copied, edit->span.start - copied);
     buffer_string(&text, edit->text);
-    copied = edit->end;
+    copied = edit->span.end;
   }
   if (text.count == 0) return syntax;
   buffer_bytes(&text, source->text.bytes + copied, source->text.length - copied);
@@ -85,24 +87,56 @@ const Mention *mention_at_position(const Query *query) {
 }
 
 // Without a declaration of its own, a record's field is best shown in an alias of its record, or else in some type.
-static uint32_t rank_as_declaration(const Mention *mention, TypeId whole) {
+static uint32_t rank_as_declaration(const Mention *mention, const Meaning *meaning) {
+  if (mention->module == meaning->home && mention->node == meaning->declaration) return 4;
   bool is_in_type = node_kind(mention->module->syntax, mention->parent) == NODE_TYPE_RECORD;
-  return 1 + is_in_type + (is_in_type && mention->owner->type == whole);
+  return 1 + is_in_type + (is_in_type && mention->owner->type == meaning->whole);
 }
 
-Span span_of_declaration(const Query *query, const Mention *mention) {
+const Mention *declaring_mention(const Query *query, const Mention *mention) {
   const Meaning *meaning = &mention->meaning;
-  if (meaning->kind == MEANS_MODULE) return (Span){meaning->home->syntax->source, 0, 0};
-  if (meaning->declaration != NO_NODE)
-    return token_span(meaning->home->syntax, node_token(meaning->home->syntax, meaning->declaration));
+  if (meaning->kind == MEANS_MODULE || (meaning->home && meaning->home->is_library)) return NULL;
   uint32_t best = 0;
   vector_for (other, &query->mentions) {
-    if ((*other)->meaning.identity != meaning->identity || rank_as_declaration(*other, meaning->whole) <= best)
-      continue;
-    mention = *other;
-    best = rank_as_declaration(mention, meaning->whole);
+    uint32_t rank = (*other)->meaning.identity == meaning->identity ? rank_as_declaration(*other, meaning) : 0;
+    if (rank > best) mention = *other;
+    if (rank > best) best = rank;
   }
-  return span_of_mention(mention);
+  return mention;
+}
+
+// A field that is only declared in shorthand cannot be asked about there, since the variable would answer.
+Span origin_of(const Query *query, const Mention *mention) {
+  const Mention *declaring = declaring_mention(query, mention);
+  return span_of_mention(declaring && mention_of_token(query, declaring->token) == declaring ? declaring : mention);
+}
+
+const char *path_from_root(const Query *query, const File *file) {
+  const char *slash = strrchr(query->root, '/');
+  size_t folder = slash ? (size_t)(slash + 1 - query->root) : 0;
+  const char *name = file->source->name;
+  if (strncmp(name, query->root, folder) != 0 || strcmp(name, query->file) == 0) return NULL;
+  const char *end = name + folder;
+  while (is_word_byte(*end) || *end == '/' || (uint8_t)*end >= 0x80) end++;
+  return strcmp(end, ".affine") == 0 && !is_digit(name[folder]) ? name + folder : NULL;
+}
+
+void add_edit(Query *query, Span span, const char *text) {
+  Edit edit = {format_string(&query->arena, "%s", span.source->name), span, text};
+  vector_push(&query->arena, &query->edits, edit);
+  Edit *place = &vector_last(&query->edits);
+  for (; place > query->edits.items && place[-1].span.start > span.start; place--) *place = place[-1];
+  *place = edit;
+}
+
+void append_edits(Query *query) {
+  buffer_string(&query->out, "\"edits\":[");
+  vector_for (edit, &query->edits) {
+    open_element(&query->out);
+    append_member(&query->out, "text", edit->text);
+    close_with_span(&query->out, edit->span);
+  }
+  buffer_string(&query->out, "],");
 }
 
 void open_element(Buffer *out) { buffer_string(out, vector_last(out) == '[' ? "{" : ",{"); }
@@ -112,6 +146,8 @@ void append_member(Buffer *out, const char *key, const char *value) {
   buffer_quoted(out, text_of(value));
   buffer_byte(out, ',');
 }
+
+void close_element(Buffer *out) { vector_last(out) = '}'; }
 
 void close_with_span(Buffer *out, Span span) {
   append_span_as_json(out, span);

@@ -9,7 +9,7 @@ typedef enum { MEANS_NOTHING, MEANS_VARIABLE, MEANS_GENERIC, MEANS_FIELD, MEANS_
 typedef struct {
   MeaningKind kind;
   const void *identity; // the same for all mentions of one thing
-  Module *home;         // where it is declared; of a module, itself
+  Module *home;         // where it is declared, or was looked for; of a module, itself
   NodeId declaration;   // in its home, if one node declares it
   Definition *definition;
   const Local *local; // of a variable, if its function has been checked
@@ -29,7 +29,7 @@ typedef Vector(Mention *) Mentions;
 
 typedef struct {
   const char *file;
-  uint32_t start, end;
+  Span span; // its source may not last beyond the next check
   const char *text;
 } Edit;
 
@@ -60,11 +60,21 @@ uint32_t token_near(const Syntax *syntax, uint32_t offset);
 // These two give NULL unless it means something. In a shorthand field, it is the variable.
 const Mention *mention_of_token(const Query *query, const Token *token);
 const Mention *mention_at_position(const Query *query);
-Span span_of_declaration(const Query *query, const Mention *mention);
+// NULL for a module, and for what the library declares.
+const Mention *declaring_mention(const Query *query, const Mention *mention);
+// Where to ask other programs about the same thing.
+Span origin_of(const Query *query, const Mention *mention);
+// NULL if the file is the one asked about, or no `use` could name it.
+const char *path_from_root(const Query *query, const File *file);
+void add_edit(Query *query, Span span, const char *text);
+// Writes the member `edits`, and a comma.
+void append_edits(Query *query);
 // Writes `{`, after a comma unless this is the first element of a list.
 void open_element(Buffer *out);
 // Writes `"key":"value",`.
 void append_member(Buffer *out, const char *key, const char *value);
+// Writes `}` in place of the comma after the last member.
+void close_element(Buffer *out);
 // Writes the member `span`, and `}`.
 void close_with_span(Buffer *out, Span span);
 
@@ -75,6 +85,8 @@ static inline bool is_shorthand(const Syntax *syntax, NodeId field) {
   return node_kind(syntax, field) == NODE_FIELD && node_token(syntax, field)[1].kind != TOKEN_COLON &&
          node_token(syntax, field) == node_token(syntax, node_child(syntax, field, 0));
 }
+
+static inline Span empty_span_at(const Syntax *syntax, uint32_t offset) { return (Span){syntax->source, offset, offset}; }
 
 // mend.c. The tokens that these add take up no text, so every span still holds.
 // Closes the brackets of broken statements and items. It gives the same tree if there are none.
@@ -87,6 +99,7 @@ Syntax *mend_around(Query *query, Syntax *syntax, uint32_t token, bool is_new);
 void find_mentions(Query *query, Module *module);
 
 // meanings.c
+NodeId child_named(const Syntax *syntax, NodeId list, Symbol name);
 Meaning meaning_of_definition(const Program *program, Definition *definition);
 Meaning meaning_of_module(Module *module);
 Meaning meaning_of_field(Program *program, TypeId whole, Symbol name);
@@ -95,6 +108,22 @@ Meaning meaning_of_import(Checker *c, Module *from, Symbol name);
 Meaning meaning_of_type_name(Checker *c, NodeId qualifier, Symbol name);
 // For a name that the checker has not reached.
 Meaning guess_meaning(Checker *c, Symbol name);
+
+// fix_imports.c
+
+// Imports what the names in this pattern or effect need.
+void import_names_in(Query *query, const char *text, Namespace namespace);
+void offer_imports(Query *query, const Diagnostic *error);
+
+// fix_arms.c
+void offer_missing_arms(Query *query, const Finding *finding);
+
+// fixes.c: writes the edits so far as one fix, and starts another.
+void append_fix(Query *query, const Diagnostic *error, const char *title);
+// That of the file's first line.
+const char *line_end_of(const Syntax *syntax);
+// A line end, and the indentation of the token's line.
+const char *line_start_before(Query *query, const Token *token);
 
 // describe.c
 const char *text_of_tokens(Arena *arena, const Syntax *syntax, uint32_t first, uint32_t end);
@@ -106,6 +135,8 @@ const char *type_of_local(Query *query, const Definition *owner, const Local *lo
 const char *inferred_row(Query *query, const Definition *function);
 // The token after a function's result type, or after its parameters if it has none.
 uint32_t place_of_row(const Definition *function);
-const char *kind_name(const Meaning *meaning);
-// Writes the members `name`, `kind`, `signature` and `documentation`, without a comma after them.
+// The first token of an item after its attributes and its `pub`, and the token after its head.
+uint32_t start_of_item(const Syntax *syntax, NodeId item);
+uint32_t end_of_head(const Syntax *syntax, NodeId item, uint32_t contents);
+// Writes the members `name`, `kind`, `signature` and `documentation`, and a comma.
 void append_description(Query *query, const Definition *owner, Symbol name, const Meaning *meaning);

@@ -5,15 +5,29 @@
 export interface Workspace {
   /** Undefined if there is no such file. */
   read(name: string): string | undefined;
-  /** The names of the files that may have to do with this one. */
-  list(near: string): Iterable<string>;
+  /** The whole names of the source files directly in a folder, and of its folders. A folder's name ends in `/`. */
+  list(folder: string): Iterable<string>;
 }
 
 /** For each `use` in a file, the files that it may mean, in order of preference. */
 export type ImportFinder = (name: string, text: string) => string[][];
 
+// A workspace may be a whole home folder, which is not worth searching for an import.
+const MOST_FOLDERS_SEARCHED = 100;
+
 export function folderOf(name: string): string {
   return name.slice(0, name.lastIndexOf("/") + 1);
+}
+
+/** What a folder holds, of a set of files. */
+export function entriesIn(folder: string, names: Iterable<string>): Set<string> {
+  const inside = [...names].filter((name) => name.startsWith(folder));
+  return new Set(inside.map((name) => name.slice(0, name.indexOf("/", folder.length) + 1 || undefined)));
+}
+
+// Outermost first, and ending with its own.
+function foldersAround(name: string): string[] {
+  return ["", ...[...name.matchAll(/\//g)].map((slash) => name.slice(0, slash.index + 1))];
 }
 
 export class Project {
@@ -43,11 +57,42 @@ export class Project {
   }
 
   /** The file from which this one is to be checked: the topmost in a folder above that imports it, or else itself. */
-  rootOf(name: string, candidates: Iterable<string> = this.#workspace.list(name)): string {
-    const folder = folderOf(name);
-    const above = [...candidates].filter((other) => folderOf(other) !== folder && folder.startsWith(folderOf(other)));
-    above.sort((a, b) => folderOf(a).length - folderOf(b).length);
-    return above.find((root) => this.filesOf(root).has(name)) ?? name;
+  rootOf(name: string): string {
+    const above = foldersAround(name).slice(0, -1);
+    return above.flatMap((folder) => this.filesIn(folder)).find((root) => this.filesOf(root).has(name)) ?? name;
+  }
+
+  /** The roots of the programs that have this file, but for those that are part of another. */
+  rootsWith(name: string): string[] {
+    const covered = new Set<string>();
+    const roots: string[] = [];
+    for (const folder of foldersAround(name)) {
+      const programs = this.filesIn(folder).map((root) => ({ root, files: this.filesOf(root) }));
+      for (const { root, files } of programs.sort((a, b) => b.files.size - a.files.size)) {
+        if (covered.has(root) || !files.has(name)) continue;
+        roots.push(root);
+        for (const file of files.keys()) covered.add(file);
+      }
+    }
+    return roots;
+  }
+
+  /** The texts of the files that this one could import without making a cycle. */
+  importable(root: string, name: string): Map<string, string> {
+    const found = new Map<string, string>();
+    const folders = [folderOf(root)];
+    for (const folder of folders) {
+      for (const entry of this.#workspace.list(folder)) {
+        if (entry.endsWith("/") && folders.length < MOST_FOLDERS_SEARCHED) folders.push(entry);
+        const files = entry.endsWith("/") ? undefined : this.filesOf(root, entry);
+        if (files && !files.has(name)) found.set(entry, files.get(entry) ?? "");
+      }
+    }
+    return found;
+  }
+
+  filesIn(folder: string): string[] {
+    return [...this.#workspace.list(folder)].filter((entry) => !entry.endsWith("/"));
   }
 
   #usesIn(name: string, text: string): string[][] {

@@ -7,16 +7,18 @@ import type {
   Range,
   TextDocumentContentChangeEvent,
   TextDocumentPositionParams,
+  TextEdit,
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Span } from "../diagnostic.js";
 import type { Place } from "../language/answers.js";
-import type { Workspace } from "../language/project.js";
+import { entriesIn, folderOf, type Workspace } from "../language/project.js";
 
 /** The files that are not open, by URI. */
 export interface Disk {
   read(uri: string): string | undefined;
-  list(near: string, workspaceFolders: string[]): string[];
+  /** The source files and the folders in a folder, without its URI. A folder's name ends in `/`. */
+  list(uri: string): string[];
 }
 
 const BYTE_ORDER_MARK = "\uFEFF";
@@ -40,6 +42,22 @@ function findLineStarts(text: string): number[] {
   return starts;
 }
 
+/** Replaces the lines from the first that differs to the last, so that a cursor outside them stays where it is. */
+export function editsToMatch(document: TextDocument, text: string): TextEdit[] {
+  const before = document.getText().split(/(?<=\n)/);
+  const after = text.split(/(?<=\n)/);
+  let start = 0;
+  let end = document.getText().length;
+  let same = 0;
+  for (; same < before.length && before[same] === after[same]; same++) start += before[same]?.length ?? 0;
+  while (Math.min(before.length, after.length) > same && before.at(-1) === after.at(-1)) {
+    end -= before.pop()?.length ?? 0;
+    after.pop();
+  }
+  const range = { start: document.positionAt(start), end: document.positionAt(end) };
+  return text === document.getText() ? [] : [{ range, newText: after.slice(same).join("") }];
+}
+
 export class Documents implements Workspace {
   workspaceFolders: string[] = [];
   readonly open = new Map<string, TextDocument>();
@@ -57,11 +75,12 @@ export class Documents implements Workspace {
     return text ?? this.#disk?.read(escaped(name))?.replace(/^\uFEFF/, "");
   }
 
-  list(near: string): Set<string> {
-    return new Set([
-      ...this.open.keys(),
-      ...(this.#disk?.list(escaped(near), this.workspaceFolders) ?? []).map(nameOf),
-    ]);
+  // The disk is only searched within the workspace, and beside the open files.
+  list(folder: string): Set<string> {
+    const open = [...this.open.keys()];
+    const tops = [...this.workspaceFolders.map((uri) => nameOf(uri).replace(/\/?$/, "/")), ...open.map(folderOf)];
+    const saved = tops.some((top) => top && folder.startsWith(top)) ? this.#disk?.list(escaped(folder)) : [];
+    return entriesIn(folder, [...open, ...(saved ?? []).map((entry) => folder + entry)]);
   }
 
   add(uri: string, version: number, text: string): void {

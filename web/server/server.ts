@@ -41,7 +41,7 @@ export function serve(channel: Channel, compiler: Compiler, disk?: Disk): Initia
   const documents = new Documents(disk);
   const session = { compiler, documents, service: new LanguageService(compiler, documents) };
   followDocuments(channel, session);
-  for (const [method, answer] of REQUESTS) {
+  for (const [method, answer] of Object.entries(REQUESTS)) {
     channel.onRequest(method, (parameters: never) => {
       documents.forgetMeasures();
       return answer(session, parameters);

@@ -1,0 +1,112 @@
+// The questions of editors, on programs as they are while being typed. The sanitizers do most of the checking.
+#include <dirent.h>
+#include <stdlib.h>
+
+#include "compile.h"
+
+// For each example. EDITOR_SAMPLES in the environment asks for a longer run.
+enum { USUAL_SAMPLES = 6, LARGEST_EXAMPLE = 64 * 1024 };
+
+static const char ROOT[] = "main.affine";
+
+static void check_answer(const AffineBytes *answer) {
+  CHECK(answer->length > 0 && strchr("}]l", answer->bytes[answer->length - 1]));
+}
+
+static void ask_everything(AffineCompiler *compiler, Text text, uint32_t offset) {
+  static AffineQuestion *const QUESTIONS[] = {affine_hover,      affine_completions, affine_signature,
+                                              affine_definition, affine_references,  affine_prepare_rename};
+  uint32_t line = 1;
+  uint32_t column = 1;
+  for (uint32_t at = 0; at < offset; at++) {
+    line += text.bytes[at] == '\n';
+    column = text.bytes[at] == '\n' ? 1 : column + !is_utf8_continuation(text.bytes[at]);
+  }
+  affine_set_file(compiler, ROOT, text.bytes, text.length);
+  check_answer(affine_imports(compiler, ROOT));
+  for (size_t i = 0; i < COUNT_OF(QUESTIONS); i++) check_answer(QUESTIONS[i](compiler, ROOT, ROOT, line, column));
+  check_answer(affine_rename(compiler, ROOT, ROOT, line, column, "renamed"));
+  check_answer(affine_fixes(compiler, ROOT, ROOT, 1, UINT32_MAX));
+  check_answer(affine_symbols(compiler, ROOT, ROOT));
+  check_answer(affine_hints(compiler, ROOT, ROOT));
+}
+
+// Asks at the end of a prefix, somewhere inside it, and in a gap that is cut out of the whole.
+static void ask_while_typing(AffineCompiler *compiler, Text text, Random *random) {
+  enum { LONGEST_GAP = 40 };
+  uint32_t end = random_below(random, text.length + 1);
+  ask_everything(compiler, (Text){text.bytes, end}, end);
+  ask_everything(compiler, (Text){text.bytes, end}, random_below(random, end + 1));
+  uint32_t rest = end + random_below(random, LONGEST_GAP);
+  Arena arena = {0};
+  Buffer cut = {.arena = &arena};
+  buffer_bytes(&cut, text.bytes, end);
+  if (rest < text.length) buffer_bytes(&cut, text.bytes + rest, text.length - rest);
+  ask_everything(compiler, (Text){buffer_terminated(&cut), cut.count}, end);
+  arena_free(&arena);
+}
+
+static void ask_about_file(const char *path) {
+  static char bytes[LARGEST_EXAMPLE];
+  FILE *file = fopen(path, "rb");
+  if (!CHECK(file)) return;
+  Text text = {bytes, (uint32_t)fread(bytes, 1, sizeof bytes, file)};
+  fclose(file);
+  const char *wanted = getenv("EDITOR_SAMPLES");
+  Random random = {hash_bytes(text.bytes, text.length)};
+  AffineCompiler *compiler = affine_new();
+  for (long left = wanted ? strtol(wanted, NULL, 10) : USUAL_SAMPLES; left > 0; left--)
+    ask_while_typing(compiler, text, &random);
+  affine_free(compiler);
+}
+
+static void test_examples_being_typed(void) {
+  DIR *folder = opendir("examples");
+  if (!CHECK(folder)) return;
+  Arena arena = {0};
+  for (const struct dirent *entry; (entry = readdir(folder));) {
+    if (strstr(entry->d_name, ".affine")) ask_about_file(format_string(&arena, "examples/%s", entry->d_name));
+  }
+  closedir(folder);
+  arena_free(&arena);
+}
+
+static void test_every_prefix_of_a_dense_program(void) {
+  Text text = text_of("use math::{gcd as g};use a.b;/// é\nstruct P[T]{x:T}enum E{A(n:Int)}effect F{fn o();}"
+                      "trait R{type U;}impl R for E{type U=E;}"
+                      "fn f(p:P[Nat])/Pure{let P{x}=p;x=g(x,p.x);match A(1){A(0)=>\"${o()}\"};}");
+  AffineCompiler *compiler = affine_new();
+  for (uint32_t end = 0; end <= text.length; end++) ask_everything(compiler, (Text){text.bytes, end}, end);
+  affine_free(compiler);
+}
+
+static void test_files_that_cannot_be_checked(void) {
+  Arena arena = {0};
+  Buffer deep = {.arena = &arena};
+  buffer_repeat(&deep, '(', 2 * LIMIT_NESTING);
+  AffineCompiler *compiler = affine_new();
+  CHECK_STRING(affine_hover(compiler, ROOT, ROOT, 1, 1)->bytes, "null");
+  ask_everything(compiler, buffer_text(&deep), deep.count);
+  ask_everything(compiler, text_of("let x = \xFF;"), 4);
+  affine_free(compiler);
+  arena_free(&arena);
+}
+
+// A question puts a mended tree in the file's place, and that must not be what the next build sees.
+static void test_a_question_leaves_no_trace(void) {
+  const char *broken = "fn main() { print(1";
+  AffineCompiler *compiler = affine_new();
+  ask_everything(compiler, text_of(broken), (uint32_t)strlen(broken));
+  CHECK(!compile_source(compiler, broken, AFFINE_WASM));
+  ask_everything(compiler, text_of("let n = 1; print(n);"), 4);
+  CHECK(affine_compile(compiler, ROOT, AFFINE_WASM, AFFINE_DEBUG));
+  affine_free(compiler);
+}
+
+int main(void) {
+  RUN(test_examples_being_typed);
+  RUN(test_every_prefix_of_a_dense_program);
+  RUN(test_files_that_cannot_be_checked);
+  RUN(test_a_question_leaves_no_trace);
+  return test_summary();
+}
