@@ -125,8 +125,8 @@ static bool takes_receiver(Completion *completion, Definition *function, TypeId 
   TypeId first = without_mode(c->types, type_argument(c->types, function->type, 0));
   const Type type = *type_at(c->types, first);
   if (is_trait_member(function))
-    return type_mentions(c->types, first, function->parent->self_type) && !is_drop_trait(c->program, function->parent) &&
-           has_trait(c, function->parent, receiver, true);
+    return type_mentions(c->types, first, function->parent->self_type) &&
+           !is_drop_trait(c->program, function->parent) && has_trait(c, function->parent, receiver, true);
   if (type.kind == TYPE_PARAMETER)
     return suits_generic(completion, function, function->generics.items[type.value], receiver);
   if (type.kind == TYPE_OPEN_RECORD) return has_named_fields(c, receiver);
@@ -167,9 +167,11 @@ static void offer_names_in_scope(Completion *completion, Wanted wanted) {
   }
   for (Symbol name = 1; name <= word_count(completion); name++) {
     Definition *value = wanted == WANTS_TYPES ? NULL : find_definition(c, NAMESPACE_VALUE, name);
-    if (value && (wanted == WANTS_VALUES || value->kind != DEFINITION_FUNCTION)) offer_definition(completion, name, value);
+    if (value && (wanted == WANTS_VALUES || value->kind != DEFINITION_FUNCTION))
+      offer_definition(completion, name, value);
     Meaning type = meaning_of_type_name(c, NO_NODE, name);
-    if (type.kind != MEANS_NOTHING && (type.kind != MEANS_MODULE || !type.home->is_library || find_imported_module(c, name)))
+    if (type.kind != MEANS_NOTHING &&
+        (type.kind != MEANS_MODULE || !type.home->is_library || find_imported_module(c, name)))
       offer(completion, name, type);
   }
   offer_library_modules(completion);
@@ -218,7 +220,8 @@ static void offer_for_place(Completion *completion) {
 
 const AffineBytes *affine_completions(AffineCompiler *compiler, const char *root, const char *file, uint32_t line,
                                       uint32_t column) {
-  Query query = {.compiler = compiler, .root = root, .file = file, .position = {line, column}, .prepare = anchor_at_name};
+  Query query = {
+      .compiler = compiler, .root = root, .file = file, .position = {line, column}, .prepare = anchor_at_name};
   if (!examine(&query) || !query.anchor) return finish_query(&query);
   Completion completion = {.query = &query};
   buffer_string(&query.out, "{\"items\":[");

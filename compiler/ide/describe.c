@@ -180,5 +180,4 @@ void append_description(Query *query, const Definition *owner, Symbol name, cons
   append_member(out, "kind", kind_name(meaning));
   append_member(out, "signature", signature);
   append_member(out, "documentation", documentation_of(&query->arena, meaning));
-  
 }

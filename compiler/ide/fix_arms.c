@@ -66,7 +66,8 @@ static void find_gaps(Gaps *gaps, const Decision *decision) {
   for (uint32_t tag = 0, next = 0; tag < count; tag++) {
     bool is_covered = next < decision->cases.count && decision->cases.items[next].low == tag;
     next += is_covered;
-    if (!is_covered && is_possible(program, type, tag)) follow(gaps, decision->subject, (Case){tag, tag, decision->otherwise});
+    if (!is_covered && is_possible(program, type, tag))
+      follow(gaps, decision->subject, (Case){tag, tag, decision->otherwise});
   }
 }
 

@@ -62,8 +62,10 @@ static bool exports(const Syntax *syntax, Symbol name, bool is_type) {
   for (uint32_t i = 0; i < node_child_count(syntax, syntax->root); i++) {
     NodeId item = node_child(syntax, syntax->root, i);
     NodeKind kind = node_kind(syntax, item);
-    if (kind < NODE_FUNCTION || kind > NODE_EFFECT || visibility_of(&(Checker){.syntax = syntax}, item) == PRIVATE) continue;
-    if (node_token(syntax, item)->value == name && is_type == (kind != NODE_FUNCTION && kind != NODE_CONST)) return true;
+    if (kind < NODE_FUNCTION || kind > NODE_EFFECT || visibility_of(&(Checker){.syntax = syntax}, item) == PRIVATE)
+      continue;
+    if (node_token(syntax, item)->value == name && is_type == (kind != NODE_FUNCTION && kind != NODE_CONST))
+      return true;
     bool has_values = !is_type && (kind == NODE_ENUM || kind == NODE_EFFECT);
     if (has_values && child_named(syntax, node_child(syntax, item, ITEM_CONTENTS), name) != NO_NODE) return true;
   }
@@ -78,7 +80,8 @@ static void offer_files(Query *query, const Diagnostic *error, const Token *toke
   for (File *file = files->first; file; file = file->next) {
     const char *path = path_from_root(query, file);
     if (!path) continue;
-    if (is_qualifier && (strcmp(path, as_file + 1) == 0 || strstr(path, as_file))) offer_import(query, error, path, NULL);
+    if (is_qualifier && (strcmp(path, as_file + 1) == 0 || strstr(path, as_file)))
+      offer_import(query, error, path, NULL);
     const Syntax *syntax = file_syntax(files, file);
     if (exports(syntax, token->value, is_type) || (is_qualifier && exports(syntax, token->value, true)))
       offer_import(query, error, path, name);
@@ -95,7 +98,9 @@ void offer_imports(Query *query, const Diagnostic *error) {
   offer_files(query, error, token, is_type);
   for (uint32_t i = 1; library_name_at(i) && before != TOKEN_DOT; i++) {
     const Module *module = library_named(query->program, library_name_at(i));
-    const Definition *found = find_in_module(query->program, module, is_type ? NAMESPACE_TYPE : NAMESPACE_VALUE, token->value);
-    if (found && found->visibility == PUBLIC) offer_import(query, error, module->path, name_of(query->program, found->name));
+    const Definition *found =
+        find_in_module(query->program, module, is_type ? NAMESPACE_TYPE : NAMESPACE_VALUE, token->value);
+    if (found && found->visibility == PUBLIC)
+      offer_import(query, error, module->path, name_of(query->program, found->name));
   }
 }

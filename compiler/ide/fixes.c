@@ -33,13 +33,15 @@ static void offer_mutable_parameter(Query *query, const Diagnostic *error, const
   if (local->mode != MODE_REF && node_kind(syntax, body) == NODE_BLOCK) {
     const Token *first = &tokens[node_at(syntax, body)->first_token + 1];
     const char *gap = first->starts_line ? line_start_before(query, first) : " ";
-    add_edit(query, empty_span_at(syntax, first->start), format_string(&query->arena, "let mut %s = %s;%s", name, name, gap));
+    add_edit(query, empty_span_at(syntax, first->start),
+             format_string(&query->arena, "let mut %s = %s;%s", name, name, gap));
     append_fix(query, error, format_string(&query->arena, "Change a copy of `%s`", name));
   }
   if (local->lambda_depth > 0) return;
   NodeId type = node_child(syntax, variable->parent, PARAMETER_TYPE);
   bool is_on_type = node_kind(syntax, type) == NODE_TYPE_MODE && !node_at(syntax, variable->parent)->flags;
-  const Token *after = is_on_type ? &tokens[node_at(syntax, node_child(syntax, type, 0))->first_token] : variable->token;
+  const Token *after =
+      is_on_type ? &tokens[node_at(syntax, node_child(syntax, type, 0))->first_token] : variable->token;
   const Token *mode = after - (is_on_type || node_at(syntax, variable->parent)->flags);
   add_edit(query, (Span){syntax->source, mode->start, after->start}, "mut ");
   append_fix(query, error, format_string(&query->arena, "Take `%s` as `mut`, to change the caller's value", name));
@@ -77,7 +79,8 @@ static void offer_effects(Query *query, const Finding *finding) {
   const char *names = text_of_type(query, function_with_row_node(query, finding->node), lacking);
   if (strcmp(names, "Pure") == 0) return;
   NodeId first = node_child(syntax, finding->node, 0);
-  Span span = first != NO_NODE ? node_span(syntax, first) : empty_span_at(syntax, node_span(syntax, finding->node).end - 1);
+  Span span =
+      first != NO_NODE ? node_span(syntax, first) : empty_span_at(syntax, node_span(syntax, finding->node).end - 1);
   bool replaces = first == NO_NODE || text_equal(span_text(span), text_of("Pure"));
   if (!replaces) span.end = span.start;
   add_edit(query, span, format_string(&query->arena, "%s%s", names, replaces ? "" : " + "));

@@ -31,7 +31,8 @@ const AffineBytes *affine_hints(AffineCompiler *compiler, const char *root, cons
     const Mention *mention = *entry;
     if (mention->module != query.module) continue;
     if (mention->meaning.local) hint_type(&query, mention);
-    if (node_kind(query.module->syntax, mention->node) == NODE_FUNCTION) hint_effects(&query, mention->meaning.definition);
+    if (node_kind(query.module->syntax, mention->node) == NODE_FUNCTION)
+      hint_effects(&query, mention->meaning.definition);
   }
   buffer_byte(&query.out, ']');
   return finish_query(&query);

@@ -86,7 +86,9 @@ static inline bool is_shorthand(const Syntax *syntax, NodeId field) {
          node_token(syntax, field) == node_token(syntax, node_child(syntax, field, 0));
 }
 
-static inline Span empty_span_at(const Syntax *syntax, uint32_t offset) { return (Span){syntax->source, offset, offset}; }
+static inline Span empty_span_at(const Syntax *syntax, uint32_t offset) {
+  return (Span){syntax->source, offset, offset};
+}
 
 // mend.c. The tokens that these add take up no text, so every span still holds.
 // Closes the brackets of broken statements and items. It gives the same tree if there are none.

@@ -7,8 +7,8 @@ static bool is_alias(const Query *query, const Mention *asked) {
   vector_for (entry, &query->mentions) {
     const Mention *mention = *entry;
     if (mention->module == asked->module && mention->meaning.identity == asked->meaning.identity &&
-        mention->token->value == asked->token->value && node_kind(mention->module->syntax, mention->parent) == NODE_USE &&
-        mention->token[-1].kind == TOKEN_AS)
+        mention->token->value == asked->token->value &&
+        node_kind(mention->module->syntax, mention->parent) == NODE_USE && mention->token[-1].kind == TOKEN_AS)
       return true;
   }
   return false;
@@ -45,7 +45,8 @@ static const Mention *find_renamed(Query *query) {
 }
 
 static bool is_valid_name(Query *query, const char *name, MeaningKind kind) {
-  const Syntax *lexed = lex_source(&query->arena, query->program->symbols, source_new(&query->arena, "", text_of(name)));
+  const Syntax *lexed =
+      lex_source(&query->arena, query->program->symbols, source_new(&query->arena, "", text_of(name)));
   const Token *token = lexed->tokens.items;
   return token->kind == TOKEN_IDENTIFIER && token->end - token->start == strlen(name) &&
          !has_fixed_meaning(token->value, kind);
@@ -68,7 +69,8 @@ static void edit_mention(Query *query, const Mention *mention, const char *name)
 // After a dot in code with an error, nothing tells whether the name is this one.
 static bool may_be_missed(const Mention *mention, const Mention *asked) {
   bool is_member = asked->meaning.kind == MEANS_FIELD || asked->meaning.kind == MEANS_DEFINITION;
-  return is_member && mention->meaning.kind == MEANS_NOTHING && mention->token > mention->module->syntax->tokens.items &&
+  return is_member && mention->meaning.kind == MEANS_NOTHING &&
+         mention->token > mention->module->syntax->tokens.items &&
          (mention->token[-1].kind == TOKEN_DOT || mention->token[-1].kind == TOKEN_COLON_COLON);
 }
 
@@ -92,7 +94,8 @@ static uint64_t hash_meanings(Query *query) {
     bool is_structural = meaning->kind == MEANS_FIELD && !meaning->home;
     uint32_t *number = map_slot(&query->arena, &numbers, is_structural ? 0 : (uintptr_t)meaning->identity);
     if (*number == 0) *number = numbers.count;
-    hash = hash_step(hash, pair_key(*number, is_structural ? type_at(&query->program->types, meaning->whole)->count : 0));
+    hash =
+        hash_step(hash, pair_key(*number, is_structural ? type_at(&query->program->types, meaning->whole)->count : 0));
   }
   return hash;
 }

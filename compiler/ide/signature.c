@@ -7,13 +7,15 @@ typedef struct {
 } CallQuery;
 
 static bool opens(TokenKind kind) {
-  return kind == TOKEN_LEFT_PAREN || kind == TOKEN_LEFT_BRACKET || kind == TOKEN_LEFT_BRACE || kind == TOKEN_STRING_START;
+  return kind == TOKEN_LEFT_PAREN || kind == TOKEN_LEFT_BRACKET || kind == TOKEN_LEFT_BRACE ||
+         kind == TOKEN_STRING_START;
 }
 
 static bool closes(TokenKind kind) { return opens(kind - 1) ? kind != TOKEN_STRING_MIDDLE : kind == TOKEN_STRING_END; }
 
 static bool opens_call(const Token *token, uint32_t index) {
-  return token->kind == TOKEN_LEFT_PAREN && token[-1].kind == TOKEN_IDENTIFIER && (index < 2 || token[-2].kind != TOKEN_FN);
+  return token->kind == TOKEN_LEFT_PAREN && token[-1].kind == TOKEN_IDENTIFIER &&
+         (index < 2 || token[-2].kind != TOKEN_FN);
 }
 
 static bool opens_block(const Token *token) {
@@ -85,7 +87,8 @@ static void append_signature(Query *query, const Mention *callee, uint32_t comma
 const AffineBytes *affine_signature(AffineCompiler *compiler, const char *root, const char *file, uint32_t line,
                                     uint32_t column) {
   CallQuery call = {
-      .query = {.compiler = compiler, .root = root, .file = file, .position = {line, column}, .prepare = anchor_at_call}};
+      .query = {
+          .compiler = compiler, .root = root, .file = file, .position = {line, column}, .prepare = anchor_at_call}};
   Query *query = &call.query;
   const Mention *callee = examine(query) && query->anchor ? mention_of_token(query, query->anchor - 1) : NULL;
   if (callee) append_signature(query, callee, call.commas);

@@ -39,7 +39,8 @@ const AffineBytes *affine_symbols(AffineCompiler *compiler, const char *root, co
   for (uint32_t id = query.module->first_definition; id < query.module->end_definition; id++) {
     Definition *definition = query.program->definitions.items[id];
     bool is_item = !definition->parent || definition->kind == DEFINITION_IMPL;
-    if (is_item && node_kind(query.module->syntax, definition->node) != NODE_ERROR) append_definition(&query, definition);
+    if (is_item && node_kind(query.module->syntax, definition->node) != NODE_ERROR)
+      append_definition(&query, definition);
   }
   buffer_byte(&query.out, ']');
   return finish_query(&query);

@@ -46,7 +46,8 @@ for (const source of RENAMES) {
 }
 
 test("a shorthand field is written out", () => {
-  const source = (mark) => `struct S { ${mark}x: Int }\nlet ${mark ? "" : "‸"}x = 1; let S { mut x } = S { x }; x += 1;`;
+  const source = (mark) =>
+    `struct S { ${mark}x: Int }\nlet ${mark ? "" : "‸"}x = 1; let S { mut x } = S { x }; x += 1;`;
   const lastLine = (marked) => renamed(marked, "y").edited["main.affine"].split("\n")[1];
   assert.equal(lastLine(source("")), "let y = 1; let S { mut x } = S { x: y }; x += 1;");
   assert.equal(lastLine(source("‸")), "let x = 1; let S { y: mut x } = S { y: x }; x += 1;");
@@ -73,7 +74,11 @@ test("a rename works beside errors, and inside them", () => {
 });
 
 const REFUSALS = [
-  ...["", "1a", "a b", "a\0b", " a", "a//", "let", "_", "self"].map((name) => ["let ‸n = 1;", name, /cannot be a name/]),
+  ...["", "1a", "a b", "a\0b", " a", "a//", "let", "_", "self"].map((name) => [
+    "let ‸n = 1;",
+    name,
+    /cannot be a name/,
+  ]),
   ["fn ‸f() {}", "main", /cannot be a name/],
   ["let ‸n = 1;", "Big", /error/],
   ["enum E { ‸A, B } fn f(e: E) -> Int = match e { A => 1, _ => 2 };", "a", /hide/],

@@ -13,7 +13,10 @@ export function open(marked) {
   let place;
   for (const [file, text] of Object.entries(files)) {
     if (!text.includes("‸")) continue;
-    const lines = text.split("‸")[0].replace(/^\uFEFF/, "").split("\n");
+    const lines = text
+      .split("‸")[0]
+      .replace(/^\uFEFF/, "")
+      .split("\n");
     place = { file, line: lines.length, column: [...lines.at(-1)].length + 1 };
     files[file] = text.replace("‸", "");
   }

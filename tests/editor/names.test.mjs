@@ -42,7 +42,10 @@ const HOVERS = [
   ["trait T { fn f(‸n: Int); }", "n: Int"],
   ["fn f[T: Ord](x: ‸T) {}", "T: Ord"],
   ["fn ‸f(n: Int) -> Int = n;", "fn f(n: Int) -> Int / Pure"],
-  ['fn f[T](\n  n: T, // why\n) where T: Eq { log("a"); print(n); }\nfn g() = ‸f(1);', "fn f[T](n: T) / IO + Log where T: Eq"],
+  [
+    'fn f[T](\n  n: T, // why\n) where T: Eq { log("a"); print(n); }\nfn g() = ‸f(1);',
+    "fn f[T](n: T) / IO + Log where T: Eq",
+  ],
   ["‸println(1);", "fn println[T: Show](value: ref T) / IO", "Writes a value and a line end to standard output."],
   ["let p = Point::origin(); p.‸x;", "x: Int", "Across."],
   ["Point { ‸x: 1, y: 2 };", "x: Int", "Across."],
@@ -134,7 +137,9 @@ test("a file in a folder is checked as part of the program that imports it", () 
 
 test("symbols are the items, with their members, even beside a broken one", () => {
   const outline = (entries) =>
-    entries.map(({ name, kind, children }) => `${kind} ${name}${children.length ? `(${outline(children)})` : ""}`).join();
+    entries
+      .map(({ name, kind, children }) => `${kind} ${name}${children.length ? `(${outline(children)})` : ""}`)
+      .join();
   assert.equal(
     outline(open(`${SHAPES}struct 1 {}\nfn open() {\n  print(\n`).service.symbols("main.affine")),
     "struct Point(field x,field y),enum Shape(constructor Circle,constructor Square),trait Area(alias Unit,method area)," +

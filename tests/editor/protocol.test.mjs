@@ -8,8 +8,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
-import { createProtocolConnection } from "vscode-languageserver-protocol/node";
-import { PortMessageReader, PortMessageWriter } from "vscode-languageserver-protocol/node";
+import { createProtocolConnection, PortMessageReader, PortMessageWriter } from "vscode-languageserver-protocol/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { compiler, outputOf } from "./marked.mjs";
 
@@ -25,7 +24,11 @@ async function clientOf(connection, folder) {
     connection.sendNotification(`textDocument/${method}`, { textDocument: { uri: uri(name), ...document }, ...rest });
   connection.onNotification("textDocument/publishDiagnostics", (found) => waiting.get(found.uri)?.(found));
   connection.listen();
-  const { capabilities } = await connection.sendRequest("initialize", { processId: null, rootUri: folder, capabilities: {} });
+  const { capabilities } = await connection.sendRequest("initialize", {
+    processId: null,
+    rootUri: folder,
+    capabilities: {},
+  });
   await connection.sendNotification("initialized", {});
   return {
     connection,
@@ -62,7 +65,9 @@ async function startBin(t, files = {}) {
 
 test("imports come from the disk, unless they are open", async (t) => {
   const client = await startBin(t, { "util.affine": "\uFEFFpub fn one() -> Int = true;" });
-  const saved = await client.diagnosticsAfter("util.affine", () => client.open("main.affine", "use util;\nutil::one();"));
+  const saved = await client.diagnosticsAfter("util.affine", () =>
+    client.open("main.affine", "use util;\nutil::one();"),
+  );
   assert.deepEqual([saved.diagnostics[0].code, saved.diagnostics[0].range], ["E0301", range(0, 22, 26)]);
   const unsaved = await client.diagnosticsAfter("util.affine", () => client.open("util.affine", "\npub fn one() {}"));
   assert.deepEqual([unsaved.version, unsaved.diagnostics], [1, []]);
@@ -79,16 +84,26 @@ test("imports come from the disk, unless they are open", async (t) => {
 
 test("positions count UTF-16 units, whatever ends the lines", async (t) => {
   const client = await startBin(t);
-  for (const [mark, lineEnd] of [["", "\n"], ["\uFEFF", "\r\n"], ["", "\r"]]) {
+  for (const [mark, lineEnd] of [
+    ["", "\n"],
+    ["\uFEFF", "\r\n"],
+    ["", "\r"],
+  ]) {
     const lines = [`${mark}let 名前 = "𐐀😀"; let 𐐨 = 名前;`, 'print("漢😀" ++ 𐐨 ++ missing);'];
-    const spot = (line, word) => range(line, lines[line].lastIndexOf(word), lines[line].lastIndexOf(word) + word.length);
-    const { diagnostics } = await client.diagnosticsAfter("a.affine", () => client.open("a.affine", lines.join(lineEnd)));
+    const spot = (line, word) =>
+      range(line, lines[line].lastIndexOf(word), lines[line].lastIndexOf(word) + word.length);
+    const { diagnostics } = await client.diagnosticsAfter("a.affine", () =>
+      client.open("a.affine", lines.join(lineEnd)),
+    );
     assert.deepEqual(diagnostics[0].range, spot(1, "missing"));
     const hover = await client.ask("hover", "a.affine", { position: spot(0, "名前").start });
     assert.deepEqual([hover.contents.value, hover.range], ["```affinescript\n名前: String\n```", spot(0, "名前")]);
     const context = { includeDeclaration: true };
     const references = await client.ask("references", "a.affine", { position: spot(1, "𐐨").end, context });
-    assert.deepEqual(references.map((found) => found.range), [spot(0, "𐐨"), spot(1, "𐐨")]);
+    assert.deepEqual(
+      references.map((found) => found.range),
+      [spot(0, "𐐨"), spot(1, "𐐨")],
+    );
     const edit = () => client.change("a.affine", 2, { range: spot(1, "missing"), text: "名前" });
     assert.deepEqual((await client.diagnosticsAfter("a.affine", edit)).diagnostics, []);
   }
@@ -123,7 +138,10 @@ test("the other requests have the protocol's shapes", async (t) => {
   const [symbol] = await ask("documentSymbol");
   assert.deepEqual([symbol.name, symbol.selectionRange, symbol.range.end], ["add", range(0, 3, 6), at(3, 1)]);
   const hints = await ask("inlayHint", { range: range(1, 0, 12) });
-  assert.deepEqual(hints.map(({ position, label }) => [position, label]), [[at(1, 7), ": Int"]]);
+  assert.deepEqual(
+    hints.map(({ position, label }) => [position, label]),
+    [[at(1, 7), ": Int"]],
+  );
   const [fix] = await ask("codeAction", { range: diagnostics[0].range, context: { diagnostics } });
   assert.deepEqual(fix.diagnostics, [diagnostics[0]]);
   assert.equal(await outputOf(applied(text, fix.edit.changes[client.uri("a.affine")])), "3");
@@ -137,7 +155,12 @@ test("the other requests have the protocol's shapes", async (t) => {
 });
 
 async function startPort(t) {
-  const { outputFiles } = await build({ entryPoints: ["web/server-port.ts"], bundle: true, format: "esm", write: false });
+  const { outputFiles } = await build({
+    entryPoints: ["web/server-port.ts"],
+    bundle: true,
+    format: "esm",
+    write: false,
+  });
   const { serveLanguage } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
   const { port1, port2 } = new MessageChannel();
   serveLanguage(port1, compiler);
@@ -163,7 +186,9 @@ test("the page's server has its files in memory, and outlives a crash of the com
 
 test("each command line says what it lacks", () => {
   for (const command of ["lsp", "docs", "serve"]) {
-    const { status, stderr } = spawnSync(join(process.env.BUILD ?? "build", "affinescript"), [command], { encoding: "utf8" });
+    const { status, stderr } = spawnSync(join(process.env.BUILD ?? "build", "affinescript"), [command], {
+      encoding: "utf8",
+    });
     assert.equal(status, 2);
     assert.match(stderr, /npm package/);
   }
