@@ -13,19 +13,23 @@ static void check_answer(const AffineBytes *answer) {
   CHECK(answer->length > 0 && strchr("}]l", answer->bytes[answer->length - 1]));
 }
 
+static Position position_in(Text text, uint32_t offset) {
+  Position position = {1, 1};
+  for (uint32_t at = 0; at < offset; at++) {
+    position.line += text.bytes[at] == '\n';
+    position.column = text.bytes[at] == '\n' ? 1 : position.column + !is_utf8_continuation(text.bytes[at]);
+  }
+  return position;
+}
+
 static void ask_everything(AffineCompiler *compiler, Text text, uint32_t offset) {
   static AffineQuestion *const QUESTIONS[] = {affine_hover,      affine_completions, affine_signature,
                                               affine_definition, affine_references,  affine_prepare_rename};
-  uint32_t line = 1;
-  uint32_t column = 1;
-  for (uint32_t at = 0; at < offset; at++) {
-    line += text.bytes[at] == '\n';
-    column = text.bytes[at] == '\n' ? 1 : column + !is_utf8_continuation(text.bytes[at]);
-  }
+  Position at = position_in(text, offset);
   affine_set_file(compiler, ROOT, text.bytes, text.length);
   check_answer(affine_imports(compiler, ROOT));
-  for (size_t i = 0; i < COUNT_OF(QUESTIONS); i++) check_answer(QUESTIONS[i](compiler, ROOT, ROOT, line, column));
-  check_answer(affine_rename(compiler, ROOT, ROOT, line, column, "renamed"));
+  for (size_t i = 0; i < COUNT_OF(QUESTIONS); i++) check_answer(QUESTIONS[i](compiler, ROOT, ROOT, at.line, at.column));
+  check_answer(affine_rename(compiler, ROOT, ROOT, at.line, at.column, "renamed"));
   check_answer(affine_fixes(compiler, ROOT, ROOT, 1, UINT32_MAX));
   check_answer(affine_symbols(compiler, ROOT, ROOT));
   check_answer(affine_hints(compiler, ROOT, ROOT));
@@ -46,12 +50,18 @@ static void ask_while_typing(AffineCompiler *compiler, Text text, Random *random
   arena_free(&arena);
 }
 
-static void ask_about_file(const char *path) {
+// The text lasts until the next call.
+static Text read_example(const char *path) {
   static char bytes[LARGEST_EXAMPLE];
   FILE *file = fopen(path, "rb");
-  if (!CHECK(file)) return;
+  if (!CHECK(file)) return text_of("");
   Text text = {bytes, (uint32_t)fread(bytes, 1, sizeof bytes, file)};
   fclose(file);
+  return text;
+}
+
+static void ask_about_file(const char *path) {
+  Text text = read_example(path);
   const char *wanted = getenv("EDITOR_SAMPLES");
   Random random = {hash_bytes(text.bytes, text.length)};
   AffineCompiler *compiler = affine_new();
@@ -69,6 +79,21 @@ static void test_examples_being_typed(void) {
   }
   closedir(folder);
   arena_free(&arena);
+}
+
+static void test_every_prefix_of_some_examples(void) {
+  static const char *const PATHS[] = {"examples/shapes.affine", "examples/state.affine", "examples/vectors.affine"};
+  AffineCompiler *compiler = affine_new();
+  for (size_t i = 0; i < COUNT_OF(PATHS); i++) {
+    Text text = read_example(PATHS[i]);
+    for (uint32_t end = 0; end <= text.length; end++) {
+      Position at = position_in(text, end);
+      affine_set_file(compiler, ROOT, text.bytes, end);
+      check_answer(affine_hover(compiler, ROOT, ROOT, at.line, at.column));
+      check_answer(affine_completions(compiler, ROOT, ROOT, at.line, at.column));
+    }
+  }
+  affine_free(compiler);
 }
 
 static void test_every_prefix_of_a_dense_program(void) {
@@ -105,6 +130,7 @@ static void test_a_question_leaves_no_trace(void) {
 
 int main(void) {
   RUN(test_examples_being_typed);
+  RUN(test_every_prefix_of_some_examples);
   RUN(test_every_prefix_of_a_dense_program);
   RUN(test_files_that_cannot_be_checked);
   RUN(test_a_question_leaves_no_trace);
