@@ -185,6 +185,9 @@ bool unify_in(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction) 
   if (left.kind == TYPE_OPEN_RECORD || right.kind == TYPE_OPEN_RECORD) return unify_records(c, node, a, b, direction);
   if (left.kind == TYPE_APPLY || right.kind == TYPE_APPLY) return unify_applications(c, node, a, b);
   if (left.kind != right.kind || left.value != right.value || left.count != right.count) return false;
+  // In an arm that has learnt what the wholes are made of, comparing them would lead back to these parts.
+  if (left.kind == TYPE_PART && c->equalities.count > 0 && !((left.contents | right.contents) & HAS_VARIABLE))
+    return false;
   if (left.kind == TYPE_FUNCTION) return unify_functions(c, node, a, b, direction);
   // A declared type may take its arguments in as well as give them out, but only through a function.
   if (left.kind == TYPE_NAMED && c->program->definitions.items[left.value]->holds_function) direction = BOTH_WAYS;
