@@ -114,7 +114,7 @@ static bool is_cut(const Syntax *syntax, const Token *token, Cut cut) {
   if (cut == CUT_LINE)
     return !token->starts_line && token->kind != TOKEN_LEFT_BRACE && token->kind != TOKEN_RIGHT_BRACE;
   return !token->starts_line || token->kind == TOKEN_RIGHT_BRACE ||
-         syntax->source->text.bytes[token->start - 1] != '\n';
+         (token->start > 0 && syntax->source->text.bytes[token->start - 1] != '\n');
 }
 
 // The anchor is `name`, which goes after the tokens before `*anchor`, and before those from `next` on.
