@@ -1,7 +1,13 @@
 import type { RunTimeCheck } from "./checks.js";
 import type { Diagnostic, Span } from "./diagnostic.js";
+import {
+  EXPRESSION_FILE,
+  type FragmentContext,
+  type FragmentResult,
+  filesOfFragment,
+  VARIABLES_FILE,
+} from "./fragment.js";
 import { CompilerCrash, Instance, ROOT_FILE, type Target } from "./instance.js";
-
 import type { VariableFacts } from "./ownership.js";
 import { linksOfLines, type SourceMap } from "./source-map.js";
 
@@ -94,6 +100,17 @@ export class Compiler {
   /** Finds the errors and warnings, without building. */
   check(sources: Sources): CheckResult {
     return { diagnostics: this.#build(sources, "diagnostics", undefined, () => null).diagnostics };
+  }
+
+  /** Finds the type and the effects of an expression, which statements may precede, without building. */
+  checkFragment(expression: string, { variables = {}, sources = "" }: FragmentContext = {}): FragmentResult {
+    const files = { ...filesOf(sources), ...filesOfFragment(expression, variables) };
+    return this.#use((instance) => {
+      instance.setFiles(files);
+      const found = instance.ask<object | null>("check_fragment", ROOT_FILE, VARIABLES_FILE, EXPRESSION_FILE);
+      const { diagnostics }: CheckResult = JSON.parse(instance.diagnostics("json"));
+      return { type: null, effects: null, ...found, diagnostics };
+    });
   }
 
   /** Prints the program as one stage of the compiler sees it, or as a listing. */

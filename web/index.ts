@@ -20,6 +20,7 @@ export type {
 export type { Diagnostic, Label, Span } from "./diagnostic.js";
 export type { Explanation, Passage } from "./explain.js";
 export { explain, readExplanations, readPassages } from "./explain.js";
+export type { FragmentContext, FragmentResult } from "./fragment.js";
 export { CompilerCrash } from "./instance.js";
 export type * from "./language/answers.js";
 export type { Workspace } from "./language/project.js";

@@ -70,6 +70,10 @@ const AffineBytes *affine_source_map(AffineCompiler *compiler);
 const AffineBytes *affine_ownership(AffineCompiler *compiler);
 // Likewise: the run-time checks in the root file, and which of them were proved needless.
 const AffineBytes *affine_checks(AffineCompiler *compiler);
+// As JSON: the type and the effects of the text in the file `expression`, or null after an error. It sees the items of
+// `root`, and the file `variables`, which holds a list of parameters. It is a compilation, with its own diagnostics.
+const AffineBytes *affine_check_fragment(AffineCompiler *compiler, const char *root, const char *variables,
+                                         const char *expression);
 
 // For editors, in JSON whose shapes web/language/answers.ts gives. Each checks the program that starts in `root`, with
 // its syntax errors mended where they can be, and answers about a place in `file`, counted as in diagnostics.

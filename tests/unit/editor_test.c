@@ -117,6 +117,33 @@ static void test_files_that_cannot_be_checked(void) {
   arena_free(&arena);
 }
 
+static void test_the_start_of_a_broken_file(void) {
+  AffineCompiler *compiler = affine_new();
+  static const char *const SOURCES[] = {") 1", "=> x", "\"a", "else", ""};
+  for (size_t i = 0; i < COUNT_OF(SOURCES); i++) ask_everything(compiler, text_of(SOURCES[i]), 0);
+  affine_free(compiler);
+}
+
+static void test_a_fragment_being_typed(void) {
+  Text root = text_of("effect E { fn o() -> Int; } print(1)");
+  Text variables = text_of("mut xs: [Int], f: (Int) -> Int / E) {} fn g(n: Nat");
+  uint32_t sound_length = (uint32_t)(strstr(variables.bytes, ") {}") - variables.bytes);
+  Text expression = text_of("let é = f(xs[0]); /* a */ match é { 0 => \"${o()}\", _ => ? }");
+  AffineCompiler *compiler = affine_new();
+  CHECK_STRING(affine_check_fragment(compiler, ROOT, "v", "e")->bytes, "null");
+  for (uint32_t end = 0; end <= expression.length; end++) {
+    for (uint32_t cut = 0; cut < 3; cut++) {
+      affine_set_file(compiler, ROOT, root.bytes, cut == 0 && end < root.length ? end : root.length);
+      affine_set_file(compiler, "v", variables.bytes, cut == 1 && end < variables.length ? end : sound_length);
+      affine_set_file(compiler, "e", expression.bytes, cut == 2 ? end : expression.length);
+      const AffineBytes *answer = affine_check_fragment(compiler, ROOT, "v", "e");
+      bool is_null = strcmp(answer->bytes, "null") == 0;
+      CHECK(is_null == (strstr(affine_diagnostics(compiler, AFFINE_TEXT)->bytes, "error[") != NULL));
+    }
+  }
+  affine_free(compiler);
+}
+
 // A question puts a mended tree in the file's place, and that must not be what the next build sees.
 static void test_a_question_leaves_no_trace(void) {
   const char *broken = "fn main() { print(1";
@@ -133,6 +160,8 @@ int main(void) {
   RUN(test_every_prefix_of_some_examples);
   RUN(test_every_prefix_of_a_dense_program);
   RUN(test_files_that_cannot_be_checked);
+  RUN(test_the_start_of_a_broken_file);
+  RUN(test_a_fragment_being_typed);
   RUN(test_a_question_leaves_no_trace);
   return test_summary();
 }
