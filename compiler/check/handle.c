@@ -15,7 +15,7 @@ static Definition *find_unqualified_operation(const Handling *handling, NodeId n
   // Of namesakes, the one is meant whose effect has the most arms here.
   Definition *best = first;
   uint32_t most = 0;
-  for (Definition *next = first; next; next = first_in_module(next->namesake, next->module, NAMESPACE_VALUE)) {
+  for (Definition *next = first; next; next = earlier_operation(next)) {
     uint32_t covered = 0;
     for (uint32_t i = 1; i < child_count(c, handling->node); i++) {
       NodeId other = child(c, child(c, handling->node, i), 0);

@@ -157,6 +157,8 @@ TypeId without_references_in_operation(Checker *c, NodeId node, TypeId type);
 // These two give a row.
 TypeId resolve_effect_name(Checker *c, NodeId node);
 TypeId resolve_row(Checker *c, NodeId node);
+// The one before it in its module that has the same name, or NULL.
+Definition *earlier_operation(const Definition *operation);
 Definition *choose_operation(Checker *c, NodeId name, Definition *operation);
 bool names_effect(const Types *types, TypeId row, const Definition *effect);
 

@@ -109,13 +109,19 @@ TypeId resolve_row(Checker *c, NodeId node) {
   return row;
 }
 
+// The first to have had the name may be an item that did not parse.
+Definition *earlier_operation(const Definition *operation) {
+  Definition *earlier = first_in_module(operation->namesake, operation->module, NAMESPACE_VALUE);
+  return earlier && is_operation(earlier) ? earlier : NULL;
+}
+
 // Where effects share an operation's name, one that the surrounding row names decides.
 Definition *choose_operation(Checker *c, NodeId name, Definition *operation) {
-  Definition *other = first_in_module(operation->namesake, operation->module, NAMESPACE_VALUE);
+  Definition *other = earlier_operation(operation);
   if (!other) return operation;
   Definition *chosen = NULL;
   uint32_t matches = 0;
-  for (Definition *next = operation; next; next = first_in_module(next->namesake, next->module, NAMESPACE_VALUE)) {
+  for (Definition *next = operation; next; next = earlier_operation(next)) {
     if (!names_effect(c->types, c->frame->likely_effects, next->parent) &&
         !names_effect(c->types, c->frame->handled_effects, next->parent))
       continue;
