@@ -13,6 +13,7 @@ void finish_bodies(Program *program);
 // modules.c
 void load_modules(Program *program, const char *root);
 // These give NULL if there is none.
+const char *any_library_name_at(uint32_t index);
 const char *library_name_at(uint32_t index);
 Module *library_named(Program *program, const char *name);
 Module *find_library(Program *program, const Syntax *syntax, NodeId path);

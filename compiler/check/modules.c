@@ -20,6 +20,10 @@ static bool is_named_ignoring_case(const char *name, const char *lower_case) {
   return *name == *lower_case;
 }
 
+const char *any_library_name_at(uint32_t index) {
+  return index < COUNT_OF(LIBRARY_MODULES) ? LIBRARY_MODULES[index] : NULL;
+}
+
 // The last, `canvas`, is left out: its `text`, `size` and `run` are seldom what an unknown name or method means.
 const char *library_name_at(uint32_t index) {
   return index + 1 < COUNT_OF(LIBRARY_MODULES) ? LIBRARY_MODULES[index] : NULL;

@@ -65,9 +65,9 @@ static void offer_definition(Completion *completion, Symbol name, Definition *de
 static uint32_t word_count(const Completion *completion) { return completion->c.program->symbols->texts.count; }
 
 static void offer_library_modules(Completion *completion) {
-  for (uint32_t i = 1; library_name_at(i); i++)
-    offer_word(completion, library_name_at(i),
-               meaning_of_module(library_named(completion->c.program, library_name_at(i))));
+  for (uint32_t i = 1; any_library_name_at(i); i++)
+    offer_word(completion, any_library_name_at(i),
+               meaning_of_module(library_named(completion->c.program, any_library_name_at(i))));
 }
 
 static void offer_files(Completion *completion) {

@@ -96,8 +96,8 @@ void offer_imports(Query *query, const Diagnostic *error) {
   if (token->kind != TOKEN_IDENTIFIER || before == TOKEN_COLON_COLON || before == TOKEN_USE) return;
   bool is_type = error->code == ERROR_UNKNOWN_TYPE;
   offer_files(query, error, token, is_type);
-  for (uint32_t i = 1; library_name_at(i) && before != TOKEN_DOT; i++) {
-    const Module *module = library_named(query->program, library_name_at(i));
+  for (uint32_t i = 1; any_library_name_at(i) && before != TOKEN_DOT; i++) {
+    const Module *module = library_named(query->program, any_library_name_at(i));
     const Definition *found =
         find_in_module(query->program, module, is_type ? NAMESPACE_TYPE : NAMESPACE_VALUE, token->value);
     if (found && found->visibility == PUBLIC)

@@ -147,6 +147,7 @@ const FIXES = [
   "type E[T] = | I : E[Int] | J : E[Int] | B : E[Bool]\nfn f(e: E[Int]) -> Int = ‸match e { I => 1«, J => ?» };",
   "use shapes;\n«use shapes::{Shape};\n»print(‸match shapes::make() { shapes::Dot => 1«, Line => ?» });",
   "// Title\n\n«use math::{gcd};\n»print(‸gcd(4, 6));",
+  "«use canvas::{rgb};\n»print(‸rgb(1, 2, 3));",
   "«use json::{Json};\n»/// Doc\nfn f(_j: ‸Json) {}",
   "use math; // why\n«use shapes::{make};\n»print(‸make());",
   "«use shapes::{Dot};\n»print(‸Dot);",

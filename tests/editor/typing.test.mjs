@@ -22,7 +22,7 @@ const inBody = (line) => `fn f(p: Point, s: Shape) {\n  let text = "a";\n  ${lin
 
 // Each has the names that must be offered, and after `-` those that must not.
 const COMPLETIONS = [
-  [inBody("‸"), "p s text norm g Point Circle println util math let match -later -x -shared -hidden"],
+  [inBody("‸"), "p s text norm g Point Circle println util math canvas let match -later -x -shared -hidden"],
   [inBody("te‸"), "text"],
   [inBody("let n = 1 + ‸"), "text -n"],
   [inBody("{ let inner = 1; } [1].map(|item| ‸"), "item -inner"],
@@ -66,7 +66,7 @@ const COMPLETIONS = [
   ["let top = 1;\nfn f() { ‸ }", "f -top"],
   ["let top = Point::origin();\ntop.‸", "x"],
   ["str‸", "struct"],
-  ["use ‸", "util extra math -main -norm"],
+  ["use ‸", "util extra math canvas -main -norm"],
   ["use math::{gcd, ‸", "lcm -println"],
   ["use util::‸", "shared -hidden"],
 ];
