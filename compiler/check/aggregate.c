@@ -142,10 +142,10 @@ static TypeId type_of_bare_literal(Checker *c, const Literal *literal) {
   uint32_t height = c->types->stack.count;
   for (uint32_t i = 0; i < literal->record->count; i++) {
     Symbol name = literal->record->names[i];
+    if (!name) continue;
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): no operand is null, though `base` is when there is none.
-    if (name)
-      push_field(c, (Field){.name = name,
-                            .type = with_room_for_effects(c, literal->node, literal->record->operands[i]->type)});
+    TypeId type = literal->record->operands[i]->type;
+    push_field(c, (Field){.name = name, .type = with_room_for_effects(c, literal->node, type)});
   }
   if (base != NO_TYPE) push_fields_except(c, base, &literal->given);
   return type_finish_record(c->types, height, tail_of(c, base));

@@ -55,7 +55,8 @@ static void find_errors(Arena *arena, const Syntax *syntax, NodeId node, Indices
 static uint32_t *map_errors(Arena *arena, const Syntax *syntax) {
   Indices errors = {0};
   if (!syntax->is_abandoned) find_errors(arena, syntax, syntax->root, &errors);
-  uint32_t *starts = errors.count > 0 ? arena_array(arena, uint32_t, syntax->tokens.count) : NULL;
+  if (errors.count == 0) return NULL;
+  uint32_t *starts = arena_array(arena, uint32_t, syntax->tokens.count);
   vector_for (error, &errors) {
     const Node *node = node_at(syntax, *error);
     for (uint32_t i = node->first_token; i < node->end_token; i++) starts[i] = node->first_token + 1;

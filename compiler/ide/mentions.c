@@ -23,7 +23,7 @@ typedef struct {
 
 static Mention *find_variable(const Walk *w, Symbol name, uint32_t after) {
   uint32_t place = map_get(&w->innermost, name);
-  return place > after ? w->scope.items[place - 1].declaration : NULL;
+  return place > after && place <= w->scope.count ? w->scope.items[place - 1].declaration : NULL;
 }
 
 static Mention *add_token_mention(Walk *w, const Token *token, NodeId node, NodeId parent, Meaning meaning) {

@@ -88,8 +88,8 @@ const Mention *mention_at_position(const Query *query) {
 
 // Without a declaration of its own, a record's field is best shown in an alias of its record, or else in some type.
 static uint32_t rank_as_declaration(const Mention *mention, const Meaning *meaning) {
-  if (mention->module == meaning->home && mention->node == meaning->declaration) return 4;
   bool is_in_type = node_kind(mention->module->syntax, mention->parent) == NODE_TYPE_RECORD;
+  if (mention->module == meaning->home && mention->node == meaning->declaration) return 4;
   return 1 + is_in_type + (is_in_type && mention->owner->type == meaning->whole);
 }
 
