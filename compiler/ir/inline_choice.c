@@ -2,6 +2,7 @@
 #include "ir/passes.h"
 
 enum {
+  LIKE_A_CALL = 6,
   ANYWHERE = 24,
   EAGERLY = 64,
   INTO_ITSELF = 20,
@@ -53,10 +54,14 @@ Inlining choose_inlining(const IrFunction *function) {
 
 bool should_inline(const Builder *b, IrFunction *caller, const IrFunction *callee) {
   if (callee == caller) return callee->inlining == INLINED_INTO_ITSELF;
-  if (callee->inlining != INLINED_WHERE_BUSY) return callee->inlining == INLINED_ANYWHERE;
-  if (b->code.instructions.count > LARGEST_GROWING_CALLER || caller->replaces_kernel) return false;
   uint64_t copied = (uint64_t)callee->code.instructions.count * (callee->mentions - (callee->mentions > 0));
+  bool is_busy = caller->heat != COLD || b->loop_depth > 0;
+  if (callee->inlining == INLINED_ANYWHERE)
+    return is_busy || callee->is_eager || callee->code.instructions.count <= LIKE_A_CALL || copied <= MOST_COPIED;
+  if (callee->inlining != INLINED_WHERE_BUSY) return false;
+
+  if (b->code.instructions.count > LARGEST_GROWING_CALLER || caller->replaces_kernel) return false;
   if (!callee->is_fusible && copied > (b->loop_depth > 0 ? MOST_COPIED_INTO_LOOPS : MOST_COPIED)) return false;
   caller->has_fused_loop |= callee->is_fusible && b->loop_depth > 0;
-  return caller->heat != COLD || b->loop_depth > 0;
+  return is_busy;
 }

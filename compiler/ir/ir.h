@@ -100,8 +100,9 @@ typedef struct {
   uint8_t heat, inlining;
   uint32_t mentions, copies;
   bool has_slot;
-  bool repeats;    // it has a tail call of itself
-  bool comes_back; // no chain of tail calls from it is endless
+  bool repeats;      // it has a tail call of itself
+  bool comes_back;   // no chain of tail calls from it is endless
+  bool is_lone_loop; // outlined from code that runs once, with no loop inside
   bool is_outlined, has_been_improved, is_counted, is_reached;
   Vector(IrParameter) parameters;
   IrTypes results;

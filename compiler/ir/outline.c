@@ -14,7 +14,7 @@ typedef struct {
   uint32_t start, end; // the indices of its first and last instructions
   IrFunction *function;
   Indices inputs, outputs, exits;
-  bool returns;
+  bool returns, is_nested;
   bool is_slow; // it has a call or another loop in it
 } Loop;
 
@@ -63,7 +63,8 @@ static bool survey_loop(Outliner *o, Loop *loop) {
     if (is_tail_call(instruction->operation)) return false;
     if (leaves(o, instruction, loop)) add_once(o->arena, &loop->exits, instruction->immediate);
     if (instruction->operation == IR_RETURN) loop->returns = true;
-    loop->is_slow |= (instruction->operation == IR_LOOP && at > loop->start) || is_any_call(instruction->operation);
+    loop->is_nested |= instruction->operation == IR_LOOP && at > loop->start;
+    loop->is_slow |= loop->is_nested || is_any_call(instruction->operation);
     if (instruction->operation == IR_UNSHARE || instruction->operation == IR_RESERVE)
       o->unshared_in[operands_of(o->code, instruction)[0]] = loop->end;
     if (instruction->operation == IR_MOVE)
@@ -92,6 +93,7 @@ static void declare_loop(Outliner *o, Loop *loop) {
   IrFunction *function = loop->function = add_function(o->pipeline->module, o->original->name, o->original->span);
   function->has_been_improved = function->is_outlined = true;
   function->heat = HOT;
+  function->is_lone_loop = o->original->heat == COLD && !loop->is_nested;
   vector_for (input, &loop->inputs)
     vector_push(o->b->arena, &function->parameters,
                 (IrParameter){type_of(o, *input), o->assigned_in[*input] != loop->end, o->is_natural[*input]});

@@ -155,7 +155,7 @@ typedef struct Pipeline {
   Indices replacements, next_change; // by value
   Indices shortest_rows;
   Map specialisations;
-  uint32_t copied_instructions, rebuildings;
+  uint32_t lone_instructions, copied_instructions, rebuildings;
   bool has_found_function; // a pass has shown which function some value is
   struct Facts *facts;
   struct Reuser *reuser;

@@ -4,7 +4,7 @@
 
 // Inlining a function that is given a lambda shows a call of that lambda, which can be inlined in its turn. A small
 // recursive function is inlined into itself twice.
-enum { MOST_INLINING_ROUNDS = 4, MOST_THREADING_ROUNDS = 3 };
+enum { MOST_INLINING_ROUNDS = 4, MOST_THREADING_ROUNDS = 3, MOST_LONE_INSTRUCTIONS = 2000 };
 
 Pipeline *new_pipeline(IrModule *module) {
   Pipeline *pipeline = arena_new(module->arena, Pipeline);
@@ -50,6 +50,10 @@ static IrCode *run(Pipeline *pipeline, IrFunction *function, IrCode *code, Pass 
   return &pipeline->latest;
 }
 
+static bool may_be_busy(const IrFunction *function, const IrCode *code) {
+  return function->heat != COLD || has_operation(code, IR_LOOP);
+}
+
 static IrCode *improve(Pipeline *pipeline, IrFunction *function) {
   IrCode *code = &function->code;
   if (function->has_been_improved) return code;
@@ -62,7 +66,7 @@ static IrCode *improve(Pipeline *pipeline, IrFunction *function) {
     if (!pipeline->has_found_function && (round > 0 || function->inlining != INLINED_INTO_ITSELF)) break;
   }
   code = run(pipeline, function, code, loop_self_calls, "making a loop");
-  if (function->heat == COLD && !has_operation(code, IR_LOOP)) return code;
+  if (!may_be_busy(function, code)) return code;
   for (uint32_t round = 0, before = UINT32_MAX; round < MOST_THREADING_ROUNDS && before != pipeline->rebuildings;
        round++) {
     code = run(pipeline, function, code, straighten_jumps, "straightening jumps");
@@ -122,21 +126,35 @@ static IrCode *count(Pipeline *pipeline, IrFunction *function, IrCode *code) {
   return code;
 }
 
-static const IrCode *finish(Pipeline *pipeline, IrFunction *function) {
-  IrCode *code = improve(pipeline, function);
-  if (!pipeline->module->optimises || (function->heat == COLD && !has_operation(code, IR_LOOP)))
-    return count(pipeline, function, code);
-  code = count(pipeline, function, run(pipeline, function, code, outline_loops, "outlining loops"));
-  function->is_counted = true;
-  code = run(pipeline, function, code, reuse_cells, "reusing cells");
-  unshare_in_place(pipeline, code);
+// A program's time goes to few of its loops, and seldom to one that is entered once. So a program with very many of
+// those has only the first ones copied, which keeps its module small and quick to compile.
+static bool is_worth_copying(Pipeline *pipeline, const IrFunction *function, const IrCode *code) {
+  if (function->is_lone_loop) pipeline->lone_instructions += code->instructions.count;
+  return has_operation(code, IR_LOOP) &&
+         (!function->is_lone_loop || pipeline->lone_instructions <= MOST_LONE_INSTRUCTIONS);
+}
+
+static IrCode *tighten(Pipeline *pipeline, IrFunction *function, IrCode *code) {
   code = run(pipeline, function, code, select_values, "selecting values");
+  if (!is_worth_copying(pipeline, function, code))
+    return run(pipeline, function, code, number_values, "numbering values");
   code = run(pipeline, function, code, flatten_loops, "flattening loops");
   code = run(pipeline, function, code, flatten_loops, "flattening outer loops");
   code = run(pipeline, function, code, peel_loops, "peeling loops");
   code = run(pipeline, function, code, number_values, "numbering values");
   code = run(pipeline, function, code, batch_loops, "unrolling loops");
   return run(pipeline, function, code, keep_lengths, "keeping lengths");
+}
+
+static const IrCode *finish(Pipeline *pipeline, IrFunction *function) {
+  IrCode *code = improve(pipeline, function);
+  if (pipeline->module->optimises) code = run(pipeline, function, code, outline_loops, "outlining loops");
+  code = count(pipeline, function, code);
+  if (!pipeline->module->optimises || !may_be_busy(function, code)) return code;
+  function->is_counted = true;
+  code = run(pipeline, function, code, reuse_cells, "reusing cells");
+  unshare_in_place(pipeline, code);
+  return tighten(pipeline, function, code);
 }
 
 static void reach_roots(Pipeline *pipeline) {
