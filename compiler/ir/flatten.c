@@ -13,6 +13,14 @@ static Value start_of_counter(const Batch *batch) {
   return is_found ? operand(batch, move - 1, 0) : NO_VALUE;
 }
 
+// Nothing but the counter is assigned between it and the loop.
+static bool is_just_before(const Batch *batch, const Instruction *instruction) {
+  do instruction++;
+  while (instruction->operation == IR_BLOCK ||
+         (instruction->operation == IR_MOVE && instruction->result == batch->step->result));
+  return instruction == batch->loop;
+}
+
 // How far the end is from the start, or -1.
 static int64_t distance_to_end(const Batch *batch) {
   Value start = start_of_counter(batch);
@@ -20,12 +28,14 @@ static int64_t distance_to_end(const Batch *batch) {
   const ValueInfo *from = value_info(batch->code, start);
   const ValueInfo *to = value_info(batch->code, end);
   int64_t distance = -1;
-  if (start == NO_VALUE || from->kind == VALUE_VARIABLE) return -1;
+  if (start == NO_VALUE || start == batch->step->result) return -1;
   if (from->kind == VALUE_CONSTANT && to->kind == VALUE_CONSTANT)
     return __builtin_sub_overflow(to->bits, from->bits, &distance) ? -1 : distance;
   if (to->kind != VALUE_TEMPORARY || batch->ranges[end].start == 0) return -1;
   const Instruction *sum = &batch->code->instructions.items[batch->ranges[end].start - 1];
-  if (!is_exact_sum(sum) || sum->is_soft || operand(batch, sum, 0) != start) return -1;
+  if (!is_exact_sum(sum) || sum->is_soft || operand(batch, sum, 0) != start ||
+      (from->kind == VALUE_VARIABLE && !is_just_before(batch, sum)))
+    return -1;
   const ValueInfo *amount = value_info(batch->code, operand(batch, sum, 1));
   return amount->kind == VALUE_CONSTANT ? amount->bits : -1;
 }

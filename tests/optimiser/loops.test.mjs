@@ -1,0 +1,100 @@
+// The passes that copy loops or change what they carry.
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { count, functionsOf, innermostLoops, optimised } from "./support.mjs";
+
+const outOfBounds = (index, length) => `index out of bounds: ${index} of ${length}`;
+const summing = (parameters, loops) => `fn f(${parameters}) -> Int { let mut sum = 0; ${loops} sum }`;
+
+describe("peel", () => {
+  const items = summing("a: Int, n: Int", "let mut i = n; while i > 0 { sum += 60 / a + i; i -= 2; }");
+
+  test("what does not change is computed before the loop", async () => {
+    const [loop] = innermostLoops(await optimised(items, "f(n - 1, n)", { 4: "46" }));
+    assert.doesNotMatch(loop, /divide/);
+  });
+
+  test("and not at all if the loop is never entered", async () => {
+    await optimised(items, "f(0, n)", { 0: "0", 1: "division by zero" });
+  });
+});
+
+describe("in_place", () => {
+  test("an array is asked once whether it is shared", async () => {
+    const items = `fn f(xs: [Int], n: Int) -> [Int] { let mut ys = xs; for i in 0..n { ys[i % 3] += i; } ys }`;
+    const code = await optimised(items, "{ let xs = [n, 0, 0]; (f(xs, n), xs) }", { 5: "([8, 5, 2], [5, 0, 0])" });
+    for (const loop of innermostLoops(code)) assert.doesNotMatch(loop, /unshare/);
+  });
+});
+
+describe("batch", () => {
+  const items = summing("xs: [Int], from: Int, n: Int", "for i in 0..n { sum += xs[i + from]; }");
+
+  test("four turns at a time need no bounds check", async () => {
+    const code = await optimised(items, "f(range(0, 20), n - n, n)", { 0: "0", 4: "6", 7: "21", 20: "190" });
+    const [batched] = innermostLoops(code);
+    assert.equal(count(batched, "= load\\["), 4);
+    assert.equal(count(batched, "= index\\["), 0);
+  });
+
+  test("the turn that goes out of bounds still fails", async () => {
+    await optimised(items, "f(range(0, 20), n, 12)", { 8: "162", 9: outOfBounds(20, 20), "-1": outOfBounds(-1, 20) });
+  });
+
+  test("a short row stops a walk down a column", async () => {
+    const column = summing("rows: ref [[Int]], n: Int", "for i in 0..len(rows) { sum += rows[i][n]; }");
+    const rows = "range(0, 12).map(|i| range(0, if i == 9 { 2 } else { 3 }))";
+    await optimised(column, `f(${rows}, n)`, { 1: "12", 2: outOfBounds(2, 2) });
+  });
+});
+
+describe("flatten", () => {
+  const inEachTurn = (loops) => summing("n: Int", `for turn in 0..n { ${loops} }`);
+
+  test("short loops over constants leave only the loop around them", async () => {
+    const items = inEachTurn(
+      "for y in -1..=1 { for (x, weight) in [(0, 10), (2, 100)] { sum += turn + x * y + weight; } }",
+    );
+    const code = await optimised(items, "f(n)", { 1: "330", 2: "666" });
+    assert.equal(count(code, "= load\\[|= multiply "), 0);
+  });
+
+  test("so does one from a variable to a little further, with its exits", async () => {
+    const items = inEachTurn("for i in turn..turn + 3 { if i == 2 { continue; } if i == 5 { break; } sum += i; }");
+    const code = await optimised(items, "f(n)", { 1: "1", 4: "19", 6: "23" });
+    assert.equal(innermostLoops(code).length, count(code, "loop L"));
+  });
+
+  test("a loop that may go round without a step is left alone", async () => {
+    const items = inEachTurn("let mut i = 0; while i < 2 { sum += 1; if sum % 3 != 0 { continue; } i += 1; }");
+    await optimised(items, "f(n)", { 2: "12" });
+  });
+});
+
+describe("lengths", () => {
+  test("a stack's length is not read back from memory", async () => {
+    const items = `fn f(n: Int) -> [Int] {
+      let mut stack = [n];
+      for i in 0..n { if i % 3 == 2 { stack.pop(); } else { stack.push(i); } }
+      stack
+    }`;
+    const code = await optimised(items, "f(n)", { 7: "[7, 0, 3, 6]" });
+    for (const loop of innermostLoops(code)) assert.doesNotMatch(loop, /= length /);
+  });
+
+  test("it follows the variable to another array", async () => {
+    const items = summing(
+      "n: Int",
+      "let mut xs = [n]; for i in 0..n { xs.push(i); if i == 2 { xs = xs[2:]; } sum += len(xs); }",
+    );
+    await optimised(items, "f(n)", { 5: "14" });
+  });
+});
+
+test("of very many loops that are entered once, only the first are copied", () => {
+  const one = (name) => `fn ${name}(xs: [Int]) { for x in xs { if x < 0 { exit(1); } } }`;
+  const names = Array.from({ length: 200 }, (_, index) => `f${index}`);
+  const source = `${names.map(one).join("\n")} fn main() { ${names.map((name) => `${name}([]);`).join("")} }`;
+  assert.equal(count(functionsOf(source, "f0"), "loop L"), 2);
+  assert.equal(count(functionsOf(source, "f199"), "loop L"), 1);
+});
