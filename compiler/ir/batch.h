@@ -1,4 +1,4 @@
-// What the files that unroll a counted loop share.
+// What the files that copy the turns of a loop share.
 #pragma once
 
 #include "ir/passes.h"

@@ -185,7 +185,7 @@ bool has_operation(const IrCode *code, IrOperation operation);
 Pass inline_calls, unbox_cells, loop_self_calls, straighten_jumps, thread_jumps, outline_loops;
 
 // And after: reuse.c, in_place.c, select.c, flatten.c, peel.c, number.c, batch.c, lengths.c.
-Pass reuse_cells, select_values, flatten_loops, peel_loops, number_values, batch_loops, keep_lengths;
+Pass reuse_cells, select_values, flatten_loops, peel_loops, peel_loops_again, number_values, batch_loops, keep_lengths;
 void unshare_in_place(Pipeline *pipeline, IrCode *code);
 
 // unroll.c. The results may be variables.

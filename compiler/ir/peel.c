@@ -1,7 +1,7 @@
 // Loop-invariant motion, by writing out the first turn of an innermost loop before it. Whatever that turn computes from
 // values that the loop leaves alone, number.c then finds already known inside the loop. Unlike hoisting, this moves no
 // check past an effect, and makes none for a loop that is never entered.
-#include "ir/passes.h"
+#include "ir/batch.h"
 
 enum { LONGEST_PEELED = 160, LONGEST_FUNCTION = 10000 };
 
@@ -50,11 +50,26 @@ static bool has_invariant_work(Pipeline *pipeline, const IrCode *code, Extent lo
 static bool prefix_first_turn(Pipeline *pipeline, const IrCode *code, const Instruction *loop, const IrLabel *after) {
   Extent extent = pipeline->ranges.of_label.items[loop->immediate];
   if (!after) return extent.end - extent.start <= LONGEST_PEELED && has_invariant_work(pipeline, code, extent);
+
   pipeline->replay.labels.items[loop->immediate] = ir_block(&pipeline->builder);
   for (uint32_t i = 1; i < extent.end - extent.start; i++) replay_instruction(&pipeline->replay, loop + i);
   ir_jump(&pipeline->builder, *after);
   ir_end(&pipeline->builder);
   return true;
+}
+
+// In `rows[i][k] += rows[j][k]`, the first turn reads row j and may then replace row i with a copy. As the two may be
+// one row, row j is only settled after a second turn.
+static bool prefix_second_turn(Pipeline *pipeline, const IrCode *code, const Instruction *loop, const IrLabel *after) {
+  Batch batch = batch_for(pipeline, code, loop);
+  bool loads_row = false;
+  for (const Instruction *next = loop; next < batch.end && batch.end - loop <= LONGEST_PEELED; next++) {
+    if (next->operation == IR_UNSHARE_FIELD) return false;
+    loads_row = loads_row || (next->operation == IR_LOAD && is_counted(value_info(code, next->result)->type) &&
+                              is_invariant(&batch, operand(&batch, next, 0)) &&
+                              is_invariant(&batch, operand(&batch, next, next->operand_count - 1)));
+  }
+  return loads_row && prefix_first_turn(pipeline, code, loop, after);
 }
 
 // It has no loop inside. A value that is used after it could not have several definitions.
@@ -97,4 +112,8 @@ bool prefix_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code, 
 
 bool peel_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code) {
   return prefix_loops(pipeline, function, code, prefix_first_turn, NULL);
+}
+
+bool peel_loops_again(Pipeline *pipeline, IrFunction *function, const IrCode *code) {
+  return has_operation(code, IR_UNSHARE_FIELD) && prefix_loops(pipeline, function, code, prefix_second_turn, NULL);
 }

@@ -142,6 +142,9 @@ static IrCode *tighten(Pipeline *pipeline, IrFunction *function, IrCode *code) {
   code = run(pipeline, function, code, flatten_loops, "flattening outer loops");
   code = run(pipeline, function, code, peel_loops, "peeling loops");
   code = run(pipeline, function, code, number_values, "numbering values");
+  uint32_t before = pipeline->rebuildings;
+  code = run(pipeline, function, code, peel_loops_again, "peeling loops again");
+  if (before != pipeline->rebuildings) code = run(pipeline, function, code, number_values, "numbering values again");
   code = run(pipeline, function, code, batch_loops, "unrolling loops");
   return run(pipeline, function, code, keep_lengths, "keeping lengths");
 }

@@ -14,6 +14,13 @@ describe("peel", () => {
     assert.doesNotMatch(loop, /divide/);
   });
 
+  test("a row that is read beside one that is changed is loaded before the loop, even if they are one", async () => {
+    const rows = `fn f(rows: mut [[Int]], n: Int) { for k in 1..len(rows[0]) { rows[0][k] += rows[n][k - 1]; } }`;
+    const call = "{ let mut rows = [range(1, 9); 2]; f(rows, n); rows[0] }";
+    const code = await optimised(rows, call, { 0: "[1, 3, 6, 10, 15, 21, 28, 36]", 1: "[1, 3, 5, 7, 9, 11, 13, 15]" });
+    for (const loop of innermostLoops(code)) assert.doesNotMatch(loop, /cell = /);
+  });
+
   test("and not at all if the loop is never entered", async () => {
     await optimised(items, "f(0, n)", { 0: "0", 1: "division by zero" });
   });
