@@ -31,6 +31,8 @@ export class MissingImports extends Error {
 export interface Supervisor {
   /** Runs code that enters the program. If it throws, the program has ended. */
   enter<T>(action: () => T): T;
+  /** Makes a call to one of the host's functions, which a program that is being replayed must not make again. */
+  callHost<T>(call: () => T): T;
   throwIfEnded(): void;
   panic(site: string, message: string): never;
 }
@@ -88,7 +90,8 @@ export class Bridge {
     const supplied = imports[name] as (...values: unknown[]) => unknown;
     return (...raws) => {
       const read = () => parameters.map((type) => values.read(type, type === "Unit" ? undefined : raws.shift()));
-      const returned = supplied.apply(imports, this.#orPanic(site, `an argument of \`${name}\``, read));
+      const operands = this.#orPanic(site, `an argument of \`${name}\``, read);
+      const returned = this.#supervisor.callHost(() => supplied.apply(imports, operands));
       // The function may have called back into the program, and caught its panic.
       this.#supervisor.throwIfEnded();
       const checked = this.#orPanic(site, `the result of \`${name}\``, () => values.check(result, returned));

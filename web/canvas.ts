@@ -84,10 +84,15 @@ export class CanvasHost {
   }
 
   /** Runs the frames that follow `main`. Like `runEntry`, it gives an exit code, or null if the program returns. */
-  async runFrames(runEntry: (name: string) => number | null): Promise<number | null> {
+  async runFrames(program: {
+    isReplaying: boolean;
+    runEntry(name: string): Promise<number | null>;
+  }): Promise<number | null> {
     let exitCode: number | null = null;
-    while (exitCode === null && (await this.#waitForFrame())) exitCode = runEntry("canvas.next_frame");
-    return exitCode ?? runEntry("canvas.stop");
+    while (exitCode === null && (program.isReplaying || (await this.#waitForFrame()))) {
+      exitCode = await program.runEntry("canvas.next_frame");
+    }
+    return exitCode ?? program.runEntry("canvas.stop");
   }
 
   async #waitForFrame(): Promise<boolean> {

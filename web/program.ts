@@ -1,13 +1,16 @@
 // One instance of a compiled program, with its streams and its host functions, and the ways in which it can end.
 import { Bridge, type Imports, type Supervisor } from "./bridge.js";
 import { CanvasHost, type CanvasOptions } from "./canvas.js";
+import { InputNeeded, type InputSource, type Journal, jspi } from "./input.js";
 import { callStack, type Frame, type SourceMap, withDeepStacks } from "./source-map.js";
 import { type TraceEvent, traceReader } from "./trace.js";
 import { type Channel, Exit, type Stream, WasiHost } from "./wasi.js";
 
 export interface RunOptions {
-  /** All of standard input. After it, the program meets the end of its input. */
+  /** Standard input. After it, the program meets the end of its input, unless there is an `onInput`. */
   stdin?: string | Uint8Array;
+  /** For `run`: asked whenever the program has read all of its input and wants more. Null ends the input. */
+  onInput?: InputSource;
   /** The arguments that follow the program's name. */
   args?: string[];
   /** Takes the output as it is written. The result's `stdout` and `stderr` then stay empty, so nothing piles up. */
@@ -53,26 +56,33 @@ export class Program implements Supervisor {
   readonly output = { stdout: "", stderr: "" };
   stack: Frame[] | undefined;
   readonly bridge: Bridge;
-  readonly canvas: CanvasHost;
+  canvas: CanvasHost;
   readonly #module: WebAssembly.Module;
   readonly #options: RunOptions;
   readonly #wasi: WasiHost;
+  readonly #journal: Journal | null;
   #exports: WebAssembly.Exports = {};
   #lastWords = "";
   #exitCode: number | null = null;
   // Whatever ends a call early may leave the memory half updated, so the program is never entered again.
   #ending: { error: unknown } | null = null;
 
-  constructor(module: WebAssembly.Module, options: RunOptions) {
+  constructor(module: WebAssembly.Module, options: RunOptions, journal: Journal | null = null) {
     const { stdin = "", args = [], onTrace } = options;
     const readTrace = onTrace && traceReader(onTrace);
     const environment = {
       stdin: typeof stdin === "string" ? new TextEncoder().encode(stdin) : stdin,
       args: [PROGRAM_NAME, ...args],
-      write: (channel: Channel, text: string) => (channel === "trace" ? readTrace?.(text) : this.write(channel, text)),
+      write: (channel: Channel, text: string) => {
+        if (journal?.isReplaying) return;
+        if (channel === "trace") readTrace?.(text);
+        else this.write(channel, text);
+      },
+      now: (isRealTime: boolean) => this.callHost(() => (isRealTime ? Date.now() : performance.now())),
     };
     this.#module = module;
     this.#options = options;
+    this.#journal = journal;
     this.#wasi = new WasiHost(environment, () => this.#exports.memory as WebAssembly.Memory);
     this.bridge = new Bridge(module, this, () => this.#exports);
     this.canvas = new CanvasHost(options.canvas, (message) => {
@@ -81,23 +91,40 @@ export class Program implements Supervisor {
     });
   }
 
+  /** A new instance that replays this one. It paints nothing twice, so it goes on with the same canvas. */
+  successor(): Program {
+    const next = new Program(this.#module, this.#options, this.#journal);
+    next.canvas = this.canvas;
+    return next;
+  }
+
+  get isReplaying(): boolean {
+    return this.#journal?.isReplaying ?? false;
+  }
+
   async link(): Promise<void> {
     const env = this.bridge.environment(this.#options.imports ?? {}, this.canvas.imports);
-    const imports = { wasi_snapshot_preview1: this.#wasi.imports, env };
+    const imports = { wasi_snapshot_preview1: { ...this.#wasi.imports, fd_read: this.#reader() }, env };
     this.#exports = (await WebAssembly.instantiate(this.#module, imports)).exports;
   }
 
   /** Runs `_start` or a test. Gives null if it returns, and otherwise the exit code. */
-  runEntry(name: string): number | null {
+  async runEntry(name: string): Promise<number | null> {
+    const entry = this.#exports[name] as () => void;
     try {
-      this.enter(this.#exports[name] as () => void);
-      return null;
+      const start = jspi && this.#options.onInput ? jspi.promising(entry) : entry;
+      await (this.#options.sourceMap ? withDeepStacks<unknown>(start) : start());
     } catch (error) {
-      if (this.#exitCode === null) throw error;
-      return this.#exitCode;
-    } finally {
-      this.#wasi.flush();
+      if (error instanceof InputNeeded) throw error;
+      this.#ending ??= { error: this.#explain(error) };
     }
+    this.#wasi.flush();
+    if (this.#exitCode === null) this.throwIfEnded();
+    return this.#exitCode;
+  }
+
+  callHost<T>(call: () => T): T {
+    return this.#journal ? this.#journal.once(call) : call();
   }
 
   enter<T>(action: () => T): T {
@@ -124,6 +151,23 @@ export class Program implements Supervisor {
     if (stream === "stderr") this.#lastWords = (this.#lastWords + text).slice(-LAST_WORDS_LENGTH);
     if (this.#options.onOutput) this.#options.onOutput(stream, text);
     else this.output[stream] += text;
+  }
+
+  #reader(): WebAssembly.ImportValue {
+    const wasi = this.#wasi;
+    const journal = this.#journal;
+    const { onInput } = this.#options;
+    const read = wasi.imports.fd_read as (...operands: number[]) => number;
+    if (jspi && onInput) {
+      return new jspi.Suspending(async (...operands) => {
+        if (wasi.needsInput) wasi.supplyInput(await onInput());
+        return read(...operands);
+      });
+    }
+    return (...operands: number[]) => {
+      if (journal && wasi.needsInput) wasi.supplyInput(journal.nextInput());
+      return read(...operands);
+    };
   }
 
   // Any error but the ways in which a program can end is the caller's, and travels on.

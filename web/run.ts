@@ -1,6 +1,6 @@
 // The three ways to use a compiled module: run it, call its functions, or run its tests.
+import { InputNeeded, type InputSource, Journal, jspi } from "./input.js";
 import { compileModule, PANIC_STATUS, Program, type RunOptions } from "./program.js";
-
 import type { Frame } from "./source-map.js";
 
 export interface Output {
@@ -20,6 +20,11 @@ export interface TestResult extends Output {
   passed: boolean;
 }
 
+export interface TestOptions extends Omit<RunOptions, "onInput"> {
+  /** Takes each result as soon as its test has ended. */
+  onTest?: (result: TestResult) => void;
+}
+
 export interface ProgramInstance {
   /** The root file's `pub fn`s. One that panics throws ProgramEnded, and so does every call after it. */
   exports: Record<string, (...values: unknown[]) => unknown>;
@@ -36,10 +41,11 @@ function exportNames(module: WebAssembly.Module): string[] {
   return WebAssembly.Module.exports(module).map(({ name }) => name);
 }
 
-/** Runs a compiled program to its end on the calling thread. To be able to stop it, call this in a worker. */
-export async function run(wasm: BufferSource, options: RunOptions = {}): Promise<RunResult> {
-  const module = await compileModule(wasm);
-  const program = new Program(module, options);
+function readsInput(module: WebAssembly.Module): boolean {
+  return WebAssembly.Module.imports(module).some(({ name }) => name === "fd_read");
+}
+
+async function runProgram(module: WebAssembly.Module, program: Program): Promise<RunResult> {
   if (!exportNames(module).includes("_start")) {
     program.write("stderr", "nothing to run: with no `main` and no top-level statements, this is a library\n");
     return { ...program.output, exitCode: LIBRARY_STATUS };
@@ -47,13 +53,39 @@ export async function run(wasm: BufferSource, options: RunOptions = {}): Promise
   await program.link();
   const hasFrames = exportNames(module).includes("canvas.next_frame");
   if (hasFrames) program.canvas.allowFrames();
-  let exitCode = program.runEntry("_start");
-  if (hasFrames) exitCode ??= await program.canvas.runFrames((name) => program.runEntry(name));
+  let exitCode = await program.runEntry("_start");
+  if (hasFrames) exitCode ??= await program.canvas.runFrames(program);
   return { ...program.output, exitCode: exitCode ?? 0, ...(program.stack && { stack: program.stack }) };
 }
 
+async function runByReplay(module: WebAssembly.Module, options: RunOptions, onInput: InputSource): Promise<RunResult> {
+  const journal = new Journal();
+  // No one instance sees all of the output.
+  const output = { stdout: "", stderr: "" };
+  const { onOutput = (stream, text) => (output[stream] += text) } = options;
+  for (let program = new Program(module, { ...options, onOutput }, journal); ; program = program.successor()) {
+    try {
+      return { ...(await runProgram(module, program)), ...output };
+    } catch (error) {
+      if (!(error instanceof InputNeeded)) throw error;
+      journal.rewindWith(await onInput());
+    }
+  }
+}
+
+/** Runs a compiled program to its end on the calling thread. To be able to stop it, call this in a worker. */
+export async function run(wasm: BufferSource, options: RunOptions = {}): Promise<RunResult> {
+  const module = await compileModule(wasm);
+  const { onInput, ...withoutWaiting } = options;
+  if (!onInput || !readsInput(module)) return runProgram(module, new Program(module, withoutWaiting));
+  return jspi ? runProgram(module, new Program(module, options)) : runByReplay(module, withoutWaiting, onInput);
+}
+
 /** Makes a module's `pub fn`s into JavaScript functions. It does not run `main`. */
-export async function instantiate(wasm: BufferSource, options: RunOptions = {}): Promise<ProgramInstance> {
+export async function instantiate(
+  wasm: BufferSource,
+  options: Omit<RunOptions, "onInput"> = {},
+): Promise<ProgramInstance> {
   const program = new Program(await compileModule(wasm), options);
   await program.link();
   const { bridge, output } = program;
@@ -61,17 +93,19 @@ export async function instantiate(wasm: BufferSource, options: RunOptions = {}):
 }
 
 /** Runs the tests of a module that was compiled with `tests`, in the order written and each in a new instance. */
-export async function runTests(wasm: BufferSource, options: RunOptions = {}): Promise<TestResult[]> {
+export async function runTests(wasm: BufferSource, options: TestOptions = {}): Promise<TestResult[]> {
   const module = await compileModule(wasm);
   const results = [];
   for (const entry of exportNames(module).filter((name) => name.startsWith(TEST_PREFIX))) {
     const program = new Program(module, options);
     await program.link();
-    const exitCode = program.runEntry(entry);
+    const exitCode = await program.runEntry(entry);
     if (exitCode !== null && exitCode !== PANIC_STATUS) {
       program.write("stderr", `the test exited with status ${exitCode}\n`);
     }
-    results.push({ name: entry.slice(TEST_PREFIX.length), passed: exitCode === null, ...program.output });
+    const result = { name: entry.slice(TEST_PREFIX.length), passed: exitCode === null, ...program.output };
+    results.push(result);
+    options.onTest?.(result);
   }
   return results;
 }

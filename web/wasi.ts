@@ -1,4 +1,5 @@
 // The part of WASI preview 1 that compiled programs import: standard streams, arguments, clocks and exit.
+import { withDeepStacks } from "./source-map.js";
 
 export type Stream = "stdout" | "stderr";
 export type Channel = Stream | "trace";
@@ -8,6 +9,8 @@ export interface Environment {
   /** The program's own name comes first. */
   args: string[];
   write(channel: Channel, text: string): void;
+  /** Milliseconds, since 1970 for the real time and otherwise since any fixed moment. */
+  now(isRealTime: boolean): number;
 }
 
 /** Thrown through the program's frames by `proc_exit`, which must not return. */
@@ -49,6 +52,7 @@ export class WasiHost {
   // A character may be split between two writes, so each stream has a decoder that remembers the first part.
   readonly #decoders = { stdout: newDecoder(), stderr: newDecoder(), trace: newDecoder() };
   #unread: Uint8Array;
+  #inputHasEnded = false;
 
   readonly imports = {
     fd_write: this.#write.bind(this),
@@ -57,7 +61,8 @@ export class WasiHost {
     args_get: this.#copyArguments.bind(this),
     clock_time_get: this.#readClock.bind(this),
     proc_exit: (code: number) => {
-      throw new Exit(code);
+      // A program that has waited for input is no longer inside the call that began its run.
+      throw withDeepStacks(() => new Exit(code));
     },
   };
 
@@ -67,6 +72,17 @@ export class WasiHost {
     this.#memory = memory;
     this.#unread = environment.stdin;
     this.#args = environment.args.map((argument) => new TextEncoder().encode(`${argument}\0`));
+  }
+
+  /** The next read would find nothing, though more may yet be supplied. */
+  get needsInput(): boolean {
+    return this.#unread.length === 0 && !this.#inputHasEnded;
+  }
+
+  /** Null ends the input. */
+  supplyInput(text: string | null): void {
+    this.#inputHasEnded = text === null;
+    this.#unread = new TextEncoder().encode(text ?? "");
   }
 
   /** Reports a character that the program began to write and never finished. */
@@ -118,7 +134,7 @@ export class WasiHost {
 
   #readClock(clock: number, _precision: bigint, time: number): number {
     if (clock !== REAL_TIME_CLOCK && clock !== MONOTONIC_CLOCK) return INVALID_ARGUMENT;
-    const milliseconds = clock === REAL_TIME_CLOCK ? Date.now() : performance.now();
+    const milliseconds = this.#environment.now(clock === REAL_TIME_CLOCK);
     const nanoseconds = BigInt(Math.round(milliseconds * 1000)) * 1000n;
     new DataView(this.#memory().buffer).setBigUint64(unsigned(time), nanoseconds, true);
     return SUCCESS;
