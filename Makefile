@@ -153,8 +153,8 @@ $(PACKAGE): $(WEB) $(BUILD)/affinescript.wasm
 	echo "built $(@D)"
 
 $(SITE): $(WEB) $(wildcard playground/* playground/*/*) examples $(wildcard examples/*.affine examples/tour examples/tour/*) \
-    compiler/syntax/tokens.h $(BUILD)/affinescript.wasm
-	node playground/build.mjs $(BUILD)/affinescript.wasm $(@D)
+    compiler/syntax/tokens.h $(wildcard $(GRAMMAR)/queries/*) $(BUILD)/affinescript.wasm $(GRAMMAR_WASM)
+	node playground/build.mjs $(BUILD)/affinescript.wasm $(GRAMMAR_WASM) $(@D)
 	echo "built $(@D)"
 
 products: $(BUILD)/affinescript $(PACKAGE) $(SITE) $(GRAMMAR_WASM) $(GBNF)

@@ -1,28 +1,18 @@
 // Builds the static site. Every address in it is relative, so it works under any prefix.
 //
-//   build.mjs COMPILER.wasm FOLDER
-import { copyFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
+//   build.mjs COMPILER.wasm GRAMMAR.wasm FOLDER
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { readExamples, readLessons } from "../web/catalogue.mjs";
 
-const FIRST_EXAMPLE = "hello.affine";
-
-/**
- * @param {string} file
- * @returns {import("./programs.js").Program}
- */
-function readExample(file) {
-  const source = readFileSync(join("examples", file), "utf8");
-  const title = /^\/\/ (.+)/.exec(source)?.[1];
-  if (!title) throw new Error(`examples/${file} must start with a line "// Title"`);
-  const stdin = Array.from(source.matchAll(/\/\/ stdin: ?(.*)/g), ([, line]) => `${line}\n`).join("");
-  return { id: file, title, source, stdin };
-}
-
-function readExamples() {
-  const files = readdirSync("examples").filter((file) => file.endsWith(".affine") && file !== FIRST_EXAMPLE);
-  const others = files.map(readExample).sort((a, b) => a.title.localeCompare(b.title, "en"));
-  return [readExample(FIRST_EXAMPLE), ...others];
+/** @returns {import("./examples.js").Example[]} */
+function readGallery() {
+  return readExamples().map(({ id, title, summary, category, source, stdin }) => ({
+    category,
+    summary,
+    program: { id, title, files: { "main.affine": source }, stdin, args: "" },
+  }));
 }
 
 /**
@@ -38,24 +28,54 @@ function readKeywords(macro) {
   return spellings;
 }
 
-const [compiler, folder] = process.argv.slice(2);
-if (!compiler || !folder) throw new Error("usage: build.mjs COMPILER.wasm FOLDER");
+const [compiler, grammar, folder] = process.argv.slice(2);
+if (!compiler || !grammar || !folder) throw new Error("usage: build.mjs COMPILER.wasm GRAMMAR.wasm FOLDER");
+
+const gallery = readGallery();
+const constants = {
+  FIRST_EXAMPLE: gallery[0]?.program,
+  RESERVED_WORDS: readKeywords("KEYWORD"),
+  CONTEXTUAL_WORDS: readKeywords("CONTEXTUAL"),
+  HIGHLIGHTS_QUERY: readFileSync("compiler/grammar/queries/highlights.scm", "utf8"),
+  FOLDS_QUERY: readFileSync("compiler/grammar/queries/folds.scm", "utf8"),
+};
+
+/** @type {import("esbuild").BuildOptions} */
+const common = { entryNames: "[name]", outdir: folder, bundle: true, minify: true, target: "es2022" };
+
+/** @type {import("esbuild").BuildOptions} */
+const modules = {
+  ...common,
+  format: "esm",
+  splitting: true,
+  define: Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)])),
+  // web-tree-sitter imports these only in Node, and calls `eval` only for C that embeds JavaScript, as no grammar does.
+  external: ["fs/promises", "module"],
+  logOverride: { "direct-eval": "silent" },
+};
+
+const runWorkers = ["program", "relay", "binaryen"].map((name) => `playground/workers/${name}.worker.ts`);
 
 rmSync(folder, { recursive: true, force: true });
-await build({
-  entryPoints: ["playground/main.ts", "playground/style.css", "playground/workers/*.worker.ts"],
-  entryNames: "[name]",
-  outdir: folder,
-  bundle: true,
-  minify: true,
-  format: "esm",
-  target: "es2022",
-  define: {
-    EXAMPLES: JSON.stringify(readExamples()),
-    RESERVED_WORDS: JSON.stringify(readKeywords("KEYWORD")),
-    CONTEXTUAL_WORDS: JSON.stringify(readKeywords("CONTEXTUAL")),
-  },
-});
-copyFileSync(compiler, join(folder, "affinescript.wasm"));
-copyFileSync("docs/errors.md", join(folder, "errors.md"));
-for (const file of ["icon.svg", "index.html"]) copyFileSync(join("playground", file), join(folder, file));
+await Promise.all([
+  build({ ...modules, entryPoints: ["playground/main.ts"] }),
+  build({ ...modules, entryPoints: ["playground/workers/compiler.worker.ts"] }),
+  // These start afresh for each job, which a second file to fetch would delay.
+  build({ ...modules, splitting: false, entryPoints: runWorkers }),
+  build({ ...common, entryPoints: ["playground/appearance.ts", "playground/styles/style.css"] }),
+]);
+
+writeFileSync(join(folder, "examples.json"), JSON.stringify(gallery));
+writeFileSync(join(folder, "tour.json"), JSON.stringify(readLessons()));
+for (const [name, source] of Object.entries({
+  "affinescript.wasm": compiler,
+  "tree-sitter-affinescript.wasm": grammar,
+  "web-tree-sitter.wasm": "node_modules/web-tree-sitter/web-tree-sitter.wasm",
+  "binaryen.js": "node_modules/binaryen/index.js",
+  "errors.md": "docs/errors.md",
+  "icon.svg": "playground/icon.svg",
+  // Make takes this one for the whole site, so it comes last.
+  "index.html": "playground/index.html",
+})) {
+  copyFileSync(source, join(folder, name));
+}

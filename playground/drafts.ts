@@ -1,85 +1,78 @@
 // Drafts in localStorage, each under a key of its own, so that saving one cannot harm another.
+import { isFiles } from "../web/share.js";
 import type { Program } from "./programs.js";
+import { attempt, type Fields, parseFields, readText, writeText } from "./storage.js";
 
-const DRAFT_PREFIX = "affinescript:draft:";
-const OPEN_KEY = "affinescript:open";
-const VERSION = 1;
+const PREFIX = "affinescript:draft:";
+const VERSION = 2;
 
-interface StoredDraft {
-  version: typeof VERSION;
-  title: string;
-  files: { "main.affine": string };
-  stdin: string;
+// Each draft's record as this tab last opened or wrote it.
+const lastSeen = new Map<string, string | null>();
+// What storage has refused is kept for as long as the tab lives.
+const unsaved = new Map<string, Program>();
+
+// Version 1 had one file and no arguments. A record stays as it was written until its draft is edited.
+function migrate(fields: Fields): Fields {
+  return fields.version === 1 ? { ...fields, version: 2, args: "" } : fields;
 }
 
-// Each draft's record as this tab last read or wrote it.
-const lastSeen = new Map<string, string>();
-
-// Storage may be blocked or full, and a record may be damaged. None of that may break the editor.
-function attempt<T>(action: () => T): T | null {
-  try {
-    return action();
-  } catch {
-    return null;
-  }
-}
-
-function read(key: string): string | null {
-  return attempt(() => localStorage.getItem(key));
-}
-
-function write(key: string, value: string): boolean {
-  return attempt(() => localStorage.setItem(key, value)) !== null;
-}
-
-// A record that is damaged, or of another version, is left where it is: a later release may be able to read it.
-function loadDraft(id: string): Program[] {
-  const record = read(id) ?? "";
-  const stored = attempt<Partial<StoredDraft>>(() => JSON.parse(record));
-  if (stored?.version !== VERSION) return [];
-  const { title, stdin } = stored;
-  const source = stored.files?.["main.affine"];
-  if (typeof title !== "string" || typeof source !== "string" || typeof stdin !== "string") return [];
-  lastSeen.set(id, record);
-  return [{ id, title, source, stdin }];
+// A record that is damaged, or of a later version, is left where it is: a later release may be able to read it.
+function parseDraft(id: string, record: string | null): Program | null {
+  const { version, title, files, stdin, args, lesson } = migrate(parseFields(record));
+  if (version !== VERSION || !isFiles(files)) return null;
+  if (typeof title !== "string" || typeof stdin !== "string" || typeof args !== "string") return null;
+  return { id, title, files, stdin, args, ...(typeof lesson === "string" && { lesson }) };
 }
 
 /** An id is the draft's key in storage. Ids sort by age. */
 export function newDraftId(): string {
-  return `${DRAFT_PREFIX}${Date.now()}-${Math.random().toString(36).slice(2)}`;
+  return `${PREFIX}${Date.now()}-${Math.random().toString(36).slice(2)}`;
 }
 
-export function loadDrafts(): Program[] {
-  const keys = attempt(() => Object.keys(localStorage)) ?? [];
-  return keys
-    .filter((key) => key.startsWith(DRAFT_PREFIX))
-    .sort()
-    .flatMap(loadDraft);
+export function isDraftId(id: string): boolean {
+  return id.startsWith(PREFIX);
 }
 
-/** Returns false if the draft could not be saved. */
-export function saveDraft({ id, title, source, stdin }: Program): boolean {
-  const stored: StoredDraft = { version: VERSION, title, files: { "main.affine": source }, stdin };
-  const record = JSON.stringify(stored);
-  const saved = write(id, record);
-  if (saved) lastSeen.set(id, record);
-  return saved;
+/** Oldest first, and with those of other tabs. */
+export function listDrafts(): Program[] {
+  const stored = attempt(() => Object.keys(localStorage).filter(isDraftId)) ?? [];
+  const ids = [...new Set([...stored, ...unsaved.keys()])].sort();
+  return ids.flatMap((id) => unsaved.get(id) ?? parseDraft(id, readText(id)) ?? []);
+}
+
+/** Reads a draft in order to edit it. */
+export function loadDraft(id: string): Program | null {
+  const kept = unsaved.get(id);
+  if (kept) return kept;
+  const record = readText(id);
+  lastSeen.set(id, record);
+  return parseDraft(id, record);
+}
+
+export function saveDraft(draft: Program): void {
+  const { id, ...content } = draft;
+  const record = JSON.stringify({ version: VERSION, ...content });
+  if (writeText(id, record)) {
+    lastSeen.set(id, record);
+    unsaved.delete(id);
+  } else {
+    unsaved.set(id, draft);
+  }
+}
+
+export function hasUnsavedDrafts(): boolean {
+  return unsaved.size > 0;
 }
 
 export function changedElsewhere(id: string): boolean {
-  const record = read(id);
+  const record = readText(id);
   return record !== null && record !== lastSeen.get(id);
 }
 
 export function removeDraft(id: string): void {
   attempt(() => localStorage.removeItem(id));
   lastSeen.delete(id);
-}
-
-export function rememberOpen(id: string): void {
-  write(OPEN_KEY, id);
-}
-
-export function recallOpen(): string | null {
-  return read(OPEN_KEY);
+  unsaved.delete(id);
+  // That may have made room for the others.
+  for (const draft of unsaved.values()) if (!changedElsewhere(draft.id)) saveDraft(draft);
 }

@@ -1,34 +1,39 @@
 // Puts the page together.
 import { Commands } from "./commands.js";
-import { mountEditor } from "./panels/editor.js";
+import { element } from "./dom.js";
+import { Editor } from "./panels/editor.js";
+import { mountFileTabs } from "./panels/file-tabs.js";
 import { mountInput } from "./panels/input.js";
-import { mountMenu } from "./panels/menu.js";
+import { mountLayout } from "./panels/layout.js";
 import { OutputPanel } from "./panels/output.js";
+import { mountShare } from "./panels/share.js";
 import { mountStatus } from "./panels/status.js";
-import { mountTabs } from "./panels/tabs.js";
+import { mountThemeSwitch } from "./panels/theme-switch.js";
 import { mountToolbar } from "./panels/toolbar.js";
-import { mountWat } from "./panels/wat.js";
-import { restorePrograms } from "./programs.js";
+import { mountTouchKeys } from "./panels/touch-keys.js";
+import { mountViews } from "./panels/views.js";
+import { restorePlace } from "./place.js";
+import { firstExample } from "./programs.js";
 import { Store } from "./store.js";
 import { CompilerClient } from "./workers/compiler-client.js";
 
 const compiler = new CompilerClient();
 compiler.start();
+mountLayout();
+mountThemeSwitch();
 
-const store = new Store({
-  ...restorePrograms(),
-  opened: 0,
-  view: "output",
-  busy: false,
-  status: { text: "", failed: false },
-  build: null,
-  notice: null,
-});
+const store = new Store(firstExample);
+await restorePlace(store);
 
-mountToolbar(store, new Commands(store, compiler, new OutputPanel()));
-mountMenu(store);
-mountEditor(store, compiler);
-mountTabs(store);
-mountInput(store);
-mountWat(store, compiler);
+const editor = new Editor(store, compiler);
+const commands = new Commands(store, compiler, new OutputPanel(store, editor));
+const page = { store, compiler, editor, commands };
+
+mountToolbar(page);
+mountShare(store);
+mountFileTabs(page);
+mountTouchKeys(editor);
+mountViews(page);
+mountInput(page);
 mountStatus(store);
+element("page", HTMLDivElement).inert = false;

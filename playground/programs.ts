@@ -1,10 +1,11 @@
-// Opens, edits and deletes programs. Examples never change: the first edit of one makes a draft of it.
+// Opens, edits and deletes programs. Examples and shared programs never change: the first edit makes a draft.
 import {
   changedElsewhere,
-  loadDrafts,
+  hasUnsavedDrafts,
+  isDraftId,
+  listDrafts,
+  loadDraft,
   newDraftId,
-  recallOpen,
-  rememberOpen,
   removeDraft,
   saveDraft,
 } from "./drafts.js";
@@ -13,61 +14,63 @@ import type { State, Store } from "./store.js";
 export interface Program {
   id: string;
   title: string;
-  source: string;
+  files: Record<string, string>;
   stdin: string;
+  /** As they would be typed in a shell. */
+  args: string;
+  /** The lesson of the tour that this program answers. */
+  lesson?: string;
 }
 
-// build.mjs makes this from examples/.
-declare const EXAMPLES: [Program, ...Program[]];
-export const examples = EXAMPLES;
+export const MAIN = "main.affine";
 
-const NOT_SAVED = "Your changes are not being saved: this browser's storage is full or blocked.";
+// build.mjs makes this from examples/. The other examples are loaded when they are wanted.
+declare const FIRST_EXAMPLE: Program;
+export const firstExample = FIRST_EXAMPLE;
 
-function findProgram(drafts: Program[], id: string | null): Program {
-  return [...drafts, ...examples].find((program) => program.id === id) ?? examples[0];
-}
-
-function fork(program: Program, drafts: Program[]): Program {
+function fork(program: Program): Program {
+  const titles = listDrafts().map(({ title }) => title);
   const stem = program.title.replace(/ \(draft \d+\)$/, "");
   let number = 1;
-  while (drafts.some((draft) => draft.title === `${stem} (draft ${number})`)) number++;
+  while (titles.includes(`${stem} (draft ${number})`)) number++;
   return { ...program, id: newDraftId(), title: `${stem} (draft ${number})` };
 }
 
-export function isDraft(program: Program): boolean {
-  return !examples.includes(program);
+export function openProgram(store: Store, program: Program, file = MAIN): void {
+  const shown = Object.hasOwn(program.files, file) ? file : MAIN;
+  store.update({ program, opened: store.state.opened + 1, file: shown, cursor: null, marks: [], faulty: [] });
 }
 
-/** What was there on the last visit. */
-export function restorePrograms(): Pick<State, "program" | "drafts"> {
-  const drafts = loadDrafts();
-  return { program: findProgram(drafts, recallOpen()), drafts };
-}
-
-export function openProgram(store: Store, id: string | null): void {
-  const program = findProgram(store.state.drafts, id);
-  rememberOpen(program.id);
-  store.update({ program, opened: store.state.opened + 1 });
+/** Opens files that exist nowhere else in the page, so they are saved at once. */
+export function openAsDraft(store: Store, title: string, files: Program["files"]): void {
+  const draft = fork({ id: "", title, files, stdin: "", args: "" });
+  saveDraft(draft);
+  openProgram(store, draft);
+  store.update({ unsaved: hasUnsavedDrafts() });
 }
 
 /** Saves at once, so that no crash or closed tab can come between an edit and its saving. */
-export function editProgram(store: Store, changes: Partial<Pick<Program, "source" | "stdin">>): void {
-  const { program, drafts } = store.state;
+export function editProgram(store: Store, changes: Partial<Omit<Program, "id">>, also: Partial<State> = {}): void {
+  const { program } = store.state;
   // What another tab wrote to this draft is kept too, by moving our own work to a new one.
-  const inPlace = isDraft(program) && !changedElsewhere(program.id);
-  const edited = { ...(inPlace ? program : fork(program, drafts)), ...changes };
-  const saved = saveDraft(edited);
-  if (saved) rememberOpen(edited.id);
-  store.update({
-    program: edited,
-    drafts: inPlace ? drafts.map((draft) => (draft.id === edited.id ? edited : draft)) : [...drafts, edited],
-    notice: saved ? null : NOT_SAVED,
-  });
+  const inPlace = isDraftId(program.id) && !changedElsewhere(program.id);
+  const edited = { ...(inPlace ? program : fork(program)), ...changes };
+  saveDraft(edited);
+  store.update({ ...also, program: edited, unsaved: hasUnsavedDrafts() });
 }
 
-export function deleteOpenDraft(store: Store): void {
-  const { program, drafts } = store.state;
-  removeDraft(program.id);
-  store.update({ drafts: drafts.filter((draft) => draft.id !== program.id) });
-  openProgram(store, null);
+export function renameDraft(store: Store, id: string, title: string): void {
+  if (id === store.state.program.id) {
+    editProgram(store, { title });
+    return;
+  }
+  const draft = loadDraft(id);
+  if (draft) saveDraft({ ...draft, title });
+  store.update({ unsaved: hasUnsavedDrafts() });
+}
+
+export function deleteDraft(store: Store, id: string): void {
+  removeDraft(id);
+  store.update({ unsaved: hasUnsavedDrafts() });
+  if (id === store.state.program.id) openProgram(store, firstExample);
 }

@@ -1,26 +1,32 @@
 // The log: what a program wrote, or why there is no program. Everything goes in as text, never as markup.
-import { element } from "../dom.js";
+import { element, fill, make } from "../dom.js";
+import { formatCount } from "../format.js";
+import type { Store } from "../store.js";
+import type { Call } from "../workers/program.worker.js";
 import type { Piece, Update } from "../workers/transcript.js";
+import { CanvasPanel } from "./canvas.js";
+import type { Editor } from "./editor.js";
+import { codeLink } from "./explanation.js";
+import { parsePlace, sourceLink, withPanicLink } from "./source-link.js";
 
-// A report is cut at its end, unlike a program's output, because the first errors are the ones to mend first.
-const MOST_REPORT_LINES = 2_000;
 // A reader who is this close to the end is following the output.
 const FOLLOWING_DISTANCE_PIXELS = 24;
-
-function span(className: string, text: string): HTMLSpanElement {
-  return Object.assign(document.createElement("span"), { className, textContent: text });
-}
-
-function reportLine(line: string): HTMLSpanElement | string {
-  const severity = /^(error|warning)\[/.exec(line)?.[1];
-  return severity ? span(`headline ${severity}`, `${line}\n`) : `${line}\n`;
-}
+const MOST_CALLS = 30;
 
 export class OutputPanel {
+  readonly canvas = new CanvasPanel();
+  readonly #store: Store;
+  readonly #editor: Editor;
   readonly #log = element("output", HTMLPreElement);
   readonly #dropped = element("dropped", HTMLParagraphElement);
+  readonly #stack = element("stack", HTMLElement);
   // The offset, in all of the program's output, of the first character shown.
   #start = 0;
+
+  constructor(store: Store, editor: Editor) {
+    this.#store = store;
+    this.#editor = editor;
+  }
 
   /** Goes back to how the page opens, with a hint in place of output. */
   reset(): void {
@@ -29,16 +35,21 @@ export class OutputPanel {
   }
 
   clear(): void {
+    this.canvas.clear();
     this.#log.replaceChildren();
     this.#log.className = "";
     this.#dropped.hidden = true;
+    this.#stack.hidden = true;
     this.#start = 0;
   }
 
   showReport(report: string): void {
-    const lines = report.trimEnd().split("\n");
-    this.#log.append(...lines.slice(0, MOST_REPORT_LINES).map(reportLine));
-    if (lines.length > MOST_REPORT_LINES) this.#log.append("\nFurther errors are not shown.\n");
+    this.#log.append(
+      ...report
+        .trimEnd()
+        .split("\n")
+        .map((line) => this.#reportLine(`${line}\n`)),
+    );
   }
 
   apply({ start, pieces }: Update): void {
@@ -49,10 +60,34 @@ export class OutputPanel {
     if (following) log.scrollTop = log.scrollHeight;
   }
 
+  /** Once a run has ended, links its panic, if it had one, to the source. */
+  showPanic(stack: Call[]): void {
+    const last = this.#log.lastElementChild;
+    if (last?.className === "stderr") last.replaceChildren(...withPanicLink(this.#editor, last.textContent));
+    if (stack.length === 0) return;
+    const calls = stack.slice(0, MOST_CALLS).map((call) => this.#call(call));
+    const rest =
+      stack.length > MOST_CALLS && make("p", "", `and ${formatCount(stack.length - MOST_CALLS, "more call")}`);
+    fill(this.#stack, make("h2", "", "Call stack"), make("ol", "", ...calls), rest).hidden = false;
+    this.#log.scrollTop = this.#log.scrollHeight;
+  }
+
+  #call({ function: name, span }: Call): HTMLElement {
+    return make("li", "", make("code", "", name), " ", span && sourceLink(this.#editor, span));
+  }
+
+  #reportLine(line: string): HTMLElement | string {
+    const [, severity, code, message = ""] = /^(error|warning)\[(\w+)(\].*)/s.exec(line) ?? [];
+    if (code) return make("span", `headline ${severity}`, `${severity}[`, codeLink(this.#store, code), message);
+    const [, arrow, place] = /^( *(?:-->|:::) )(.+)/.exec(line) ?? [];
+    const span = place && parsePlace(place);
+    return arrow && span ? make("span", "", arrow, sourceLink(this.#editor, span), "\n") : line;
+  }
+
   #append({ stream, text }: Piece): void {
     const last = this.#log.lastElementChild;
     if (last?.className === stream) (last.firstChild as Text).appendData(text);
-    else this.#log.append(span(stream, text));
+    else this.#log.append(make("span", stream, text));
   }
 
   #dropBefore(start: number): void {

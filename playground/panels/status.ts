@@ -1,12 +1,11 @@
-// The line under the results, and the notice above the editor.
-import { element } from "../dom.js";
+// The line under the results, and the notices above the editor.
+import { element, onClick } from "../dom.js";
 import { formatDuration, formatSize } from "../format.js";
 import type { Store } from "../store.js";
 
 export function mountStatus(store: Store): void {
   const statusLine = element("status", HTMLSpanElement);
   const buildLine = element("build", HTMLSpanElement);
-  const noticeLine = element("notice", HTMLParagraphElement);
 
   store.watch(["status"], ({ status }) => {
     statusLine.textContent = status.text;
@@ -15,8 +14,16 @@ export function mountStatus(store: Store): void {
   store.watch(["build"], ({ build }) => {
     buildLine.textContent = build && `Compiled to ${formatSize(build.bytes)} in ${formatDuration(build.milliseconds)}`;
   });
+
   store.watch(["notice"], ({ notice }) => {
-    noticeLine.textContent = notice;
-    noticeLine.hidden = notice === null;
+    element("notice", HTMLDivElement).hidden = notice === null;
+    element("notice-text", HTMLParagraphElement).textContent = notice;
+  });
+  onClick("dismiss", () => store.update({ notice: null }));
+
+  store.watch(["unsaved"], ({ unsaved }) => {
+    element("unsaved", HTMLDivElement).hidden = !unsaved;
+    // The browser then asks before it closes the tab.
+    window.onbeforeunload = unsaved ? (event) => event.preventDefault() : null;
   });
 }

@@ -2,12 +2,15 @@
 import type { Answers, Question, Reply } from "./compiler.worker.js";
 import { startWorker } from "./start.js";
 
+type Answer<Kind extends keyof Answers> = Awaited<ReturnType<Answers[Kind]>>;
+
 export class CompilerClient {
   #worker: Worker | null = null;
   readonly #rejections = new Set<(error: Error) => void>();
+  #onLost: (() => void) | null = null;
 
   /** Rejects if the compiler cannot be loaded, crashes or is interrupted. The next question starts a new one. */
-  ask<Kind extends keyof Answers>(kind: Kind, source: string): Promise<Answers[Kind]> {
+  ask<Kind extends keyof Answers>(kind: Kind, ...operands: Parameters<Answers[Kind]>): Promise<Answer<Kind>> {
     const worker = this.start();
     const { port1, port2 } = new MessageChannel();
     return new Promise((resolve, reject) => {
@@ -17,10 +20,22 @@ export class CompilerClient {
         if (worker !== this.#worker) return;
         if ("failure" in reply) return this.#abandon(new Error(reply.failure));
         this.#rejections.delete(reject);
-        resolve(reply.answer as Answers[Kind]);
+        resolve(reply.answer as Answer<Kind>);
       };
-      worker.postMessage({ kind, source } satisfies Question, [port2]);
+      worker.postMessage({ kind, operands } satisfies Question, [
+        port2,
+        ...operands.filter((operand) => operand instanceof MessagePort),
+      ]);
     });
+  }
+
+  /** Gives a port to a new language server. It lasts until the worker ends, which `onLost` tells of. */
+  openLanguagePort(onLost: () => void): MessagePort {
+    const { port1, port2 } = new MessageChannel();
+    this.#onLost = onLost;
+    // A failure ends the worker, and so is told in the same way.
+    this.ask("serve", port2).catch(() => {});
+    return port1;
   }
 
   /** Begins to load the compiler, unless that has been done. */
@@ -39,5 +54,7 @@ export class CompilerClient {
     this.#worker = null;
     for (const reject of this.#rejections) reject(error);
     this.#rejections.clear();
+    this.#onLost?.();
+    this.#onLost = null;
   }
 }

@@ -1,42 +1,61 @@
 // Holds the compiler. Each question brings a port for its reply.
-import { type Compiler, type Diagnostic, loadCompiler } from "../../web/index.js";
+import type { BuildOptions, Compiler, Span, Stage } from "../../web/index.js";
+import { loadCompiler } from "../../web/load.js";
 import { messageOf } from "../format.js";
 
-export interface Answers {
-  check: Diagnostic[];
-  /** The report is the diagnostics as text. */
-  build: { wasm: Uint8Array<ArrayBuffer> | null; report: string; milliseconds: number };
-  wat: string | null;
+type Files = Record<string, string>;
+
+// A report is cut at its end, unlike a program's output, because the first errors are the ones to mend first.
+const MOST_REPORT_LINES = 2_000;
+
+function shorten(report: string): string {
+  const lines = report.split("\n", MOST_REPORT_LINES + 1);
+  if (lines.length <= MOST_REPORT_LINES) return report;
+  return `${lines.slice(0, -1).join("\n")}\n\nFurther errors are not shown.`;
 }
+
+function answersOf(compiler: Compiler) {
+  return {
+    serve: async (port: MessagePort) => (await import("../../web/server-port.js")).serveLanguage(port, compiler),
+    ownership: (files: Files) => compiler.ownership(files).variables,
+    format: (source: string) => compiler.format(source).text,
+    checks(files: Files) {
+      const { checks, diagnostics } = compiler.checks(files);
+      return { checks, hasErrors: diagnostics.some(({ severity }) => severity === "error") };
+    },
+    listing(stage: Stage, files: Files) {
+      const { text } = compiler.emit(stage, files);
+      return { text, links: [] as (Span | null)[] };
+    },
+    /** The report is the diagnostics as text. */
+    build(files: Files, options: BuildOptions) {
+      const start = performance.now();
+      const { wasm } = compiler.compile(files, options);
+      const milliseconds = performance.now() - start;
+      return { wasm, report: wasm ? "" : shorten(compiler.renderDiagnostics()), milliseconds };
+    },
+  };
+}
+
+export type Answers = ReturnType<typeof answersOf>;
 
 export interface Question {
   kind: keyof Answers;
-  source: string;
+  operands: unknown[];
 }
 
-export type Reply = { answer: Answers[keyof Answers] } | { failure: string };
-
-const handlers: { [Kind in keyof Answers]: (compiler: Compiler, source: string) => Answers[Kind] } = {
-  check: (compiler, source) => compiler.check(source).diagnostics,
-  wat: (compiler, source) => compiler.emit("wat", source).text,
-  build(compiler, source) {
-    const start = performance.now();
-    const { wasm } = compiler.compile(source);
-    const milliseconds = performance.now() - start;
-    return { wasm, report: compiler.renderDiagnostics(), milliseconds };
-  },
-};
+export type Reply = { answer: unknown } | { failure: string };
 
 // A failure to load is kept as a reply, because no question may have come yet to receive it.
-const loading = loadCompiler().catch((error: unknown) => ({
+const loading = loadCompiler().then(answersOf, (error: unknown) => ({
   failure: `The compiler could not be loaded: ${messageOf(error)}`,
 }));
 
-async function replyTo({ kind, source }: Question): Promise<Reply> {
-  const compiler = await loading;
-  if ("failure" in compiler) return compiler;
+async function replyTo({ kind, operands }: Question): Promise<Reply> {
+  const answers = await loading;
+  if ("failure" in answers) return answers;
   try {
-    return { answer: handlers[kind](compiler, source) };
+    return { answer: await Reflect.apply(answers[kind], null, operands) };
   } catch (error) {
     return { failure: messageOf(error) };
   }

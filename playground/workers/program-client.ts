@@ -1,36 +1,61 @@
 // The page's side of one run: a worker for the program, and another that relays its output.
-import type { Ending, Job } from "./program.worker.js";
+import type { OutputPanel } from "../panels/output.js";
+import type { Ending, Frame, Interaction, Job, RunEvent } from "./program.worker.js";
 import type { RelayMessage } from "./relay.worker.js";
 import { startWorker } from "./start.js";
-import type { Update } from "./transcript.js";
 
 // After drawing, the page rests for at least this long, and for several times as long as the drawing took.
 const SHORTEST_REST_MILLISECONDS = 30;
 const REST_PER_DRAWING_TIME = 3;
 
-/** Resolves when the program ends or the signal stops it. Either way, both workers have been ended by then. */
-export function runInWorker(job: Job, draw: (update: Update) => void, signal: AbortSignal): Promise<Ending> {
-  return new Promise((resolve) => {
-    const program = startWorker("program", ({ message }) => end({ failure: message }));
-    const relay = startWorker("relay", ({ message }) => end({ failure: message }));
+export class Run {
+  /** Resolves when the program ends or the signal stops it. Either way, both workers have been ended by then. */
+  readonly ending: Promise<Ending>;
+  readonly #program = startWorker("program", ({ message }) => this.#end({ failure: message }));
+  readonly #relay = startWorker("relay", ({ message }) => this.#end({ failure: message }));
+  readonly #output: OutputPanel;
+  #hasEnded = false;
+  #resolve: (ending: Ending) => void = () => {};
 
-    function end(ending: Ending): void {
-      program.terminate();
-      relay.terminate();
-      resolve(ending);
-    }
-
-    relay.onmessage = ({ data: { update, ending } }: MessageEvent<RelayMessage>) => {
+  constructor(job: Job, signal: AbortSignal, output: OutputPanel, onEvents: (events: RunEvent[]) => void) {
+    this.#output = output;
+    this.ending = new Promise((resolve) => {
+      this.#resolve = resolve;
+    });
+    this.#relay.onmessage = ({ data: message }: MessageEvent<RelayMessage>) => {
       const start = performance.now();
-      draw(update);
+      output.apply(message.update);
+      onEvents(message.events);
       const rest = Math.max(SHORTEST_REST_MILLISECONDS, (performance.now() - start) * REST_PER_DRAWING_TIME);
-      if (ending) end(ending);
-      else setTimeout(() => relay.postMessage("ready"), rest);
+      if (message.ending) this.#end(message.ending);
+      else setTimeout(() => this.#relay.postMessage("ready"), rest);
     };
-    signal.addEventListener("abort", () => end({ failure: "The program was stopped." }));
+    this.#program.onmessage = ({ data: frame }: MessageEvent<Frame>) => this.#showFrame(frame);
+    signal.addEventListener("abort", () => this.#end({ failure: "The program was stopped." }));
 
     const { port1, port2 } = new MessageChannel();
-    relay.postMessage("ready", [port1]);
-    program.postMessage(job, [port2]);
-  });
+    this.#relay.postMessage("ready", [port1]);
+    this.#program.postMessage(job, [port2]);
+  }
+
+  send(interaction: Interaction): void {
+    this.#program.postMessage(interaction);
+  }
+
+  // The program draws its next frame only when the page has shown this one, so it rests while the tab is hidden.
+  #showFrame({ picture, wantsNext }: Frame): void {
+    const { canvas } = this.#output;
+    canvas.show(picture, wantsNext);
+    if (wantsNext) requestAnimationFrame((time) => this.#hasEnded || this.send({ time, events: canvas.takeEvents() }));
+  }
+
+  #end(ending: Ending): void {
+    if (this.#hasEnded) return;
+    this.#hasEnded = true;
+    if ("picture" in ending && ending.picture) this.#output.canvas.show(ending.picture, false);
+    this.#output.canvas.stop();
+    this.#program.terminate();
+    this.#relay.terminate();
+    this.#resolve(ending);
+  }
 }

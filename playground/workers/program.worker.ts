@@ -3,17 +3,52 @@
 // Nothing may be held back here. A running program never returns to the event loop, so if it went on to loop in
 // silence, no timer could send what was held. For the same reason it cannot hear that the relay is falling behind, so
 // it paces itself.
-import { run } from "../../web/index.js";
+import type { CanvasEvent, Check, Span, TestResult, TraceEvent } from "../../web/index.js";
+import { findFault } from "../../web/lesson.js";
+import { run, runTests } from "../../web/run.js";
 import { messageOf } from "../format.js";
+import { Easel } from "./easel.js";
 import type { Piece } from "./transcript.js";
 
 export interface Job {
   wasm: Uint8Array<ArrayBuffer>;
+  /** If it is empty, the program asks the page for each line. */
   stdin: string;
+  args: string[];
+  isTest: boolean;
+  /** In the tour, how to check the answer, and the module to check. */
+  exercise: { check: Check; wasm: Uint8Array<ArrayBuffer> } | null;
 }
 
-export type Ending = { exitCode: number; milliseconds: number } | { failure: string };
-export type ProgramMessage = Piece | { ending: Ending };
+/** What the page sends during a run. */
+export type Interaction = { line: string | null } | { time: number; events: CanvasEvent[] };
+
+/** Frames go straight to the page. The relay would hold them to the pace of text. */
+export interface Frame {
+  picture: ImageBitmap;
+  wantsNext: boolean;
+}
+
+export type RunEvent =
+  | { kind: "prompt" }
+  | { kind: "test"; result: TestResult }
+  | { kind: "trace"; event: TraceEvent }
+  | { kind: "traceCut" }
+  | { kind: "verdict"; fault: string | null };
+
+export interface Call {
+  function: string;
+  span: Span | null;
+}
+
+export type Ending =
+  { exitCode: number; milliseconds: number; stack: Call[]; picture?: ImageBitmap } | { failure: string };
+export type ProgramMessage = Piece | RunEvent | { ending: Ending };
+type Send = (message: ProgramMessage) => void;
+
+const MOST_TRACE_EVENTS = 3_000;
+const MOST_VALUE_CHARACTERS = 300;
+const MOST_TEST_CHARACTERS = 5_000;
 
 // In Chromium, receiving a message costs about three times as much as sending it. Giving the relay twice that keeps
 // its queue short on fast and slow machines alike, as no fixed rate could.
@@ -34,14 +69,87 @@ function sendPaced(relay: MessagePort, message: ProgramMessage): void {
   }
 }
 
-async function runJob({ wasm, stdin }: Job, relay: MessagePort): Promise<Ending> {
+const easel = new Easel();
+let takeLine: (line: string | null) => void = () => {};
+let waitingMilliseconds = 0;
+
+async function askForLine(send: Send): Promise<string | null> {
   const start = performance.now();
-  const { exitCode } = await run(wasm, { stdin, onOutput: (stream, text) => sendPaced(relay, { stream, text }) });
-  return { exitCode, milliseconds: performance.now() - start };
+  await easel.showSoFar();
+  const line = await new Promise<string | null>((resolve) => {
+    takeLine = resolve;
+    send({ kind: "prompt" });
+  });
+  waitingMilliseconds += performance.now() - start;
+  if (line === null) return null;
+  send({ stream: "stdin", text: `${line}\n` });
+  return `${line}\n`;
 }
 
-addEventListener("message", async ({ data: job, ports: [relay] }: MessageEvent<Job>) => {
+function clip(value: string): string {
+  return value.length > MOST_VALUE_CHARACTERS ? `${value.slice(0, MOST_VALUE_CHARACTERS)}…` : value;
+}
+
+function clipValues(event: TraceEvent): TraceEvent {
+  if (event.event === "perform") return { ...event, arguments: event.arguments.map(clip) };
+  return event.event === "resume" ? { ...event, value: clip(event.value) } : event;
+}
+
+function traceSender(send: Send): (event: TraceEvent) => void {
+  let count = 0;
+  return (event) => {
+    if (count < MOST_TRACE_EVENTS) send({ kind: "trace", event: clipValues(event) });
+    if (count++ === MOST_TRACE_EVENTS) send({ kind: "traceCut" });
+  };
+}
+
+async function runProgram({ wasm, stdin, args }: Job, send: Send): Promise<Ending> {
+  const start = performance.now();
+  const { exitCode } = await run(wasm, {
+    stdin,
+    args,
+    onOutput: (stream, text) => send({ stream, text }),
+    onTrace: traceSender(send),
+    canvas: easel.options,
+    ...(stdin === "" && { onInput: () => askForLine(send) }),
+  });
+  const milliseconds = performance.now() - start - waitingMilliseconds;
+  return { exitCode, milliseconds, stack: [], picture: await easel.copy() };
+}
+
+async function runItsTests({ wasm }: Job, send: Send): Promise<Ending> {
+  const start = performance.now();
+  let output = { stdout: "", stderr: "" };
+  await runTests(wasm, {
+    canvas: easel.options,
+    onOutput(stream, text) {
+      output[stream] = (output[stream] + text).slice(-MOST_TEST_CHARACTERS);
+    },
+    onTest(result) {
+      send({ kind: "test", result: { ...result, ...output } });
+      output = { stdout: "", stderr: "" };
+    },
+  });
+  return { exitCode: 0, milliseconds: performance.now() - start, stack: [] };
+}
+
+async function runJob(job: Job, send: Send): Promise<Ending> {
+  const { exercise } = job;
+  if (!exercise) return (job.isTest ? runItsTests : runProgram)(job, send);
+  const judge = async () => send({ kind: "verdict", fault: await findFault(exercise.check, exercise.wasm) });
+  // Tests come first, since the program may be an animation that never ends.
+  if (exercise.check.kind === "tests") await judge();
+  const ending = await runProgram(job, send);
+  // Output is checked last, so that an answer that loops can be seen to.
+  if (exercise.check.kind === "output") await judge();
+  return ending;
+}
+
+addEventListener("message", async ({ data, ports: [relay] }: MessageEvent<Job | Interaction>) => {
+  if ("line" in data) return takeLine(data.line);
+  if ("time" in data) return easel.startFrame(data.time, data.events);
   if (!relay) throw new Error("a job must bring the relay's port");
-  const ending = await runJob(job, relay).catch((error: unknown) => ({ failure: messageOf(error) }));
+  const running = runJob(data, (message) => sendPaced(relay, message));
+  const ending = await running.catch((error: unknown) => ({ failure: messageOf(error) }));
   relay.postMessage({ ending } satisfies ProgramMessage);
 });

@@ -1,26 +1,29 @@
 // Stands between a program, which may write a hundred thousand times a second, and the page, which gets one update
 // each time it says that it is ready. The page's first message brings the program's port.
-import type { Ending, ProgramMessage } from "./program.worker.js";
+import type { Ending, ProgramMessage, RunEvent } from "./program.worker.js";
 import { Transcript, type Update } from "./transcript.js";
 
 export interface RelayMessage {
   update: Update;
+  events: RunEvent[];
   ending: Ending | null;
 }
 
 const transcript = new Transcript();
+const events: RunEvent[] = [];
 let pageIsReady = false;
 
 function send(ending: Ending | null): void {
   pageIsReady = false;
-  postMessage({ update: transcript.takeUpdate(), ending } satisfies RelayMessage);
+  postMessage({ update: transcript.takeUpdate(), events: events.splice(0), ending } satisfies RelayMessage);
 }
 
 function onProgramMessage({ data: message }: MessageEvent<ProgramMessage>): void {
   if ("ending" in message) {
     send(message.ending);
   } else {
-    transcript.append(message);
+    if ("kind" in message) events.push(message);
+    else transcript.append(message);
     if (pageIsReady) send(null);
   }
 }
@@ -28,5 +31,5 @@ function onProgramMessage({ data: message }: MessageEvent<ProgramMessage>): void
 addEventListener("message", ({ ports: [program] }) => {
   if (program) program.onmessage = onProgramMessage;
   pageIsReady = true;
-  if (transcript.hasNews) send(null);
+  if (transcript.hasNews || events.length > 0) send(null);
 });

@@ -1,9 +1,15 @@
-/** Starts one of the `*.worker.ts` files, which the build puts beside the page's script. */
-export function startWorker(name: "compiler" | "program" | "relay", onFailure: (error: Error) => void): Worker {
-  const worker = new Worker(new URL(`./${name}.worker.js`, import.meta.url), { type: "module" });
+import { assetUrl } from "../assets.js";
+
+/** Starts one of the `*.worker.ts` files. */
+export function startWorker(
+  name: "compiler" | "program" | "relay" | "binaryen",
+  onFailure: (error: Error) => void,
+): Worker {
+  const worker = new Worker(assetUrl(`${name}.worker.js`), { type: "module" });
   // A script that fails to load raises a plain event, with no message.
-  worker.addEventListener("error", ({ message }) => {
-    onFailure(new Error(`The ${name} worker failed: ${message ?? "it could not be loaded"}`));
+  worker.addEventListener("error", (event) => {
+    event.preventDefault();
+    onFailure(new Error(`The ${name} worker failed: ${event.message ?? "it could not be loaded"}`));
   });
   return worker;
 }

@@ -2,7 +2,8 @@
 import type { Stream } from "../../web/index.js";
 
 export interface Piece {
-  stream: Stream;
+  /** What the user types at a prompt is shown among the output, as in a terminal. */
+  stream: Stream | "stdin";
   text: string;
 }
 

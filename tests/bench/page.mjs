@@ -56,8 +56,7 @@ async function timeRun(playground, source) {
 /** For each source, its output and the milliseconds from pressing Run until that appears. */
 export function runsInPage(sources, stdin) {
   return withPlayground(async (playground) => {
-    await playground.page.getByText("Standard input").click();
-    await playground.stdin.fill(stdin);
+    await playground.fillInput({ stdin });
     const runs = [];
     for (const source of sources) runs.push(await timeRun(playground, source));
     return runs;

@@ -7,6 +7,7 @@ import { chromium } from "playwright-core";
 import { serveFolder } from "../../playground/server.mjs";
 
 export const SITE = join(process.env.BUILD ?? "build", "site");
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
 // wasm-build/setup.sh looks in the same places.
 function findChromium() {
@@ -36,7 +37,11 @@ export class Playground {
     this.source = page.getByRole("textbox", { name: "Source" });
     this.stdin = page.getByRole("textbox", { name: "Standard input" });
     this.output = page.getByRole("log", { name: "Output" });
-    this.menu = page.getByRole("combobox", { name: "Examples and drafts" });
+    this.programs = page.getByRole("button", { name: "Examples and drafts" });
+    this.dialog = page.getByRole("dialog").last();
+    this.alert = page.getByRole("alert");
+    this.view = page.getByRole("region", { name: "Results" }).getByRole("tabpanel");
+    this.prompt = page.getByRole("textbox", { name: "Input for the program" });
     this.status = page.getByRole("status");
     this.runButton = page.getByRole("button", { name: "Run", exact: true });
     this.stopButton = page.getByRole("button", { name: "Stop", exact: true });
@@ -44,8 +49,92 @@ export class Playground {
 
   static async open(context, url) {
     const page = await context.newPage();
+    const playground = new Playground(page);
     await page.goto(url);
-    return new Playground(page);
+    await playground.source.waitFor();
+    return playground;
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.source.waitFor();
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  tab(name) {
+    return this.page.getByRole("tab", { name });
+  }
+
+  /** The lines of the file in view, of which the editor draws only those near the screen. */
+  async text() {
+    return (await this.source.locator(".cm-line").allTextContents()).join("\n");
+  }
+
+  /** Opens a draft or an example from the gallery. */
+  async choose(title) {
+    await this.programs.click();
+    await this.dialog.getByText(title, { exact: true }).click();
+  }
+
+  async fromMenu(name) {
+    await this.button("More").click();
+    await this.button(name).click();
+  }
+
+  async fillInput({ stdin = "", args = "" }) {
+    if (!(await this.stdin.isVisible())) await this.page.getByText("Arguments and input").click();
+    await this.stdin.fill(stdin);
+    await this.page.getByRole("textbox", { name: "Arguments" }).fill(args);
+  }
+
+  async giveName(name) {
+    await this.dialog.getByRole("textbox", { name: "Name" }).fill(name);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async addFile(name, text) {
+    await this.button("New file").click();
+    await this.giveName(name);
+    await this.tab(name).waitFor();
+    await this.replaceSource(text);
+  }
+
+  /** The middle of the first character of the first occurrence of `text` in the source. */
+  pointOf(text) {
+    return this.source.evaluate((editor, wanted) => {
+      const walker = document.createTreeWalker(editor, NodeFilter.SHOW_TEXT);
+      let index = editor.textContent.indexOf(wanted);
+      if (index < 0) throw new Error(`the source does not show ${wanted}`);
+      while (walker.nextNode() && index >= walker.currentNode.length) index -= walker.currentNode.length;
+      const range = new Range();
+      range.setStart(walker.currentNode, index);
+      range.setEnd(walker.currentNode, index + 1);
+      walker.currentNode.parentElement.scrollIntoView({ block: "nearest", inline: "nearest" });
+      const { x, y, width, height } = range.getBoundingClientRect();
+      return [x + width / 2 - 1, y + height / 2];
+    }, text);
+  }
+
+  async clickOn(text) {
+    await this.page.mouse.click(...(await this.pointOf(text)));
+  }
+
+  /** Waits until the line with the cursor has this text. */
+  waitForCursorOn(text) {
+    return this.source.locator(".cm-activeLine", { hasText: text }).waitFor();
+  }
+
+  async answer(line) {
+    await this.prompt.fill(line);
+    await this.prompt.press("Enter");
+  }
+
+  async share() {
+    await this.button("Share").click();
+    return this.page.getByRole("textbox", { name: "Link" }).inputValue();
   }
 
   /** Pastes, because Chromium takes minutes to insert thousands of lines as if they were typed. */

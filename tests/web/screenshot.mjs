@@ -1,11 +1,37 @@
-// Remakes the README's picture from the built site: node tests/web/screenshot.mjs
-import { launch, Playground } from "./browser.mjs";
+// Takes pictures of the built site.
+//
+//   screenshot.mjs          remakes the README's picture
+//   screenshot.mjs FOLDER   puts every scene there, light and dark, wide and narrow, to be looked over
+import { join } from "node:path";
+import { launch, PHONE, Playground } from "./browser.mjs";
+import { SCENES } from "./scenes.mjs";
 
+const WIDE = { viewport: { width: 1360, height: 720 } };
+
+const [folder] = process.argv.slice(2);
 const { browser, url, close } = await launch();
-const context = await browser.newContext({ viewport: { width: 1440, height: 720 } });
-const playground = await Playground.open(context, url);
-await playground.menu.selectOption("mandelbrot.affine");
-await playground.runButton.click();
-await playground.result();
-await playground.page.screenshot({ path: "docs/images/playground.png" });
-await close();
+
+async function takeEveryScene(size, options) {
+  const playground = await Playground.open(await browser.newContext(options), url);
+  for (const [scene, play] of Object.entries(SCENES)) {
+    await play(playground, async (name = scene) => {
+      for (const colorScheme of ["dark", "light"]) {
+        await playground.page.emulateMedia({ colorScheme });
+        await playground.page.screenshot({ path: join(folder, `${name}-${size}-${colorScheme}.png`) });
+      }
+    });
+  }
+}
+
+try {
+  if (folder) {
+    await takeEveryScene("wide", WIDE);
+    await takeEveryScene("narrow", PHONE);
+  } else {
+    const playground = await Playground.open(await browser.newContext({ ...WIDE, deviceScaleFactor: 1.5 }), url);
+    await playground.source.focus();
+    await SCENES.ownership(playground, () => playground.page.screenshot({ path: "docs/images/playground.png" }));
+  }
+} finally {
+  await close();
+}

@@ -1,0 +1,42 @@
+// Optimises one module with Binaryen, which is several times the size of the rest of the site.
+import type Binaryen from "binaryen";
+import { assetUrl } from "../assets.js";
+import { messageOf } from "../format.js";
+
+export interface Optimised {
+  wasm: Uint8Array<ArrayBuffer>;
+  milliseconds: number;
+  /** Both as Binaryen prints them, so that they differ only where the code does. */
+  before: string;
+  after: string;
+}
+
+export type BinaryenReply = Optimised | { failure: string };
+
+// Binaryen would use any feature that it is allowed, so these are only those that every current engine has.
+const FEATURES = [
+  "BulkMemory",
+  "BulkMemoryOpt",
+  "Multivalue",
+  "MutableGlobals",
+  "NontrappingFPToInt",
+  "SignExt",
+  "SIMD128",
+  "TailCall",
+] as const;
+
+async function optimise(wasm: Uint8Array): Promise<Optimised> {
+  const binaryen: typeof Binaryen = (await import(assetUrl("binaryen.js").href)).default;
+  const module = binaryen.readBinary(wasm);
+  module.setFeatures(FEATURES.reduce<number>((features, name) => features | binaryen.Features[name], 0));
+  const before = module.emitText();
+  const start = performance.now();
+  module.optimize();
+  const milliseconds = performance.now() - start;
+  return { wasm: module.emitBinary().slice(), milliseconds, before, after: module.emitText() };
+}
+
+addEventListener("message", async ({ data: wasm }: MessageEvent<Uint8Array>) => {
+  const reply: BinaryenReply = await optimise(wasm).catch((error: unknown) => ({ failure: messageOf(error) }));
+  postMessage(reply);
+});
