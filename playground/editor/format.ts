@@ -22,6 +22,7 @@ export async function formatFile(compiler: CompilerClient, view: EditorView): Pr
   view.dispatch({
     changes: { from: 0, to: doc.length, insert: after },
     selection: { anchor: movedOffset(before, after, view.state.selection.main.head) },
+    scrollIntoView: true,
     userEvent: "format",
   });
   return "Formatted";

@@ -26,7 +26,7 @@ const frame = EditorView.theme({
   ".cm-line": { padding: "0 16px 0 8px", color: "inherit !important" },
   ".cm-cursor": { borderLeft: "2px solid var(--accent)" },
   ".cm-gutters": { border: "none", backgroundColor: "var(--surface)", color: "var(--comment)" },
-  ".cm-lineNumbers .cm-gutterElement": { minWidth: "36px", padding: "0 2px 0 8px" },
+  ".cm-lineNumbers .cm-gutterElement": { minWidth: "var(--gutter-width, 36px)", padding: "0 2px 0 8px" },
   // The folding arrows arrive with the grammar, and must not move the text when they do.
   ".cm-gutters:not(:has(.cm-foldGutter))": { paddingRight: "16px" },
   ".cm-foldGutter": { width: "16px" },
@@ -55,7 +55,8 @@ const frame = EditorView.theme({
   ".cm-tooltip-autocomplete ul li[aria-selected]": { background: "var(--tint)", color: "var(--text)" },
   ".cm-completionMatchedText": { color: "var(--accent)", fontWeight: "600", textDecoration: "none" },
   ".cm-completionDetail": { marginLeft: "16px", color: "var(--muted)", fontStyle: "normal" },
-  ".cm-completionIcon": { display: "none" },
+  // Where there is no room beside the list, the documentation would cover it.
+  ".cm-completionIcon, .cm-completionInfo-left-narrow, .cm-completionInfo-right-narrow": { display: "none" },
   ".cm-lsp-signature-tooltip": { padding: "6px 10px", overflowY: "auto" },
   ".cm-lsp-signature-tooltip .cm-lsp-signature": { fontFamily: "var(--mono)" },
   ".cm-lsp-signature-tooltip .cm-lsp-documentation": { color: "var(--muted)", fontSize: "inherit" },

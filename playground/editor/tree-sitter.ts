@@ -1,6 +1,6 @@
 // Colours and folds the source by its tree-sitter tree, in place of the guesses of affine-language.ts.
 import { foldGutter, foldKeymap, foldService } from "@codemirror/language";
-import { type ChangeSet, type EditorState, type Extension, StateEffect, type Text } from "@codemirror/state";
+import { type ChangeSet, type EditorState, type Extension, Prec, StateEffect, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { Edit, Language, Parser, type Point, Query, type Tree } from "web-tree-sitter";
 import { fetchAsset } from "../assets.js";
@@ -186,7 +186,8 @@ export async function loadTreeSitter(): Promise<(view: EditorView) => Extension>
   const grammar = await loadGrammar();
   const syntax = ViewPlugin.define((view) => new Syntax(view, grammar), { decorations: (self) => self.decorations });
   return (view) => [
-    syntax,
+    // This puts the colours inside underlines and marks, which they would otherwise cut into pieces.
+    Prec.high(syntax),
     // The guessed colours show only while there is no tree.
     EditorView.editorAttributes.of(() => (view.plugin(syntax)?.isParsed ? { class: "parsed" } : null)),
     foldService.of((state, from, to) => view.plugin(syntax)?.fold(state, from, to) ?? null),

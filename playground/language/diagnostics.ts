@@ -2,7 +2,7 @@
 import { setDiagnostics, type Diagnostic as Underline } from "@codemirror/lint";
 import { type LSPClient, LSPPlugin } from "@codemirror/lsp-client";
 import type { EditorView } from "@codemirror/view";
-import type { Diagnostic, PublishDiagnosticsParams } from "vscode-languageserver-protocol";
+import type { Diagnostic, Location, PublishDiagnosticsParams } from "vscode-languageserver-protocol";
 import { make } from "../dom.js";
 import { codeLink } from "../panels/explanation.js";
 import { withCode } from "../prose.js";
@@ -18,10 +18,14 @@ function textOf({ message }: Diagnostic): string {
   return typeof message === "string" ? message : message.value;
 }
 
+function placeOf(view: EditorView, { uri, range }: Location): string {
+  return `${uri === LSPPlugin.get(view)?.uri ? "line " : `${fileOf(uri)}:`}${range.start.line + 1}`;
+}
+
 function describe(store: Store, view: EditorView, diagnostic: Diagnostic): HTMLElement {
   const [headline = "", ...notes] = textOf(diagnostic).split("\n");
   const labels = (diagnostic.relatedInformation ?? []).map(
-    ({ location, message }) => `line ${location.range.start.line + 1}: ${message}`,
+    ({ location, message }) => `${placeOf(view, location)}: ${message}`,
   );
   return make(
     "div",

@@ -1,3 +1,4 @@
+// A list to choose from, in a dialog.
 import { button, make } from "../dom.js";
 import { openDialog } from "./dialogs.js";
 
@@ -26,6 +27,6 @@ export function showChoices(title: string, choices: Choice[], ifNone: string): v
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (!step) return;
     event.preventDefault();
-    buttons[buttons.findIndex((row) => row === event.target) + step]?.focus();
+    buttons[buttons.indexOf(event.target as HTMLButtonElement) + step]?.focus();
   };
 }

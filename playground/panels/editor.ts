@@ -19,14 +19,19 @@ import { affineLanguage } from "../editor/affine-language.js";
 import { markLayer, showMarks } from "../editor/marks.js";
 import { cursorAt, rangeOf } from "../editor/positions.js";
 import { theme } from "../editor/theme.js";
+import { wrapping } from "../editor/wrapping.js";
 import { editProgram } from "../programs.js";
 import type { Store } from "../store.js";
 import type { CompilerClient } from "../workers/compiler-client.js";
 
 type Extender = (view: EditorView, file: string) => Extension;
 
+// A place that is scrolled to has this much of the editor's height before it and after it.
+const CONTEXT_SHARE = 0.35;
+
 const BASICS = [
   theme,
+  wrapping,
   affineLanguage,
   markLayer.extension,
   lineNumbers(),
@@ -90,7 +95,8 @@ export class Editor {
     if (!this.has(span)) return;
     this.#store.update({ file: span.file });
     const { from } = rangeOf(this.view.state.doc, span);
-    this.view.dispatch({ effects: EditorView.scrollIntoView(from, { yMargin: 48 }) });
+    const yMargin = this.view.scrollDOM.clientHeight * CONTEXT_SHARE;
+    this.view.dispatch({ effects: EditorView.scrollIntoView(from, { yMargin }) });
   }
 
   /** Puts the cursor at the start of the span. */
@@ -140,11 +146,15 @@ export class Editor {
 
   // The editor works without these, so a failure to load one is only tried again at its next use.
   #loadToolsOnUse(): void {
-    const treeSitter = onDemand(async () =>
-      this.extend(await (await import("../editor/tree-sitter.js")).loadTreeSitter()),
-    );
     const loadLanguage = () => this.language().catch(() => {});
     this.#parent.addEventListener("pointermove", loadLanguage, { once: true });
-    this.#parent.addEventListener("focusin", () => Promise.allSettled([loadLanguage(), treeSitter()]));
+    this.#parent.addEventListener("focusin", loadLanguage);
+
+    // The grammar would add a quarter to the download before the first run, for colours that are nearly right already.
+    const loadGrammar = onDemand(async () => {
+      const { loadTreeSitter } = await import("../editor/tree-sitter.js");
+      this.extend(await loadTreeSitter());
+    });
+    this.#store.watch(["busy"], ({ runs, busy }) => runs > 0 && !busy && loadGrammar().catch(() => {}));
   }
 }

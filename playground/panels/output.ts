@@ -79,6 +79,7 @@ export class OutputPanel {
   #reportLine(line: string): HTMLElement | string {
     const [, severity, code, message = ""] = /^(error|warning)\[(\w+)(\].*)/s.exec(line) ?? [];
     if (code) return make("span", `headline ${severity}`, `${severity}[`, codeLink(this.#store, code), message);
+    if (/^ *= /.test(line)) return make("span", "advice", line);
     const [, arrow, place] = /^( *(?:-->|:::) )(.+)/.exec(line) ?? [];
     const span = place && parsePlace(place);
     return arrow && span ? make("span", "", arrow, sourceLink(this.#editor, span), "\n") : line;

@@ -24,6 +24,7 @@ export function mountShare(store: Store): void {
     popover.showPopover();
     box.focus();
     box.setSelectionRange(0, box.value.length, "backward");
+    box.scrollLeft = 0;
   }
 
   onClick("share", () => orNotify(store, "There is no link", share));

@@ -11,7 +11,7 @@ export function selectTab(list: HTMLElement, selected: Element | undefined): voi
 export function moveByArrows(list: HTMLElement): void {
   list.addEventListener("keydown", (event) => {
     const tabs = [...list.querySelectorAll("button")];
-    const index = tabs.findIndex((tab) => tab === event.target);
+    const index = tabs.indexOf(event.target as HTMLButtonElement);
     const next = { ArrowLeft: index - 1, ArrowRight: (index + 1) % tabs.length, Home: 0, End: -1 }[event.key];
     if (next === undefined) return;
     event.preventDefault();

@@ -20,12 +20,7 @@ class Tour {
   readonly #position = button("quiet", () => this.#showContents());
   readonly #previous = iconButton("left", "Previous lesson", () => this.#step(-1));
   readonly #next = iconButton("right", "Next lesson", () => this.#step(1));
-  readonly #text = make("div", {
-    className: "lesson-text",
-    tabIndex: 0,
-    role: "group",
-    ariaLabel: "Text of the lesson",
-  });
+  readonly #text = make("div", { className: "lesson-text", tabIndex: 0, role: "group", ariaLabel: "Lesson's text" });
   readonly #verdict = make("div", { className: "verdict", ariaLive: "polite" });
   #index = -1;
   // What was open before the tour.
@@ -39,6 +34,8 @@ class Tour {
     fill(this.#pane, bar, this.#text, this.#verdict);
     store.watch(["program"], ({ program }) => this.#follow(program));
     store.watch(["verdict", "lesson"], (state) => this.#drawVerdict(state));
+    const output = element("output-panel", HTMLDivElement);
+    store.watch(["runs"], ({ busy }) => busy && output.scrollIntoView({ block: "nearest" }));
   }
 
   /** Goes to the first lesson that has not been solved. */
@@ -48,7 +45,7 @@ class Tour {
       this.#left = this.#store.state.program;
       this.#open(this.#lessons.find(({ id }) => !solved.has(id)) ?? this.#lessons[0]);
     }
-    this.#text.focus();
+    this.#focus();
   }
 
   #leave(): void {
@@ -62,7 +59,13 @@ class Tour {
 
   #step(by: number): void {
     this.#open(this.#lessons[this.#index + by]);
-    this.#text.focus();
+    this.#focus();
+  }
+
+  // On a phone, the panes are a column that scrolls.
+  #focus(): void {
+    this.#text.focus({ preventScroll: true });
+    this.#pane.scrollIntoView();
   }
 
   #follow(program: Program): void {

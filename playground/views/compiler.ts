@@ -37,7 +37,9 @@ async function askFor({ compiler }: Page, { stage, isOfFile }: StageView, state:
 
 function optimiseButton(page: Page): HTMLElement {
   const optimise = async () => (await import("./binaryen.js")).showOptimised(page);
-  return button("quiet", () => orNotify(page.store, "Nothing was optimised", optimise), "Optimise with Binaryen");
+  const label = make("span", "", make("span", "when-wide", "Optimise with "), "Binaryen");
+  const made = button("quiet", () => orNotify(page.store, "Nothing was optimised", optimise), label);
+  return Object.assign(made, { ariaLabel: "Optimise with Binaryen" });
 }
 
 export function mount(page: Page, panel: HTMLElement): void {
