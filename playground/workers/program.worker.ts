@@ -1,13 +1,13 @@
 // Runs one program, and sends each write to the relay at once.
 //
 // Nothing may be held back here. A running program never returns to the event loop, so if it went on to loop in
-// silence, no timer could send what was held. For the same reason it cannot hear that the relay is falling behind, so
-// it paces itself.
+// silence, no timer could send what was held.
 import type { CanvasEvent, Check, Span, TestResult, TraceEvent } from "../../web/index.js";
 import { findFault } from "../../web/lesson.js";
 import { run, runTests } from "../../web/run.js";
 import { messageOf } from "../format.js";
 import { Easel } from "./easel.js";
+import { sendPaced } from "./pacer.js";
 import type { Piece } from "./transcript.js";
 
 export interface Job {
@@ -43,31 +43,13 @@ export interface Call {
 
 export type Ending =
   { exitCode: number; milliseconds: number; stack: Call[]; picture?: ImageBitmap } | { failure: string };
-export type ProgramMessage = Piece | RunEvent | { ending: Ending };
+/** A bare string is standard output, which crosses to the relay in two thirds of the time that way. */
+export type ProgramMessage = string | Piece | RunEvent | { ending: Ending };
 type Send = (message: ProgramMessage) => void;
 
 const MOST_TRACE_EVENTS = 3_000;
 const MOST_VALUE_CHARACTERS = 300;
 const MOST_TEST_CHARACTERS = 5_000;
-
-// In Chromium, receiving a message costs about three times as much as sending it. Giving the relay twice that keeps
-// its queue short on fast and slow machines alike, as no fixed rate could.
-const RELAY_TIME_PER_SENDING_TIME = 6;
-// A burst that the relay can clear in this time is not slowed at all.
-const ALLOWED_BACKLOG_MILLISECONDS = 200;
-
-let relayIdleAt = 0;
-
-function sendPaced(relay: MessagePort, message: ProgramMessage): void {
-  const before = performance.now();
-  relay.postMessage(message);
-  const cost = (performance.now() - before) * RELAY_TIME_PER_SENDING_TIME;
-  // The cap keeps a pause of the whole machine from being taken for a slow send.
-  relayIdleAt = Math.max(relayIdleAt, before) + Math.min(cost, ALLOWED_BACKLOG_MILLISECONDS);
-  while (performance.now() < relayIdleAt - ALLOWED_BACKLOG_MILLISECONDS) {
-    // A worker has no way to sleep without shared memory, which needs special headers.
-  }
-}
 
 const easel = new Easel();
 let takeLine: (line: string | null) => void = () => {};
@@ -108,7 +90,7 @@ async function runProgram({ wasm, stdin, args }: Job, send: Send): Promise<Endin
   const { exitCode } = await run(wasm, {
     stdin,
     args,
-    onOutput: (stream, text) => send({ stream, text }),
+    onOutput: (stream, text) => send(stream === "stdout" ? text : { stream, text }),
     onTrace: traceSender(send),
     canvas: easel.options,
     ...(stdin === "" && { onInput: () => askForLine(send) }),

@@ -18,7 +18,8 @@ function send(ending: Ending | null): void {
   postMessage({ update: transcript.takeUpdate(), events: events.splice(0), ending } satisfies RelayMessage);
 }
 
-function onProgramMessage({ data: message }: MessageEvent<ProgramMessage>): void {
+function onProgramMessage({ data }: MessageEvent<ProgramMessage>): void {
+  const message = typeof data === "string" ? ({ stream: "stdout", text: data } as const) : data;
   if ("ending" in message) {
     send(message.ending);
   } else {
