@@ -8,7 +8,6 @@ import {
   LSPClient,
   renameKeymap,
   serverCompletion,
-  signatureHelp,
   type Transport,
 } from "@codemirror/lsp-client";
 import { searchKeymap } from "@codemirror/search";
@@ -25,6 +24,7 @@ import { hover } from "./hover.js";
 import { inlayHints } from "./inlay-hints.js";
 import { showOutline } from "./outline.js";
 import { offsetAt, positionAt, request } from "./requests.js";
+import { signature } from "./signature.js";
 import { fileOf, ProgramWorkspace, uriOf } from "./workspace.js";
 
 const TYPING_PAUSE_MILLISECONDS = 200;
@@ -53,7 +53,7 @@ const clickToDefinition = EditorView.domEventHandlers({
 const FEATURES = [
   hover,
   serverCompletion({ override: true }),
-  signatureHelp(),
+  signature,
   inlayHints,
   fixKeymap,
   clickToDefinition,

@@ -1,5 +1,5 @@
 // The source editor. Each file has a view of its own, and so its own history, folds and diagnostics.
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { type Extension, StateEffect } from "@codemirror/state";
 import {
@@ -18,6 +18,7 @@ import { element } from "../dom.js";
 import { affineLanguage } from "../editor/affine-language.js";
 import { markLayer, showMarks } from "../editor/marks.js";
 import { cursorAt, rangeOf } from "../editor/positions.js";
+import { tabKey } from "../editor/tab-key.js";
 import { theme } from "../editor/theme.js";
 import { wrapping } from "../editor/wrapping.js";
 import { editProgram } from "../programs.js";
@@ -42,8 +43,8 @@ const BASICS = [
   highlightSpecialChars(),
   highlightActiveLine(),
   highlightActiveLineGutter(),
-  // Tab indents. After Escape, it leaves the editor instead.
-  keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
+  keymap.of([...defaultKeymap, ...historyKeymap]),
+  tabKey,
   EditorView.contentAttributes.of({ "aria-label": "Source", "aria-describedby": "editor-hint", tabindex: "0" }),
 ];
 
