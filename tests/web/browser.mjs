@@ -1,27 +1,43 @@
 // Serves the built site under a sub-path, and drives it in the system's Chromium.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after, before, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { chromium } from "playwright-core";
 import { serveFolder } from "../../playground/server.mjs";
 
 export const SITE = join(process.env.BUILD ?? "build", "site");
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
-// wasm-build/setup.sh looks in the same places.
-function findChromium() {
+// Far longer than any step needs, even on a busy machine. It only turns a hang into a failure.
+export const PATIENCE_MILLISECONDS = 90_000;
+const HOVER_MILLISECONDS = 800;
+
+/** wasm-build/setup.sh looks in the same places. */
+export function findBrowser(variable, names) {
   const folders = process.env.PATH.split(delimiter);
-  const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    folders.map((folder) => join(folder, name)),
-  );
-  const found = process.env.CHROMIUM || candidates.find((path) => existsSync(path));
-  assert.ok(found, "Chromium is missing: put it on PATH, or set CHROMIUM to its path");
+  const candidates = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const found = process.env[variable] || candidates.find((path) => existsSync(path));
+  assert.ok(found, `${names[0]} is missing: put it on PATH, or set ${variable} to its path`);
   return found;
 }
 
+/** Asks until the answer is the expected one. */
+export async function eventually(ask, expected) {
+  const deadline = Date.now() + PATIENCE_MILLISECONDS;
+  let answer = await ask();
+  while (!isDeepStrictEqual(answer, expected) && Date.now() < deadline) {
+    await setTimeout(25);
+    answer = await ask();
+  }
+  assert.deepEqual(answer, expected);
+}
+
 export async function launch() {
-  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
+  const executablePath = findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
+  const browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
   const { server, url } = await serveFolder(SITE, { port: 0, prefix: "/some/sub-path/" });
   const close = async () => {
     await browser.close();
@@ -50,6 +66,7 @@ export class Playground {
   static async open(context, url) {
     const page = await context.newPage();
     const playground = new Playground(page);
+    page.setDefaultTimeout(PATIENCE_MILLISECONDS);
     await page.goto(url);
     await playground.source.waitFor();
     return playground;
@@ -82,6 +99,36 @@ export class Playground {
   async fromMenu(name) {
     await this.button("More").click();
     await this.button(name).click();
+  }
+
+  /** The name and the bytes of the file that the action saves. */
+  async saved(action) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), action()]);
+    return { name: download.suggestedFilename(), bytes: new Uint8Array(readFileSync(await download.path())) };
+  }
+
+  /** Newest first. */
+  async draftTitles() {
+    await this.programs.click();
+    await this.dialog.getByRole("heading", { name: "Basics" }).waitFor();
+    const titles = await this.dialog.locator("section:has(h3:text('Your drafts')) strong").allTextContents();
+    await this.page.keyboard.press("Escape");
+    return titles;
+  }
+
+  /** Waits until the source's marks of a class cover just these texts. */
+  waitForMarks(className, texts) {
+    return eventually(() => this.source.locator(`.${className}`).allTextContents(), texts);
+  }
+
+  waitForText(text) {
+    return eventually(() => this.text(), text);
+  }
+
+  /** A program has not run, and is not about to. */
+  async assertIdle() {
+    assert.deepEqual([await this.status.textContent(), await this.output.textContent()], ["Ready", ""]);
+    assert.ok(this.page.workers().every((worker) => worker.url().endsWith("/compiler.worker.js")));
   }
 
   async fillInput({ stdin = "", args = "" }) {
@@ -120,6 +167,18 @@ export class Playground {
 
   async clickOn(text) {
     await this.page.mouse.click(...(await this.pointOf(text)));
+  }
+
+  /** Rests the pointer on the text until `shown` appears. A hint that arrives may move the text from under it. */
+  hoverOver(text, shown) {
+    const appears = async () => {
+      await this.page.mouse.move(...(await this.pointOf(text)));
+      return shown.waitFor({ timeout: HOVER_MILLISECONDS }).then(
+        () => true,
+        () => false,
+      );
+    };
+    return eventually(appears, true);
   }
 
   /** Waits until the line with the cursor has this text. */

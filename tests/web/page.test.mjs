@@ -1,11 +1,7 @@
-// Tests the page in Chromium: editing, running, errors, the WAT view and the download.
+// Tests in Chromium how the page runs programs: files, arguments, input, errors, panics and the canvas.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { test } from "node:test";
-import { brotliCompressSync } from "node:zlib";
 import { loadCompiler, run } from "affinescript-playground";
-import { pageTests, SITE } from "./browser.mjs";
+import { eventually, pageTests } from "./browser.mjs";
 
 const pageTest = pageTests();
 const compiler = await loadCompiler();
@@ -17,7 +13,7 @@ fn main() {
 println("27 takes \${steps(27)} steps");
 }`;
 
-pageTest("a typed program runs, and an endless loop is stopped", async (playground, { requests }) => {
+pageTest("a typed program runs, and an endless loop is stopped", async (playground) => {
   const { page, source, status } = playground;
   await source.click();
   await page.keyboard.press("ControlOrMeta+A");
@@ -25,168 +21,202 @@ pageTest("a typed program runs, and an endless loop is stopped", async (playgrou
   await page.keyboard.press("Control+Enter");
   assert.equal(await playground.result(), "27 takes 111 steps\n");
   assert.match(await status.textContent(), /^Finished in [\d.]+ m?s$/);
-  await page.getByText(/^Compiled to [\d.]+ (bytes|kB) in [\d.]+ ms$/).waitFor();
-  const lines = await source.locator(".cm-line").allTextContents();
   assert.deepEqual(
-    lines.map((line) => line.search(/\S/)),
+    (await playground.text()).split("\n").map((line) => line.search(/\S/)),
     [0, 2, 0, 0, 2, 0],
     "the editor indents, and the shortcut adds no line",
   );
 
   await playground.start('println("spinning"); loop {}');
   await playground.waitForOutput("spinning");
-  assert.equal(page.workers().length, 3);
   await playground.stopButton.click();
   assert.equal(await playground.result(), "spinning\n");
   assert.equal(await status.textContent(), "Stopped");
-  while (page.workers().length > 1) await Promise.race(page.workers().map((worker) => worker.waitForEvent("close")));
+  await eventually(() => page.workers().length, 1);
 
-  assert.equal(await playground.run("println(6 * 7);"), "42\n");
-  assert.ok(
-    requests.some((url) => url.endsWith("/some/sub-path/affinescript.wasm")),
-    "the check on requests sees those of workers",
-  );
+  await playground.replaceSource("println(6 * 7);");
+  await playground.programs.press("Meta+Enter");
+  assert.equal(await playground.result(), "42\n", "Cmd+Enter runs too, from anywhere in the page");
 });
 
-pageTest("a host function that the page does not have is named", async (playground) => {
-  assert.match(
-    await playground.run('extern fn alert(text: String) / IO;\nalert("hi");'),
-    /needs `alert` from its host/,
-  );
-  assert.equal(await playground.status.textContent(), "Could not run");
-});
-
-pageTest("Cmd+Enter runs too, from anywhere in the page", async (playground) => {
-  await playground.replaceSource("println(1);");
-  await playground.menu.press("Meta+Enter");
-  assert.equal(await playground.result(), "1\n");
-});
-
-pageTest("errors are underlined as one types, rightly after emoji, until they are mended", async (playground) => {
-  const underline = playground.source.locator(".cm-lintRange-error");
-  await playground.replaceSource('// 😀\nlet text = "😀😀 語" ++ missing;\nprintln(text);');
-  assert.equal(await underline.textContent(), "missing");
-  await underline.hover();
-  await playground.page.locator(".cm-tooltip").getByText("E0201").waitFor();
-
-  await playground.replaceSource("\uFEFFprintln(absent);");
-  await underline.filter({ hasText: /^absent$/ }).waitFor();
-
-  await playground.source.press("End");
-  await playground.page.keyboard.insertText("\nfn absent() {}\nfn spare() { let idle = 1; }");
-  await playground.source.locator(".cm-lintRange-warning", { hasText: /^idle$/ }).waitFor();
-  assert.equal(await underline.filter({ hasText: /^absent$/ }).count(), 0);
-});
-
-pageTest("a failed Run shows the compiler's own diagnostics", async (playground) => {
-  const source = "fn main() {\n  let count: Int = true;\n  println(cuont);\n}";
-  compiler.check(source);
-  assert.equal((await playground.run(source)).trimEnd(), compiler.renderDiagnostics().trimEnd());
-  assert.equal(await playground.status.textContent(), "Did not compile");
-});
-
-pageTest("panics, stack overflows and libraries get plain messages", async (playground) => {
-  const panic = await playground.run('println("before");\nprintln(1 / (len([1]) - 1));');
-  assert.match(panic, /^before\npanic at main\.affine:2:\d+: division by zero\n$/);
-  assert.match(await playground.status.textContent(), /^Exited with status 101/);
-  const overflow = await playground.run("fn f(n: Int) -> Int { print(n); f(n + 1) - f(n + 2) }\nprintln(f(0));");
-  assert.match(overflow, /^012.*stack overflow: .*\n$/);
-  assert.match(await playground.run("pub fn one() -> Int = 1;"), /^nothing to run/);
-});
-
-pageTest("read_line reads the standard-input box", async (playground) => {
-  await playground.page.getByText("Standard input").click();
-  await playground.stdin.fill("Ada 😀\nGrace");
-  const output = await playground.run("for _ in 0..2 { println(read_line()); }");
-  assert.equal(output, 'Ok("Ada 😀")\nOk("Grace")\n');
-});
-
-pageTest("the WAT view follows the source", async (playground) => {
-  const { page } = playground;
-  const wat = page.getByRole("textbox", { name: "WebAssembly text" });
-  await page.getByRole("tab", { name: "Output" }).press("ArrowRight");
-  await wat.filter({ hasText: /^\(module/ }).waitFor();
-  await playground.replaceSource("pub fn mask(n: Int) -> Int = n & 123456789;");
-  await wat.filter({ hasText: "i64.const 123456789" }).waitFor();
-  await playground.replaceSource("pub fn (");
-  await wat.filter({ hasText: "The program has errors" }).waitFor();
+pageTest("files are added, renamed and deleted, and each has its own history", async (playground) => {
+  const { dialog, source } = playground;
+  await playground.replaceSource("use shapes::{area};\nprintln(area(3));");
+  await playground.addFile("shapes", "pub fn area(side: Int) -> Int = side * side;");
   await playground.runButton.click();
-  await playground.waitForOutput("error[E01");
-  assert.equal(await wat.isVisible(), false);
+  assert.equal(await playground.result(), "9\n");
+  await source.press("ControlOrMeta+Z");
+  await source.press("ControlOrMeta+Z");
+  assert.equal(await playground.text(), "");
+  await playground.replaceSource("pub fn area(side: Int) -> Int = side;");
+
+  await playground.button("Rename file").click();
+  await playground.giveName("main");
+  assert.equal(await dialog.getByRole("alert").textContent(), "There is a main.affine already.");
+  await playground.giveName("../up");
+  assert.match(await dialog.getByRole("alert").textContent(), /^Use letters/);
+  await playground.giveName("plane/figures");
+  await playground.tab("main.affine has errors").click();
+  assert.equal(await playground.run("use plane::figures::{area};\nprintln(area(4));"), "4\n");
+
+  await playground.tab("plane/figures.affine").click();
+  await playground.button("Delete file").click();
+  await playground.button("Delete").click();
+  await playground.waitForText("use plane::figures::{area};\nprintln(area(4));");
+  await playground.runButton.click();
+  assert.match(await playground.result(), /^error\[E02/);
 });
 
-pageTest("the download is the module of what is in the editor now", async (playground) => {
-  const button = playground.page.getByRole("button", { name: "Download .wasm" });
-  await playground.run("println(1);");
-  await playground.replaceSource(COLLATZ);
-  const [download] = await Promise.all([playground.page.waitForEvent("download"), button.click()]);
-  const wasm = new Uint8Array(readFileSync(await download.path()));
-  assert.equal(download.suggestedFilename(), "main.wasm");
-  assert.deepEqual(wasm, compiler.compile(COLLATZ).wasm);
-  assert.equal((await run(wasm)).stdout, "27 takes 111 steps\n");
-
-  await playground.replaceSource("println(missing);");
-  await button.click();
-  await playground.waitForOutput("error[E0201]");
-});
-
-pageTest(
-  "keywords, strings and comments are coloured, each as far as it reaches",
-  async ({ source, ...playground }) => {
-    await source.fill('/* a /* b */ c */ let total = "x${[1]}y"; total fn');
-    await playground.page.getByText("total fn").waitFor();
-    const coloured = await source.locator(".cm-line").evaluate((line) => {
-      const walker = document.createTreeWalker(line, NodeFilter.SHOW_TEXT);
-      const textByColour = {};
-      while (walker.nextNode()) {
-        const { color } = getComputedStyle(walker.currentNode.parentElement);
-        textByColour[color] = (textByColour[color] ?? "") + walker.currentNode.data.replaceAll(" ", "");
-      }
-      return Object.values(textByColour).filter(Boolean);
-    });
-    assert.deepEqual(coloured, ["/*a/*b*/c*/", "total=[];", "let${}totalfn", '"xy"', "1"]);
-  },
-);
-
-for (const [file, message] of [
-  ["affinescript.wasm", /^The compiler could not be loaded: .*404/],
-  ["compiler.worker.js", /^The compiler worker failed/],
-  ["program.worker.js", /^The program worker failed/],
-]) {
-  const prepare = (context) => context.route(`**/${file}`, (route) => route.fulfill({ status: 404 }));
-  pageTest(
-    `if ${file} cannot be loaded the page says so, and tries again on the next Run`,
-    async (playground, { context }) => {
-      assert.match(await playground.run("println(1);"), message);
-      await context.unrouteAll({ behavior: "wait" });
-      assert.equal(await playground.run("println(2);"), "2\n");
-    },
-    { prepare },
+pageTest("the program gets the arguments and the input that were typed beforehand", async (playground) => {
+  await playground.fillInput({ args: `one "two words" '' 語`, stdin: "Ada 😀\nGrace" });
+  const output = await playground.run(
+    "for n in 1..arg_count() { println([arg_at(n)]); } for _ in 0..3 { println(read_line()); }",
   );
+  assert.equal(output, '["one"]\n["two words"]\n[""]\n["語"]\nOk("Ada 😀")\nOk("Grace")\nErr("end of input")\n');
+});
+
+async function playGuessingGame(playground) {
+  await playground.choose("Guess the number");
+  await playground.runButton.click();
+  let [low, high, reply] = [1, 100, ""];
+  while (!reply.startsWith("Yes")) {
+    const guess = (low + high) >> 1;
+    const exchange = new RegExp(`\\n${guess}\\n(.+)\\n$`);
+    await playground.answer(String(guess));
+    await playground.waitForOutput(exchange);
+    [, reply] = exchange.exec(await playground.output.textContent());
+    assert.match(reply, /too low|too high|^Yes/);
+    if (reply.includes("low")) low = guess + 1;
+    else high = guess - 1;
+  }
+  assert.equal((await playground.result()).split("I am thinking").length, 2, "nothing is printed twice");
+  assert.equal(await playground.prompt.isVisible(), false);
 }
 
 pageTest(
-  "at 360 px everything fits on the screen",
+  "read_line prompts, so the guessing game can be won, and input can be ended or stopped",
   async (playground) => {
-    const { page, runButton, stopButton, menu, output, status } = playground;
-    await page.getByText("Standard input").click();
-    await playground.run(`println("${"wide ".repeat(50)}");`);
-    for (const part of [runButton, stopButton, menu, output, status, playground.stdin, page.getByText("Download")]) {
-      const { x, y, width, height } = await part.boundingBox();
-      assert.ok(x >= 0 && y >= 0 && x + width <= 360 && y + height <= 640 && height >= 16, String(part));
-    }
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-
-    await page.getByRole("tab", { name: "WAT" }).tap();
-    await page.getByText("(module").waitFor();
-    const { y, height } = await status.boundingBox();
-    assert.ok(y + height <= 640, "the listing does not push the status off the screen");
+    await playGuessingGame(playground);
+    await playground.start('print("Name? "); println(read_line());');
+    await playground.button("End input").click();
+    assert.equal(await playground.result(), 'Name? Err("end of input")\n');
+    await playground.runButton.click();
+    await playground.prompt.waitFor();
+    await playground.stopButton.click();
+    assert.equal(await playground.result(), "Name? ");
   },
-  { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true },
 );
 
-test("the whole site is at most 500 KB under brotli", () => {
-  const sizes = readdirSync(SITE).map((file) => brotliCompressSync(readFileSync(join(SITE, file))).length);
-  const total = sizes.reduce((sum, size) => sum + size);
-  assert.ok(total <= 500_000, `${total} bytes`);
+function withoutJspi(context) {
+  return context.route("**/program.worker.js", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `delete WebAssembly.Suspending;${await response.text()}` });
+  });
+}
+
+pageTest("the guessing game can be won in a browser without JSPI", playGuessingGame, { prepare: withoutJspi });
+
+pageTest("a failed Run shows the compiler's errors, which lead to their lines and explanations", async (playground) => {
+  const files = {
+    "main.affine": "use util::{half};\nprintln(half(4));",
+    "util.affine": '// Halves.\npub fn half(n: Int) -> Int {\n  let _ = ("😀", cuont);\n  n / 2\n}',
+  };
+  compiler.check(files);
+  await playground.addFile("util", files["util.affine"]);
+  await playground.tab("main.affine").click();
+  assert.equal((await playground.run(files["main.affine"])).trimEnd(), compiler.renderDiagnostics().trimEnd());
+  assert.equal(await playground.status.textContent(), "Did not compile");
+
+  await playground.output.getByRole("button", { name: "util.affine:3:17" }).click();
+  await playground.page.keyboard.insertText("here_");
+  await playground.waitForCursorOn('("😀", here_cuont)');
+
+  await playground.output.getByRole("button", { name: "E0201" }).click();
+  await playground.dialog.getByRole("heading", { name: /^E0201: / }).waitFor();
+  assert.equal(await playground.dialog.locator("pre").count(), 2, "a wrong program, and the mended one");
+});
+
+pageTest("a panic leads to its line, and shows its call stack", async (playground) => {
+  const stack = playground.page.getByRole("region", { name: "Call stack" });
+  await playground.addFile("util", "pub fn share(total: Int, parts: Int) -> Int {\n  total / parts\n}");
+  await playground.tab("main.affine").click();
+  const output = await playground.run(`use util::{share};
+fn split(parts: Int) -> Int {
+  1 + share(100, parts)
+}
+fn main() {
+  println("before");
+  println(split(arg_count() - 1));
+}`);
+  assert.match(output, /^before\npanic at util\.affine:2:\d+: division by zero\n$/);
+  assert.match(await playground.status.textContent(), /^Exited with status 101/);
+  const calls = (await stack.getByRole("listitem").allTextContents()).map((call) => call.replace(/:\d+$/, ""));
+  assert.deepEqual(calls, ["share util.affine:2", "split main.affine:3", "main main.affine:7"]);
+
+  await playground.output.getByRole("button").click();
+  await playground.waitForCursorOn("total / parts");
+  await stack.getByRole("button", { name: "main.affine:3" }).click();
+  await playground.waitForCursorOn("1 + share");
+  await playground.run("exit(3);");
+  assert.equal(await stack.isVisible(), false);
+});
+
+pageTest("a library, and a host function that the page lacks, get plain messages", async (playground) => {
+  assert.match(await playground.run("pub fn one() -> Int = 1;"), /^nothing to run/);
+  const output = await playground.run('extern fn alert(text: String) / IO;\nalert("hi");');
+  assert.match(output, /needs `alert` from its host/);
+  assert.equal(await playground.status.textContent(), "Could not run");
+});
+
+const PAINTER = `use canvas::*;
+size(200, 100);
+run(0, |frames, frame| {
+  clear(0x0000FF);
+  rectangle(0.0, 0.0, 10.0, 10.0, frames);
+  for event in frame.events {
+    match event {
+      PointerDown(x, y) => println((int(x) / 20, int(y) / 20)),
+      KeyDown(key) => println(key),
+      _ => {}
+    }
+  }
+  frames + 1
+});`;
+
+pageTest(
+  "the canvas animates, hears the pointer and the keys, and keeps its picture after Stop",
+  async (playground) => {
+    const { page } = playground;
+    const canvas = page.getByRole("img", { name: "Canvas" });
+    const colourAt = (x, y) =>
+      canvas.evaluate((element, place) => [...element.getContext("2d").getImageData(...place, 1, 1).data], [x, y]);
+    await playground.start(PAINTER);
+    await eventually(async () => (await colourAt(5, 5))[2] > 5, true);
+    const { width, height } = await canvas.boundingBox();
+    await canvas.click({ position: { x: width * 0.75, y: height * 0.5 } });
+    await page.keyboard.press("ArrowUp");
+    await eventually(() => playground.output.textContent(), "(7, 2)\nArrowUp\n");
+
+    await playground.stopButton.click();
+    const lastFrame = await colourAt(5, 5);
+    await eventually(() => page.workers().length, 1);
+    assert.deepEqual([await colourAt(5, 5), await colourAt(50, 50)], [lastFrame, [0, 0, 255, 255]]);
+
+    await playground.run("use canvas::*;\nsize(20, 20);\nclear(0x00FF00);");
+    assert.deepEqual(await colourAt(5, 5), [0, 255, 0, 255], "a still picture is shown too");
+    await playground.run("println(1);");
+    assert.equal(await canvas.isVisible(), false);
+  },
+);
+
+pageTest("the download is the module of what is in the editor now", async (playground) => {
+  await playground.run("println(1);");
+  await playground.replaceSource(COLLATZ);
+  const { name, bytes } = await playground.saved(() => playground.fromMenu("Download .wasm"));
+  assert.deepEqual([name, bytes], ["main.wasm", compiler.compile(COLLATZ).wasm]);
+  assert.equal((await run(bytes)).stdout, "27 takes 111 steps\n");
+
+  await playground.replaceSource("println(missing);");
+  await playground.fromMenu("Download .wasm");
+  await playground.waitForOutput("error[E0201]");
 });

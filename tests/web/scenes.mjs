@@ -53,8 +53,7 @@ export const SCENES = {
   },
   async errors(playground, show) {
     await playground.run(MOVED);
-    await playground.source.locator(".cm-lintRange-error").hover();
-    await playground.page.locator(".cm-tooltip .diagnostic").waitFor();
+    await playground.hoverOver("ile.fd", playground.page.locator(".cm-tooltip .diagnostic"));
     await show();
   },
   async explanation(playground, show) {
@@ -118,11 +117,11 @@ export const SCENES = {
   async effects(playground, show) {
     await openView(playground, "Effects: state", "Effects");
     await playground.button("Trace a run").click();
-    await playground.view.getByRole("button", { name: "State.put(2)" }).click();
+    await playground.view.getByRole("button", { name: "State[Int].put(2)" }).click();
     await show();
   },
   async checks(playground, show) {
-    await openView(playground, "Indices that are proved", "Checks");
+    await openView(playground, "A binary search with proved indices", "Checks");
     await playground.view.getByRole("heading", { name: "Proved away" }).waitFor();
     await show();
   },
