@@ -13,8 +13,8 @@ import { Run } from "./workers/program-client.js";
 type Mode = "run" | "trace" | "test";
 
 const MODES: Record<Mode, { view: View; options: BuildOptions }> = {
-  run: { view: "output", options: {} },
-  trace: { view: "effects", options: { trace: true } },
+  run: { view: "output", options: { sourceMap: true } },
+  trace: { view: "effects", options: { trace: true, sourceMap: true } },
   test: { view: "tests", options: { tests: true } },
 };
 
@@ -58,14 +58,15 @@ export class Commands {
     const { program } = this.#store.state;
     const signal = this.#takeOutput(MODES[mode].view);
     this.#store.update({ runs: this.#store.state.runs + 1, busy: true, verdict: null, status: status("Compiling…") });
-    const { wasm, report } = await this.#build(program, mode);
+    const { wasm, sourceMap, report } = await this.#build(program, mode);
     const exercise = wasm && mode === "run" ? await this.#buildExercise(program) : null;
     if (signal.aborted) return;
     if (!wasm) return this.#fail("Did not compile", report);
     if (mode === "test") this.#store.update({ tests: [] });
     if (mode === "trace") this.#store.update({ trace: { events: [], isCut: false, files: program.files } });
     this.#store.update({ status: status("Running…") });
-    const job = { wasm, stdin: program.stdin, args: splitArguments(program.args), isTest: mode === "test", exercise };
+    const args = splitArguments(program.args);
+    const job = { wasm, sourceMap, stdin: program.stdin, args, isTest: mode === "test", exercise };
     this.#run = new Run(job, signal, this.#output, (events) => this.#record(events));
     const ending = await this.#run.ending;
     if (!signal.aborted) this.#finish(ending, mode);
@@ -159,10 +160,10 @@ export class Commands {
   async #build({ files }: Program, mode: Mode) {
     const { opened } = this.#store.state;
     try {
-      const { wasm, report, milliseconds } = await this.#compiler.ask("build", files, MODES[mode].options);
+      const { wasm, sourceMap, report, milliseconds } = await this.#compiler.ask("build", files, MODES[mode].options);
       const build = wasm && { milliseconds, bytes: wasm.length };
       if (opened === this.#store.state.opened) this.#store.update({ build });
-      return { wasm, report };
+      return { wasm, sourceMap, report };
     } catch (error) {
       return { wasm: null, report: messageOf(error) };
     }

@@ -13,6 +13,8 @@ const PREFIX = "#code=";
 const VERSION = 1;
 // A short link can unpack to gigabytes.
 const MOST_BYTES = 16 * 1024 * 1024;
+// Firefox refuses an address of more than 2^20 characters, and the site's own address needs some of those.
+const MOST_LINK_CHARACTERS = 1_000_000;
 const FILE_NAME = /^(?:[\p{XID_Start}_]\p{XID_Continue}*\/)*[\p{XID_Start}_]\p{XID_Continue}*\.affine$/u;
 const DAMAGED = "This link is damaged. It may have been cut short when it was copied.";
 
@@ -55,9 +57,12 @@ async function unpack(data: string): Promise<string> {
 /** Gives the fragment, with its `#`, that opens the program when it is added to the playground's address. */
 export async function encodeShare({ files, stdin = "", args = "" }: SharedProgram): Promise<string> {
   const json = new Blob([JSON.stringify({ files, stdin, args })]);
-  if (json.size > MOST_BYTES) throw new BadLink("This program is too large for a link.");
   const packed = await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
-  return `${PREFIX}${VERSION}.${toBase64(new Uint8Array(packed))}`;
+  const data = toBase64(new Uint8Array(packed));
+  if (json.size > MOST_BYTES || data.length > MOST_LINK_CHARACTERS) {
+    throw new BadLink("This program is too large for a link.");
+  }
+  return `${PREFIX}${VERSION}.${data}`;
 }
 
 /** Gives null for a fragment that is not meant as a program, and rejects with BadLink if it cannot be read. */

@@ -11,7 +11,7 @@ export const tabKey = [
   keymap.of([indentWithTab]),
   EditorView.domEventObservers({
     // Coming back from another window is not entering.
-    focus: ({ relatedTarget }, view) => relatedTarget && letTabLeave(view),
+    focus: ({ relatedTarget }, view) => relatedTarget !== null && letTabLeave(view),
     keyup: ({ key }, view) => key === "Escape" && letTabLeave(view),
     click: (_, view) => view.setTabFocusMode(false),
   }),

@@ -55,8 +55,7 @@ const frame = EditorView.theme({
   ".cm-tooltip-autocomplete ul li[aria-selected]": { background: "var(--tint)", color: "var(--text)" },
   ".cm-completionMatchedText": { color: "var(--accent)", fontWeight: "600", textDecoration: "none" },
   ".cm-completionDetail": { marginLeft: "16px", color: "var(--muted)", fontStyle: "normal" },
-  // Where there is no room beside the list, the documentation would cover it.
-  ".cm-completionIcon, .cm-completionInfo-left-narrow, .cm-completionInfo-right-narrow": { display: "none" },
+  ".cm-completionIcon": { display: "none" },
   ".cm-lsp-signature-tooltip": { padding: "6px 10px", overflowY: "auto" },
   ".cm-lsp-signature-tooltip .cm-lsp-signature": { fontFamily: "var(--mono)" },
   ".cm-lsp-signature-tooltip .cm-lsp-documentation": { color: "var(--muted)", fontSize: "inherit" },

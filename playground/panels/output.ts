@@ -1,8 +1,7 @@
 // The log: what a program wrote, or why there is no program. Everything goes in as text, never as markup.
+import type { Frame } from "../../web/index.js";
 import { element, fill, make } from "../dom.js";
-import { formatCount } from "../format.js";
 import type { Store } from "../store.js";
-import type { Call } from "../workers/program.worker.js";
 import type { Piece, Update } from "../workers/transcript.js";
 import { CanvasPanel } from "./canvas.js";
 import type { Editor } from "./editor.js";
@@ -61,19 +60,18 @@ export class OutputPanel {
   }
 
   /** Once a run has ended, links its panic, if it had one, to the source. */
-  showPanic(stack: Call[]): void {
+  showPanic(stack: Frame[]): void {
     const last = this.#log.lastElementChild;
     if (last?.className === "stderr") last.replaceChildren(...withPanicLink(this.#editor, last.textContent));
     if (stack.length === 0) return;
     const calls = stack.slice(0, MOST_CALLS).map((call) => this.#call(call));
-    const rest =
-      stack.length > MOST_CALLS && make("p", "", `and ${formatCount(stack.length - MOST_CALLS, "more call")}`);
+    const rest = stack.length > MOST_CALLS && make("p", "", "Further calls are not shown.");
     fill(this.#stack, make("h2", "", "Call stack"), make("ol", "", ...calls), rest).hidden = false;
     this.#log.scrollTop = this.#log.scrollHeight;
   }
 
-  #call({ function: name, span }: Call): HTMLElement {
-    return make("li", "", make("code", "", name), " ", span && sourceLink(this.#editor, span));
+  #call({ function: name, span }: Frame): HTMLElement {
+    return make("li", "", make("code", "", name), " ", sourceLink(this.#editor, span));
   }
 
   #reportLine(line: string): HTMLElement | string {

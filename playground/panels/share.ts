@@ -27,6 +27,6 @@ export function mountShare(store: Store): void {
     box.scrollLeft = 0;
   }
 
-  onClick("share", () => orNotify(store, "There is no link", share));
+  onClick("share", () => orNotify(store, "Nothing was shared", share));
   onClick("copy", () => copy(box.value));
 }

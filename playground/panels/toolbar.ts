@@ -20,7 +20,7 @@ function mountRunning({ store, commands }: Page): void {
 
 function shortcutOf(page: Page, event: KeyboardEvent): (() => unknown) | null {
   const { key, code, shiftKey, altKey } = event;
-  if (document.querySelector("dialog")) return null;
+  if (document.querySelector("dialog[open]")) return null;
   if (!(event.ctrlKey || event.metaKey)) return shiftKey && altKey && code === "KeyF" ? () => format(page) : null;
   if (key === "Enter") return shiftKey ? () => page.commands.stop() : () => page.commands.run();
   return shiftKey && code === "KeyO" ? () => showOutline(page) : null;

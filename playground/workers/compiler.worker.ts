@@ -1,5 +1,5 @@
 // Holds the compiler. Each question brings a port for its reply.
-import type { BuildOptions, Compiler, Span, Stage } from "../../web/index.js";
+import type { BuildOptions, Compiler, Stage } from "../../web/index.js";
 import { loadCompiler } from "../../web/load.js";
 import { messageOf } from "../format.js";
 
@@ -24,15 +24,15 @@ function answersOf(compiler: Compiler) {
       return { checks, hasErrors: diagnostics.some(({ severity }) => severity === "error") };
     },
     listing(stage: Stage, files: Files) {
-      const { text } = compiler.emit(stage, files);
-      return { text, links: [] as (Span | null)[] };
+      const { text, links = [] } = compiler.emit(stage, files, { links: true });
+      return { text, links };
     },
     /** The report is the diagnostics as text. */
     build(files: Files, options: BuildOptions) {
       const start = performance.now();
-      const { wasm } = compiler.compile(files, options);
+      const { wasm, sourceMap } = compiler.compile(files, options);
       const milliseconds = performance.now() - start;
-      return { wasm, report: wasm ? "" : shorten(compiler.renderDiagnostics()), milliseconds };
+      return { wasm, sourceMap, report: wasm ? "" : shorten(compiler.renderDiagnostics()), milliseconds };
     },
   };
 }

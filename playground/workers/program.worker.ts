@@ -2,7 +2,7 @@
 //
 // Nothing may be held back here. A running program never returns to the event loop, so if it went on to loop in
 // silence, no timer could send what was held.
-import type { CanvasEvent, Check, Span, TestResult, TraceEvent } from "../../web/index.js";
+import type { Frame as Call, CanvasEvent, Check, SourceMap, TestResult, TraceEvent } from "../../web/index.js";
 import { findFault } from "../../web/lesson.js";
 import { run, runTests } from "../../web/run.js";
 import { messageOf } from "../format.js";
@@ -12,6 +12,7 @@ import type { Piece } from "./transcript.js";
 
 export interface Job {
   wasm: Uint8Array<ArrayBuffer>;
+  sourceMap: SourceMap | undefined;
   /** If it is empty, the program asks the page for each line. */
   stdin: string;
   args: string[];
@@ -35,11 +36,6 @@ export type RunEvent =
   | { kind: "trace"; event: TraceEvent }
   | { kind: "traceCut" }
   | { kind: "verdict"; fault: string | null };
-
-export interface Call {
-  function: string;
-  span: Span | null;
-}
 
 export type Ending =
   { exitCode: number; milliseconds: number; stack: Call[]; picture?: ImageBitmap } | { failure: string };
@@ -85,9 +81,10 @@ function traceSender(send: Send): (event: TraceEvent) => void {
   };
 }
 
-async function runProgram({ wasm, stdin, args }: Job, send: Send): Promise<Ending> {
+async function runProgram({ wasm, sourceMap, stdin, args }: Job, send: Send): Promise<Ending> {
   const start = performance.now();
-  const { exitCode } = await run(wasm, {
+  const { exitCode, stack = [] } = await run(wasm, {
+    sourceMap,
     stdin,
     args,
     onOutput: (stream, text) => send(stream === "stdout" ? text : { stream, text }),
@@ -96,7 +93,7 @@ async function runProgram({ wasm, stdin, args }: Job, send: Send): Promise<Endin
     ...(stdin === "" && { onInput: () => askForLine(send) }),
   });
   const milliseconds = performance.now() - start - waitingMilliseconds;
-  return { exitCode, milliseconds, stack: [], picture: await easel.copy() };
+  return { exitCode, milliseconds, stack, picture: await easel.copy() };
 }
 
 async function runItsTests({ wasm }: Job, send: Send): Promise<Ending> {
