@@ -43,7 +43,7 @@ serve:
 	node playground/serve.mjs $(BUILD)/site $(PORT)
 
 test:
-	$(SETUP) $(NODE_FOR_PROGRAMS) emcc chromium z3 node_modules
+	$(SETUP) $(NODE_FOR_PROGRAMS) emcc chromium firefox z3 node_modules
 	$(MAKE) products test-files
 	node tests/run.mjs $(UNIT_TESTS)
 

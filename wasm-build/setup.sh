@@ -13,10 +13,11 @@ fail() {
   exit 1
 }
 
-# The browser tests look for Chromium in the same places, in tests/web/browser.mjs.
+# The browser tests look in the same places, in tests/web/.
 has_tool() {
   case $1 in
   chromium) [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome ;;
+  firefox) [ -n "${FIREFOX:-}" ] || has firefox-esr || has firefox ;;
   *) has "$1" ;;
   esac
 }
@@ -24,6 +25,7 @@ has_tool() {
 package_of() {
   case $1 in
   emcc) echo emscripten ;;
+  firefox) echo firefox-esr ;;
   java) echo default-jre-headless ;;
   *) echo "$1" ;;
   esac
@@ -33,6 +35,7 @@ source_of() {
   case $1 in
   emcc) echo "install the Emscripten SDK (https://emscripten.org) and put emcc on PATH" ;;
   chromium) echo "install Chromium or Chrome, and put it on PATH or set CHROMIUM to its path" ;;
+  firefox) echo "install Firefox, and put it on PATH or set FIREFOX to its path" ;;
   java) echo "install a Java runtime (https://openjdk.org) and put java on PATH" ;;
   z3) echo "install Z3 (https://github.com/Z3Prover/z3) and put z3 on PATH" ;;
   npm) echo "it comes with Node.js (https://nodejs.org)" ;;

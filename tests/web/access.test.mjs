@@ -41,9 +41,10 @@ for (const [where, options] of [
   pageTest(`every view fits, and axe-core finds no violation, ${where}`, checkEveryScene, options);
 }
 
+// Without a program's title or a shortcut, which some buttons show after their names.
 function nameOfFocus() {
-  const { ariaLabel, innerText } = document.activeElement;
-  return (ariaLabel ?? innerText).split("\n")[0];
+  const { ariaLabel, textContent } = document.activeElement;
+  return (ariaLabel ?? textContent).trim().replace(/(:|Ctrl|⌘).*/s, "");
 }
 
 pageTest("the keyboard alone reaches every control, and Tab does not trap it in the editor", async (playground) => {
@@ -54,7 +55,7 @@ pageTest("the keyboard alone reaches every control, and Tab does not trap it in 
   };
   const stops = [];
   while (stops.at(-1) !== "Source" && stops.length < 20) stops.push(await press("Tab"));
-  const toolbar = ["Examples and drafts:", "Tour", "Dark theme", "More", "Share", "Run"];
+  const toolbar = ["Examples and drafts", "Tour", "Dark theme", "More", "Share", "Run"];
   assert.deepEqual(stops, [...toolbar, "main.affine", "New file", "Outline", "Format", "Source"]);
 
   await press("ControlOrMeta+A");

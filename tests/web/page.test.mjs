@@ -157,6 +157,14 @@ fn main() {
   await playground.waitForCursorOn("total / parts");
   await stack.getByRole("button", { name: "main.affine:3" }).click();
   await playground.waitForCursorOn("1 + share");
+
+  // The stack of a program that has waited is whole too.
+  await playground.start(
+    "fn down(n: Int) -> Int = 1 / n + down(n - 1) * down(n);\nlet _ = read_line();\nprintln(down(20));",
+  );
+  await playground.answer("");
+  await playground.result();
+  assert.equal(await stack.getByRole("listitem").filter({ hasText: /^down/ }).count(), 21);
   await playground.run("exit(3);");
   assert.equal(await stack.isVisible(), false);
 });

@@ -143,9 +143,10 @@ export const SCENES = {
   async tour(playground, show) {
     await playground.button("Tour").click();
     await playground.page.getByRole("button", { name: "Lesson 1 of" }).waitFor();
+    await show();
     await playground.runButton.click();
     await playground.result();
-    await show();
+    await show("verdict");
   },
   async notice(playground, show) {
     await playground.button("Leave the tour").click();

@@ -17,6 +17,7 @@ const MOCKS = {
   node: '[ "$1" != --version ] || echo v20.16.0',
   emcc: "",
   chromium: "",
+  firefox: "",
   z3: "",
 };
 
@@ -52,7 +53,7 @@ const installs = (packages) => ["apt-get update -qq", `apt-get install -qq --no-
 for (const [goal, packages, npmCalls] of [
   ["native", "emscripten", []],
   ["serve", "emscripten npm", ["npm ci"]],
-  ["test", "emscripten chromium z3 npm", ["npm ci"]],
+  ["test", "emscripten chromium firefox-esr z3 npm", ["npm ci"]],
   ["lint", "emscripten clang-format clang-tidy npm", ["npm ci"]],
 ]) {
   test(`make ${goal} installs ${packages}, and says so`, (t) => {
@@ -64,7 +65,7 @@ for (const [goal, packages, npmCalls] of [
 }
 
 test("npm packages are installed once, and again when the lock file changes", (t) => {
-  const { folder, make } = machine(t, only("emcc", "chromium", "z3", "npm"));
+  const { folder, make } = machine(t, only("emcc", "chromium", "firefox", "z3", "npm"));
   assert.match(make("test").stdout, /Installing the npm packages/);
   const again = make("test");
   assert.deepEqual([again.status, again.stdout, again.calls], [0, "", []]);
@@ -78,8 +79,9 @@ test("a failed npm install is tried again", (t) => {
   assert.deepEqual(make("serve").calls, ["npm ci"]);
 });
 
-test("CHROMIUM stands in for a Chromium on PATH", (t) => {
-  const { status, calls } = machine(t, only("emcc", "z3", "npm", "apt-get")).make("test", { CHROMIUM: "/opt/browser" });
+test("CHROMIUM and FIREFOX stand in for browsers on PATH", (t) => {
+  const browsers = { CHROMIUM: "/opt/one", FIREFOX: "/opt/other" };
+  const { status, calls } = machine(t, only("emcc", "z3", "npm", "apt-get")).make("test", browsers);
   assert.deepEqual([status, calls], [0, ["npm ci"]]);
 });
 

@@ -1,5 +1,6 @@
 // Tests in Chromium how programs leave the page and come back: as links, and as files.
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { test } from "node:test";
 import { deflateSync } from "node:zlib";
 import { BadLink, decodeShare, encodeShare } from "affinescript-playground";
@@ -83,6 +84,11 @@ test("a link that is cut anywhere, altered, or not of a program is refused", asy
     { files: { "main.affine": " ".repeat(17 * 1024 * 1024) } },
   ].map((value) => packed(1, value));
   for (const fragment of [...cuts, altered, ...strangers]) await assert.rejects(decodeShare(fragment), BadLink);
+});
+
+test("no link is made that a browser could not open", async () => {
+  const noise = createHash("shake128", { outputLength: 800_000 }).digest("base64");
+  await assert.rejects(encodeShare({ files: { "main.affine": noise } }), /too large for a link/);
 });
 
 async function importFiles(playground, command, contents) {
