@@ -1,9 +1,12 @@
 // The compiler counts Unicode scalar values, after any byte-order mark. The editor counts UTF-16 units.
 import type { Text } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
 import type { Span } from "../../web/index.js";
 import type { Cursor } from "../store.js";
 
 const BYTE_ORDER_MARK = "\uFEFF";
+// A place that is scrolled to has this much of the editor's height before it and after it.
+const CONTEXT_SHARE = 0.35;
 
 function firstIndex({ number, text }: { number: number; text: string }): number {
   return number === 1 && text.startsWith(BYTE_ORDER_MARK) ? 1 : 0;
@@ -38,4 +41,9 @@ export function contains(span: Span, { file, line, column }: Cursor): boolean {
 
 export function joinSpans(first: Span, last: Span): Span {
   return { ...first, endLine: last.endLine, endColumn: last.endColumn };
+}
+
+export function scrollTo(view: EditorView, offset: number): void {
+  const yMargin = view.scrollDOM.clientHeight * CONTEXT_SHARE;
+  view.dispatch({ effects: EditorView.scrollIntoView(offset, { yMargin }) });
 }

@@ -17,7 +17,7 @@ import { onDemand } from "../assets.js";
 import { element } from "../dom.js";
 import { affineLanguage } from "../editor/affine-language.js";
 import { markLayer, showMarks } from "../editor/marks.js";
-import { cursorAt, rangeOf } from "../editor/positions.js";
+import { cursorAt, rangeOf, scrollTo } from "../editor/positions.js";
 import { tabKey } from "../editor/tab-key.js";
 import { theme } from "../editor/theme.js";
 import { wrapping } from "../editor/wrapping.js";
@@ -26,9 +26,6 @@ import type { Store } from "../store.js";
 import type { CompilerClient } from "../workers/compiler-client.js";
 
 type Extender = (view: EditorView, file: string) => Extension;
-
-// A place that is scrolled to has this much of the editor's height before it and after it.
-const CONTEXT_SHARE = 0.35;
 
 const BASICS = [
   theme,
@@ -95,9 +92,7 @@ export class Editor {
   reveal(span: Span): void {
     if (!this.has(span)) return;
     this.#store.update({ file: span.file });
-    const { from } = rangeOf(this.view.state.doc, span);
-    const yMargin = this.view.scrollDOM.clientHeight * CONTEXT_SHARE;
-    this.view.dispatch({ effects: EditorView.scrollIntoView(from, { yMargin }) });
+    scrollTo(this.view, rangeOf(this.view.state.doc, span).from);
   }
 
   /** Puts the cursor at the start of the span. */

@@ -5,6 +5,7 @@ import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import { Decoration, drawSelection, EditorView, keymap, type ViewUpdate } from "@codemirror/view";
 import type { Span } from "../../web/index.js";
 import { decorationLayer } from "../editor/marks.js";
+import { scrollTo } from "../editor/positions.js";
 import { theme } from "../editor/theme.js";
 import type { Page } from "../page.js";
 import type { Cursor } from "../store.js";
@@ -68,7 +69,7 @@ export class Listing {
     }
     const span = { ...cursor, endLine: cursor.line, endColumn: cursor.column };
     this.#page.store.update({ marks: [{ kind: "linked", span, wholeLines: true }] });
-    this.#view.dispatch({ effects: EditorView.scrollIntoView(first, { yMargin: 80 }) });
+    scrollTo(this.#view, first);
   }
 
   #onUpdate({ selectionSet, state }: ViewUpdate): void {

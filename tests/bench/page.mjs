@@ -20,11 +20,10 @@ async function withPlayground(action) {
   }
 }
 
-/** The contents of every file that the page and its workers load, up to the end of the first run. */
+/** The contents of every file that the page and its workers load to edit a program and run it. */
 export function filesOfFirstRun() {
   return withPlayground(async (playground, files) => {
-    await playground.runButton.click();
-    await playground.result();
+    await playground.editAndBeginRun();
     return Array.from(files, (file) => readFileSync(join(SITE, file)));
   });
 }

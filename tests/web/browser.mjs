@@ -212,6 +212,14 @@ export class Playground {
     await this.runButton.click();
   }
 
+  /** Loads all that a user can need before a first run, and leaves that run waiting, since more loads at its end. */
+  async editAndBeginRun() {
+    await this.replaceSource("println(missing);");
+    await this.tab("main.affine has errors").waitFor();
+    await this.start("println(read_line());");
+    await this.prompt.waitFor();
+  }
+
   /** Waits for the run to end, and gives what is in the log. */
   async result() {
     await this.page.getByRole("button", { name: "Stop", disabled: true }).waitFor();

@@ -12,10 +12,7 @@ const BUDGET_BYTES = 500_000;
 pageTest(
   "all that loads before the first run is at most 500 KB, even after editing",
   async (playground, { url, requests }) => {
-    await playground.replaceSource("println(missing);");
-    await playground.tab("main.affine has errors").waitFor();
-    await playground.start('println("started"); let _ = read_line();');
-    await playground.waitForOutput("started");
+    await playground.editAndBeginRun();
     const files = [...new Set(requests)].map((address) => address.slice(url.length) || "index.html");
     assert.ok(files.includes("affinescript.wasm"), "the requests of workers are counted");
     const total = files.reduce((sum, file) => sum + brotliCompressSync(readFileSync(join(SITE, file))).length, 0);

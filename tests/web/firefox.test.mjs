@@ -5,7 +5,8 @@ import { serveFolder } from "../../playground/server.mjs";
 import { eventually, SITE } from "./browser.mjs";
 import { KEYS, launchFirefox } from "./firefox.mjs";
 
-const GREETER = 'fn ask() -> String = read_line().unwrap_or(""); println("Hi, ${ask()} 語"); println(1 / (arg_count() - 1));';
+const GREETER =
+  'fn ask() -> String = read_line().unwrap_or(""); println("Hi, ${ask()} 語"); println(1 / (arg_count() - 1));';
 const PAINTER = "canvas::size(20, 20); canvas::run(0, |n, _| { canvas::clear(min(n, 9)); n + 1 });";
 
 test("in Firefox, a program is typed, checked, run, answered, stopped, shared and kept", async (t) => {

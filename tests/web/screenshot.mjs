@@ -29,8 +29,12 @@ try {
     await takeEveryScene("narrow", PHONE);
   } else {
     const playground = await Playground.open(await browser.newContext({ ...WIDE, deviceScaleFactor: 1.5 }), url);
-    await playground.source.focus();
-    await SCENES.ownership(playground, () => playground.page.screenshot({ path: "docs/images/playground.png" }));
+    await playground.run("println(1);");
+    await playground.page.locator(".parsed").waitFor();
+    await SCENES.ownership(playground, async () => {
+      await playground.source.locator(".inlay").first().waitFor();
+      await playground.page.screenshot({ path: "docs/images/playground.png" });
+    });
   }
 } finally {
   await close();

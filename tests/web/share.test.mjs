@@ -111,7 +111,14 @@ pageTest("files are imported and exported whole, and replace nothing", async (pl
   const entries = Object.entries(unzipSync((await exported()).bytes)).map(([name, bytes]) => [name, strFromU8(bytes)]);
   assert.deepEqual(Object.fromEntries(entries), { ...FILES, "main_2.affine": "// two", "my_notes.affine": "// three" });
 
+  await playground.source.evaluate((editor) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(["// dropped"], "dropped.affine"));
+    editor.dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
+  });
+  await playground.waitForText("// dropped");
+
   await importFiles(playground, "Import a program…", { "picture.affine": [0xff, 0xd8] });
   await playground.alert.getByText("picture.affine is not UTF-8 text").waitFor();
-  assert.deepEqual(await playground.draftTitles(), ["project (draft 1)", "Hello, world (draft 1)"]);
+  assert.deepEqual(await playground.draftTitles(), ["dropped (draft 1)", "project (draft 1)", "Hello, world (draft 1)"]);
 });
