@@ -68,6 +68,20 @@ export const SCENES = {
     await playground.page.getByRole("option").first().waitFor();
     await closing(playground, show);
   },
+  async tools(playground, show) {
+    await playground.replaceSource(PANIC);
+    for (const [name, keys, part] of [
+      ["references", "Shift+F12", ".cm-lsp-reference-panel"],
+      ["new-name", "F2", ".cm-dialog"],
+      ["search", "ControlOrMeta+F", ".cm-search"],
+      ["outline", "ControlOrMeta+Shift+O", "dialog"],
+    ]) {
+      await playground.clickOn("hare(100");
+      await playground.page.keyboard.press(keys);
+      await playground.page.locator(part).waitFor();
+      await closing(playground, () => show(name));
+    }
+  },
   async files(playground, show) {
     await playground.addFile("shapes", "pub fn area(side: Int) -> Int = side * side;\n");
     await playground.fillInput({ args: "one two" });

@@ -120,5 +120,9 @@ pageTest("files are imported and exported whole, and replace nothing", async (pl
 
   await importFiles(playground, "Import a program…", { "picture.affine": [0xff, 0xd8] });
   await playground.alert.getByText("picture.affine is not UTF-8 text").waitFor();
-  assert.deepEqual(await playground.draftTitles(), ["dropped (draft 1)", "project (draft 1)", "Hello, world (draft 1)"]);
+  assert.deepEqual(await playground.draftTitles(), [
+    "dropped (draft 1)",
+    "project (draft 1)",
+    "Hello, world (draft 1)",
+  ]);
 });
