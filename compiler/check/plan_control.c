@@ -225,7 +225,7 @@ static void plan_callable(Planner *p, const Expression *source) {
   const Callable *code = !source ? &p->instance.definition->code : is_handler ? source->handler->kept : source->lambda;
   p->is_in_kept_handler = is_handler;
   add_jump(p, EVENT_ENTER, 0);
-  start_captures(p, source, code);
+  if (source) start_captures(p, source, code);
   vector_for (parameter, &code->parameters) enter_scope(p, start_local(p, *parameter));
   if (is_handler)
     plan_kept_parts(p, source);

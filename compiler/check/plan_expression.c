@@ -130,21 +130,23 @@ static Holder plan_call(Planner *p, const Expression *call) {
     demand_instance(p, call);
   else
     plan_value(p, call->operands[0]);
-  const Expression *receiver = call->operation == TOKEN_DOT ? call->operands[first] : NULL;
-  PathId late =
-      receiver ? trace_place(p, receiver->kind == EXPRESSION_LEND ? receiver->operands[0] : receiver, false) : NO_PATH;
+  bool has_receiver = call->operation == TOKEN_DOT;
+  const Expression *receiver = has_receiver ? call->operands[first] : NULL;
+  PathId late = has_receiver
+                    ? trace_place(p, receiver->kind == EXPRESSION_LEND ? receiver->operands[0] : receiver, false)
+                    : NO_PATH;
   for (uint32_t i = first; i < call->count; i++) {
     const Expression *operand = call->operands[i];
     p->callee = operand->kind == EXPRESSION_LEND || is_place(operand) ? callee : NULL;
     if (operand->kind == EXPRESSION_LEND) reject_references(p, operand, "beneath `mut`");
     if (operand->kind == EXPRESSION_LEND && is_place(operand->operands[0]) && lends_by_address(p, call))
       p->visible[root_of(operand->operands[0])->local->index]->is_boxed = true;
-    if (operand != receiver)
+    if (!has_receiver || i > first)
       plan_operand(p, operand, passing_for(p, type_argument(p->types, function, i - first)), is_kept,
-                   i + 1 == call->count && !receiver);
+                   i + 1 == call->count && !has_receiver);
   }
   p->callee = callee;
-  if (receiver)
+  if (has_receiver)
     push_loan(p, borrow_path(p, late, passing_for(p, type_argument(p->types, function, 0)), is_kept, receiver->node),
               receiver->type);
   p->callee = outer;

@@ -17,6 +17,7 @@ typedef struct {
 
 static void find_cuts(Arena *arena, const IrCode *code, const bool *is_chosen, Liveness *found) {
   Indices open = {0};
+  vector_reserve(arena, &open, code->label_count);
   for (uint32_t at = 0; at < code->instructions.count; at++) {
     const Instruction *instruction = &code->instructions.items[at];
     if (opens_region(instruction->operation)) vector_push(arena, &open, instruction->immediate);

@@ -217,7 +217,7 @@ static Loops find_outermost_loops(Outliner *o, Ranges *ranges) {
     vector_push(o->arena, &loops, (Loop){.start = at, .end = ranges->of_label.items[instruction->immediate].end - 1});
     at = vector_last(&loops).end;
   }
-  if (loops.count > 0) o->live = find_liveness(o->arena, ranges, o->code, is_chosen);
+  o->live = find_liveness(o->arena, ranges, o->code, is_chosen);
   return loops;
 }
 

@@ -183,7 +183,7 @@ static void jump_towards_point(Splitter *s, uint32_t from, uint32_t to) {
     }
     at = end;
   }
-  if (is_one_way) labels.count = 1;
+  if (is_one_way && labels.count > 1) labels.count = 1;
   jump_by(s, s->point, cases.items, &labels);
 }
 
@@ -191,7 +191,7 @@ static void flatten_branch(Splitter *s, uint32_t at) {
   const Instruction *branch = &s->instructions[at];
   const Value *operands = replayed_operands(&s->replay, branch);
   Indices labels = {0};
-  if (branch->operation == IR_SWITCH) vector_push(s->arena, &labels, s->label_at[at]);
+  vector_push(s->arena, &labels, s->label_at[at]);
   for (uint32_t inner = at + 1; inner < end_of(s, at);
        inner = opens_region(s->instructions[inner].operation) ? end_of(s, inner) + 1 : inner + 1) {
     if (s->instructions[inner].operation == IR_ELSE) vector_push(s->arena, &labels, s->label_at[inner]);

@@ -135,10 +135,10 @@ bool thread_jumps(Pipeline *pipeline, IrFunction *function, const IrCode *code) 
   vector_reset(&scratch, &threader.forks, code->label_count);
   bool has_any = find_forks(&threader, &pipeline->ranges);
   if (has_any) threader.replay = start_rebuilding(pipeline, function, code);
-  for (const Instruction *next = code->instructions.items; has_any && next <= &vector_last(&code->instructions);
-       next++) {
+  for (uint32_t at = 0; has_any && at < code->instructions.count; at++) {
+    const Instruction *next = &code->instructions.items[at];
     if (next->operation <= IR_JUMP)
-      next = thread_control(&threader, next);
+      at += (uint32_t)(thread_control(&threader, next) - next);
     else
       replay_instruction(threader.replay, next);
   }
