@@ -1,4 +1,5 @@
 // The explanations of diagnostic codes. They are docs/errors.md, which is loaded on first use to keep downloads small.
+import { download } from "./download.js";
 
 /** `prose` is one paragraph, in which backticks mark code. `code` is a whole program, in two files for E0205. */
 export type Passage = { kind: "prose" | "code"; text: string };
@@ -32,9 +33,7 @@ export function readExplanations(markdown: string): Explanation[] {
 
 async function loadText(url: URL): Promise<string> {
   if (url.protocol === "file:") return process.getBuiltinModule("fs").readFileSync(url, "utf8");
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} answered with status ${response.status}`);
-  return response.text();
+  return (await download(url)).text();
 }
 
 let explanations: Explanation[] | undefined;

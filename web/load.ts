@@ -1,4 +1,5 @@
 import { Compiler } from "./compiler.js";
+import { download } from "./download.js";
 
 // Node's `fetch` refuses files. Its file system is reached without an import, which bundlers would try to resolve.
 function compileFile(url: URL): WebAssembly.Module {
@@ -7,13 +8,10 @@ function compileFile(url: URL): WebAssembly.Module {
 
 // Compiling from the response itself would fail on the many hosts that serve `.wasm` with the wrong type.
 async function compileDownload(url: URL): Promise<WebAssembly.Module> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} answered with status ${response.status}`);
-  return WebAssembly.compile(await response.arrayBuffer());
+  return WebAssembly.compile(await (await download(url)).arrayBuffer());
 }
 
-/** Loads the compiler, which is the file `affinescript.wasm` beside this module. */
-export async function loadCompiler(): Promise<Compiler> {
-  const url = new URL("./affinescript.wasm", import.meta.url);
+/** Loads the compiler, which is the file `affinescript.wasm` beside this module unless `url` says otherwise. */
+export async function loadCompiler(url = new URL("./affinescript.wasm", import.meta.url)): Promise<Compiler> {
   return new Compiler(url.protocol === "file:" ? compileFile(url) : await compileDownload(url));
 }
