@@ -2,6 +2,7 @@
 # make test     build everything and run every test
 # make native   build the command line, build/affinescript
 # make          that, the wasm compiler, the npm package's files, the static site and the grammars
+# make package  build only what the npm package holds, as `npm pack` and an install from git do
 # make grammar  regenerate the tree-sitter parser after a change to grammar.js
 # make bench    time the compiler and its code beside their peers
 # make lint     check formatting, lints and types (`make format` mends the formatting)
@@ -43,7 +44,7 @@ serve:
 	node playground/serve.mjs $(BUILD)/site $(PORT)
 
 test:
-	$(SETUP) $(NODE_FOR_PROGRAMS) emcc chromium firefox z3 node_modules
+	$(SETUP) $(NODE_FOR_PROGRAMS) emcc chromium firefox z3 git node_modules tests/package/node_modules
 	$(MAKE) products test-files
 	node tests/run.mjs $(UNIT_TESTS)
 
@@ -127,6 +128,10 @@ include wasm-build/compiler.mk
 
 include wasm-build/grammar.mk
 
+# ---- The npm package's command line, and `make package`
+
+include wasm-build/package.mk
+
 # ---- The prover alone, sanitized and as wasm, for tests/prover/
 
 PROVER := tests/prover/ask.c compiler/base/map.c compiler/base/memory.c \
@@ -145,10 +150,10 @@ $(BUILD)/prover-tests/ask.wasm: $(call objects,wasm,$(PROVER))
 
 PACKAGE := $(BUILD)/package/index.js
 SITE := $(BUILD)/site/index.html
-WEB := $(wildcard web/* web/*/*) docs/errors.md package-lock.json
+WEB := $(wildcard web/* web/*/* wasm-build/licences/*) docs/errors.md package-lock.json
 
-$(PACKAGE): $(WEB) $(BUILD)/affinescript.wasm
-	node web/build.mjs $(BUILD)/affinescript.wasm $(@D)
+$(PACKAGE): $(WEB) compiler/cli/run.cjs playground/server.mjs $(BUILD)/affinescript.wasm $(COMMAND_LINE_WASM)
+	node web/build.mjs $(BUILD)/affinescript.wasm $(COMMAND_LINE_WASM) $(@D)
 	$(BIN)/tsc --project web --outDir $(@D)
 	echo "built $(@D)"
 

@@ -7,7 +7,7 @@ const [folder, port] = process.argv.slice(2);
 if (!folder || !port) throw new Error("usage: serve.mjs FOLDER PORT");
 
 try {
-  const { url } = await serveFolder(folder, { port: Number(port) });
+  const { url } = await serveFolder(folder, { port: Number(port), sharesAcrossOrigins: true });
   console.log(`The playground is at ${url} (Ctrl+C stops it)`);
 } catch (error) {
   console.error(`Cannot serve on port ${port}: ${error instanceof Error ? error.message : error}`);

@@ -11,6 +11,9 @@ const CONTENT_TYPES = {
   ".css": "text/css; charset=utf-8",
   ".svg": "image/svg+xml",
   ".wasm": "application/wasm",
+  ".png": "image/png",
+  ".txt": "text/plain; charset=utf-8",
+  ".webmanifest": "application/manifest+json",
 };
 
 /**
@@ -29,10 +32,12 @@ function fileAt(root, prefix, url) {
 /**
  * Serves a folder to this machine alone. Port 0 takes any free port.
  * @param {string} folder
- * @param {{ port: number, prefix?: string }} options The prefix starts and ends with a slash.
+ * @param {{ port: number, prefix?: string, sharesAcrossOrigins?: boolean }} options The prefix starts and ends with a
+ * slash. Sharing lets a page from another origin load embed.js.
  */
-export async function serveFolder(folder, { port, prefix = "/" }) {
+export async function serveFolder(folder, { port, prefix = "/", sharesAcrossOrigins = false }) {
   const server = createServer(async (request, response) => {
+    if (sharesAcrossOrigins) response.setHeader("Access-Control-Allow-Origin", "*");
     try {
       const file = fileAt(resolve(folder), prefix, request.url ?? "");
       const body = await readFile(file);

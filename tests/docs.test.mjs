@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { bin } from "./package/support.mjs";
 import { buildWithBoth, compiler } from "./programs/support/compilers.mjs";
 import { assertDiagnostics, readExpectations } from "./programs/support/expectations.mjs";
 import { checkModule } from "./programs/support/module.mjs";
@@ -13,8 +14,11 @@ const PAGES = ["README.md", ...MANUAL.map((name) => `docs/${name}`)];
 
 const read = (page) => readFileSync(join(REPOSITORY, page), "utf8");
 
+// A block that is only quoted, inside a longer fence, is no example.
+const withoutQuotations = (text) => text.replace(/^````.*?^````$/gms, (quoted) => quoted.replace(/./g, ""));
+
 function examplesIn(page) {
-  const text = read(page);
+  const text = withoutQuotations(read(page));
   return [...text.matchAll(/^```affine\n(.*?)^```$/gms)].map((found) => ({
     name: `${page}:${text.slice(0, found.index).split("\n").length}`,
     source: found[1],
@@ -33,8 +37,12 @@ async function checkExample(source) {
 const examples = PAGES.flatMap(examplesIn);
 for (const { name, source } of examples) test(name, () => checkExample(source));
 
-test("no example is passed over", () => {
-  assert.equal(examples.length, PAGES.map(read).join("\n").split("```affine").length - 1);
+test("`affinescript docs` finds the same examples, and passes them all", () => {
+  assert.deepEqual(bin(REPOSITORY, ["docs", "--strict", "--time-limit", "300", ...PAGES]), {
+    status: 0,
+    stdout: `${examples.length} passed, 0 failed\n`,
+    stderr: "",
+  });
 });
 
 test("links lead to files that exist", () => {

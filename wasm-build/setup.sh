@@ -38,6 +38,7 @@ source_of() {
   firefox) echo "install Firefox, and put it on PATH or set FIREFOX to its path" ;;
   java) echo "install a Java runtime (https://openjdk.org) and put java on PATH" ;;
   z3) echo "install Z3 (https://github.com/Z3Prover/z3) and put z3 on PATH" ;;
+  git) echo "install Git (https://git-scm.com) and put git on PATH" ;;
   npm) echo "it comes with Node.js (https://nodejs.org)" ;;
   *) echo "it comes with LLVM (https://llvm.org)" ;;
   esac
@@ -94,13 +95,11 @@ folders=
 for need in "$@"; do
   case $need in
   node-*) check_node "${need#node-}" ;;
-  *node_modules)
-    folders="$folders $need"
-    has npm || missing="$missing npm"
-    ;;
+  *node_modules) folders="$folders $need" ;;
   *) has_tool "$need" || missing="$missing $need" ;;
   esac
 done
 
+if [ -n "$folders" ] && ! has npm; then missing="$missing npm"; fi
 if [ -n "$missing" ]; then install_tools; fi
 for folder in $folders; do install_node_modules "$folder"; done

@@ -1,26 +1,24 @@
 #!/usr/bin/env node
-// The `affinescript` command of the npm package.
-import { loadCompiler } from "./load.js";
-import { serveStandardStreams } from "./server/stdio.js";
+// The `affinescript` command of the npm package. The commands that need no JavaScript library are those of the native
+// command line, built to WebAssembly.
+import { runCompiledCommand, writeUsage } from "./commands/compiled.js";
+import { BadUsage, STATUS_TROUBLE, Trouble, write } from "./commands/streams.js";
+import { CompilerCrash } from "./instance.js";
 
-const USAGE = "usage: affinescript lsp\n";
-const STATUS_TROUBLE = 2;
+// Each is loaded only when it is asked for, since their libraries take a while to start.
+const COMMANDS = new Map<string | undefined, () => Promise<{ runCommand(words: string[]): Promise<void> }>>([
+  ["docs", () => import("./commands/docs.js")],
+  ["lsp", () => import("./commands/lsp.js")],
+  ["serve", () => import("./commands/serve.js")],
+]);
 
-// Some clients add these to whatever command they are given.
-const isClientOption = (argument: string) => argument === "--stdio" || argument.startsWith("--clientProcessId");
-
-function rejectUsage(problem: string): void {
-  process.stderr.write(`affinescript: ${problem}\n${USAGE}`);
+const words = process.argv.slice(2);
+try {
+  const command = await COMMANDS.get(words[0])?.();
+  await (command ? command.runCommand(words.slice(1)) : runCompiledCommand(words));
+} catch (error) {
+  if (!(error instanceof Trouble || error instanceof CompilerCrash)) throw error;
+  write(2, `affinescript: ${error.message}\n`);
+  if (error instanceof BadUsage) writeUsage();
   process.exitCode = STATUS_TROUBLE;
 }
-
-async function runLanguageServer(options: string[]): Promise<void> {
-  const unexpected = options.find((option) => !isClientOption(option));
-  if (unexpected === undefined) serveStandardStreams(await loadCompiler());
-  else rejectUsage(`unexpected argument \`${unexpected}\``);
-}
-
-const [command, ...options] = process.argv.slice(2);
-if (command === "lsp") await runLanguageServer(options);
-else if (command === "help" || command === "--help" || command === "-h") process.stdout.write(USAGE);
-else rejectUsage(command === undefined ? "which command?" : `unknown command \`${command}\``);

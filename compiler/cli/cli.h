@@ -1,11 +1,15 @@
 // The command line, written once over whatever host it runs on.
 #pragma once
 
+#include "base/limits.h"
 #include "driver/affinescript.h"
 
 typedef enum { STREAM_OUTPUT = 1, STREAM_ERROR = 2 } Stream;
 
 enum { STATUS_SUCCESS = 0, STATUS_ERRORS = 1, STATUS_TROUBLE = 2 };
+
+// Reading stops a little past the limit, which is enough for the compiler to refuse the file.
+enum { MOST_BYTES_TO_READ = LIMIT_SOURCE_BYTES + 8 };
 
 // The path for which `read_file` reads the standard input.
 #define STANDARD_INPUT "-"
@@ -13,9 +17,7 @@ enum { STATUS_SUCCESS = 0, STATUS_ERRORS = 1, STATUS_TROUBLE = 2 };
 // The functions that can fail give NULL, or else the reason.
 typedef struct {
   void (*write)(Stream stream, AffineBytes bytes);
-  // Gives the file to the compiler, under its path.
-  const char *(*load_file)(AffineCompiler *compiler, const char *path);
-  // The bytes last until the next file is read or loaded.
+  // The bytes last until the next file is read.
   const char *(*read_file)(const char *path, AffineBytes *bytes);
   const char *(*save_file)(const char *path, AffineBytes bytes);
   // Whatever goes wrong, the file is left with either its old bytes or all of the new ones.

@@ -12,6 +12,11 @@ static const char USAGE[] =
     "       affinescript emit tokens|ast|types|ownership|checks|ir|wat FILE [OPTIONS]\n"
     "       affinescript emit formatted|html|latex|terminal FILE\n"
     "       affinescript explain CODE\n"
+    "       affinescript docs FILE.md... [--strict] [--time-limit SECONDS]\n"
+    "       affinescript serve [--port NUMBER]\n"
+    "       affinescript lsp\n"
+    "\n"
+    "The last three are only in the npm package.\n"
     "\n"
     "--json         prints the diagnostics as JSON, on standard output\n"
     "--debug        verifies the compiler's passes, and makes the program check itself for leaks\n"
@@ -134,14 +139,19 @@ static void show_diagnostics(const Invocation *invocation, AffineCompiler *compi
   if (!invocation->wants_json) point_to_explanation(host, compiler);
 }
 
-// A file that cannot be read is one that is not there, and the compiler says so where it is imported.
-static void load_import(void *host, AffineCompiler *compiler, const char *name) {
-  ((const Host *)host)->load_file(compiler, name);
+static const char *load_file(const Host *host, AffineCompiler *compiler, const char *path) {
+  AffineBytes bytes;
+  const char *failure = host->read_file(path, &bytes);
+  if (!failure) affine_set_file(compiler, path, bytes.bytes, bytes.length);
+  return failure;
 }
+
+// A file that cannot be read is one that is not there, and the compiler says so where it is imported.
+static void load_import(void *host, AffineCompiler *compiler, const char *name) { load_file(host, compiler, name); }
 
 static int carry_out(const Invocation *invocation, AffineCompiler *compiler) {
   const Host *host = invocation->host;
-  const char *failure = host->load_file(compiler, invocation->file);
+  const char *failure = load_file(host, compiler, invocation->file);
   if (failure) return complain(host, "cannot read", invocation->file, failure);
   affine_set_loader(compiler, load_import, (void *)host);
   bool has_succeeded = affine_compile(compiler, invocation->file, invocation->target, invocation->options);

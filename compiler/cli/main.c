@@ -22,9 +22,8 @@ static void write_stream(Stream stream, AffineBytes bytes) {
   fwrite(bytes.bytes, 1, bytes.length, stream == STREAM_OUTPUT ? stdout : stderr);
 }
 
-// Reading stops a little past the limit, which is enough for the compiler to refuse the file.
 static const char *read_file(const char *path, AffineBytes *bytes) {
-  static char contents[LIMIT_SOURCE_BYTES + 8];
+  static char contents[MOST_BYTES_TO_READ];
   bool is_input = strcmp(path, STANDARD_INPUT) == 0;
   FILE *file = is_input ? stdin : fopen(path, "rb");
   *bytes = (AffineBytes){contents, 0};
@@ -32,13 +31,6 @@ static const char *read_file(const char *path, AffineBytes *bytes) {
   bytes->length = (uint32_t)fread(contents, 1, sizeof contents, file);
   const char *failure = ferror(file) ? strerror(errno) : NULL;
   if (!is_input) fclose(file);
-  return failure;
-}
-
-static const char *load_file(AffineCompiler *compiler, const char *path) {
-  AffineBytes bytes;
-  const char *failure = read_file(path, &bytes);
-  if (!failure) affine_set_file(compiler, path, bytes.bytes, bytes.length);
   return failure;
 }
 
@@ -120,7 +112,7 @@ static const char *run_module(AffineBytes module, bool is_tests, const char *nam
 int main(int count, char **arguments) {
   const char *no_colour = getenv("NO_COLOR");
   bool colours_errors = isatty(STDERR_FILENO) && !(no_colour && *no_colour);
-  Host host = {write_stream, load_file, read_file, save_file, replace_file, run_module, colours_errors, EXPLANATIONS};
+  Host host = {write_stream, read_file, save_file, replace_file, run_module, colours_errors, EXPLANATIONS};
   int status = run_command_line(&host, arguments + (count > 0));
   if (fflush(stdout) == 0 && !ferror(stdout)) return status;
   perror("affinescript: cannot write the output");

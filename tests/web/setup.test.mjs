@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 
-const REAL_TOOLS = ["make", "sh", "env", "dirname", "cmp", "cp", "mkdir", "ln", "getconf", "find"];
+const REAL_TOOLS = ["make", "sh", "env", "dirname", "cmp", "cp", "mkdir", "ln", "getconf", "find", "git"];
 
 const MOCKS = {
   // Installing npm really provides it, because the set-up goes on to use it.
@@ -25,10 +25,10 @@ const MOCKS = {
 function machine(t, tools) {
   const folder = mkdtempSync(join(tmpdir(), "affine-setup-"));
   t.after(() => rmSync(folder, { recursive: true }));
-  for (const path of ["Makefile", "wasm-build", "package-lock.json"]) {
+  for (const path of ["Makefile", "wasm-build", "package-lock.json", "tests/package/package-lock.json"]) {
     cpSync(path, join(folder, path), { recursive: true });
   }
-  for (const path of ["bin", "compiler", "tests"]) mkdirSync(join(folder, path));
+  for (const path of ["bin", "compiler"]) mkdirSync(join(folder, path));
   for (const name of REAL_TOOLS) {
     const path = execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
     symlinkSync(path, join(folder, "bin", name));
@@ -53,7 +53,7 @@ const installs = (packages) => ["apt-get update -qq", `apt-get install -qq --no-
 for (const [goal, packages, npmCalls] of [
   ["native", "emscripten", []],
   ["serve", "emscripten npm", ["npm ci"]],
-  ["test", "emscripten chromium firefox-esr z3 npm", ["npm ci"]],
+  ["test", "emscripten chromium firefox-esr z3 npm", ["npm ci", "npm ci"]],
   ["lint", "emscripten clang-format clang-tidy npm", ["npm ci"]],
 ]) {
   test(`make ${goal} installs ${packages}, and says so`, (t) => {
@@ -82,7 +82,7 @@ test("a failed npm install is tried again", (t) => {
 test("CHROMIUM and FIREFOX stand in for browsers on PATH", (t) => {
   const browsers = { CHROMIUM: "/opt/one", FIREFOX: "/opt/other" };
   const { status, calls } = machine(t, only("emcc", "z3", "npm", "apt-get")).make("test", browsers);
-  assert.deepEqual([status, calls], [0, ["npm ci"]]);
+  assert.deepEqual([status, calls], [0, ["npm ci", "npm ci"]]);
 });
 
 test("a user who is not root installs through sudo", (t) => {
