@@ -160,7 +160,10 @@ $(PACKAGE): $(WEB) compiler/cli/run.cjs playground/server.mjs $(BUILD)/affinescr
 $(SITE): $(WEB) $(wildcard playground/* playground/*/*) examples $(wildcard examples/*.affine examples/tour examples/tour/*) \
     compiler/syntax/tokens.h $(wildcard $(GRAMMAR)/queries/*) $(BUILD)/affinescript.wasm $(GRAMMAR_WASM)
 	node playground/build.mjs $(BUILD)/affinescript.wasm $(GRAMMAR_WASM) $(@D)
+	node playground/complete.mjs $(@D)
 	echo "built $(@D)"
+
+$(SITE): README.md docs $(wildcard docs/* docs/images/*)
 
 products: $(BUILD)/affinescript $(PACKAGE) $(SITE) $(GRAMMAR_WASM) $(GBNF)
 test-files: $(BUILD)/sanitized/affinescript $(UNIT_TESTS) $(PROVER_TESTS) kernel-test-files

@@ -4,6 +4,7 @@
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { readKeywords } from "../web/build/token-table.mjs";
 import { readExamples, readLessons } from "../web/catalogue.mjs";
 
 /** @returns {import("./examples.js").Example[]} */
@@ -13,19 +14,6 @@ function readGallery() {
     summary,
     program: { id, title, files: { "main.affine": source }, stdin, args: "" },
   }));
-}
-
-/**
- * The spellings in the lexer's own list, so that the editor cannot drift from it.
- * @param {"KEYWORD" | "CONTEXTUAL"} macro
- */
-function readKeywords(macro) {
-  const entries = readFileSync("compiler/syntax/tokens.h", "utf8").matchAll(
-    new RegExp(`\\b${macro}\\(\\w+, "(\\w+)"`, "g"),
-  );
-  const spellings = Array.from(entries, ([, spelling]) => spelling);
-  if (spellings.length === 0) throw new Error(`compiler/syntax/tokens.h has no ${macro}(NAME, "spelling") line`);
-  return spellings;
 }
 
 const [compiler, grammar, folder] = process.argv.slice(2);
