@@ -92,6 +92,18 @@ export class Commands {
     else this.#fail("Did not compile", report);
   }
 
+  /** Saves the program, likewise, as a page that runs by itself. */
+  async exportPage(): Promise<void> {
+    const { program } = this.#store.state;
+    const { wasm, report } = await this.#build(program, "run");
+    if (!wasm) return this.#fail("Did not compile", report);
+    const { savePage } = await import("./offline/export-page.js");
+    await savePage(
+      { title: program.title, files: program.files, stdin: program.stdin, args: splitArguments(program.args) },
+      wasm,
+    );
+  }
+
   #record(events: RunEvent[]): void {
     const { tests, trace } = this.#store.state;
     const results = events.flatMap((event) => (event.kind === "test" ? [event.result] : []));

@@ -73,6 +73,7 @@ function mountMenu(page: Page): void {
     editor.goTo({ file: "main.affine", line: 2, column: 3, endLine: 2, endColumn: 3 });
   });
   onClick("download", () => commands.download());
+  onClick("export-page", () => orNotify(store, "Nothing was exported", () => commands.exportPage()));
   onClick("keys", () =>
     orNotify(store, "There is no list", async () => (await import("./keys.js")).showKeys(IS_APPLE)),
   );

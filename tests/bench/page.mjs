@@ -11,7 +11,7 @@ const SETTLING_MILLISECONDS = 1500;
 async function withPlayground(action) {
   const { browser, url, close } = await launch();
   try {
-    const context = await browser.newContext();
+    const context = await browser.newContext({ serviceWorkers: "block" });
     const files = new Set();
     context.on("request", (request) => files.add(request.url().slice(url.length) || "index.html"));
     return await action(await Playground.open(context, url), files);

@@ -35,9 +35,13 @@ export async function eventually(ask, expected) {
   assert.deepEqual(answer, expected);
 }
 
-export async function launch() {
+export function chromiumOptions() {
   const executablePath = findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
-  const browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
+  return { executablePath, args: ["--disable-quic"] };
+}
+
+export async function launch() {
+  const browser = await chromium.launch(chromiumOptions());
   const { server, url } = await serveFolder(SITE, { port: 0, prefix: "/some/sub-path/" });
   const close = async () => {
     await browser.close();
@@ -249,7 +253,7 @@ export function pageTests() {
 
   return (name, body, { prepare, ...options } = {}) =>
     test(name, async (t) => {
-      const context = await session.browser.newContext(options);
+      const context = await session.browser.newContext({ serviceWorkers: "block", ...options });
       t.after(() => context.close());
       const requests = [];
       const errors = [];
