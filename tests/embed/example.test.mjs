@@ -10,7 +10,9 @@ const FAR_DOWN = '<div style="height: 500vh"></div>';
 
 test("Run shows output as text, and Stop ends a loop and keeps its output", async (open) => {
   const [hello, endless, flood] = await open(
-    example(HELLO) + example('println("started");\nloop {}') + example('loop { println("0123456789".repeat(9)); }'),
+    example(HELLO) +
+      example('println("started");\nloop {}') +
+      example('loop { print("a".repeat(10)); eprintln("b".repeat(9)); }'),
   );
   assert.equal(await hello.run(), "hello <b>\n");
   await endless.button("Run").click();
@@ -20,6 +22,7 @@ test("Run shows output as text, and Stop ends a loop and keeps its output", asyn
   assert.equal(await endless.result(), "started\n");
   assert.equal(await endless.status.textContent(), "Stopped");
   assert.match((await flood.run()).slice(100_000), /^stopped: .* limit of 100000 bytes\n$/);
+  assert.ok((await flood.output.locator("span").count()) < 5_000, "a change of stream need not cost an element");
 });
 
 test("an edit runs, survives a reload, belongs to one example, and is undone by Reset", async (open, { page }) => {

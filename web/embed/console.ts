@@ -18,6 +18,9 @@ type Kind = "stdout" | "stderr" | "stdin" | "warnings";
 // A reader who is this close to the end is following the output.
 const FOLLOWING_DISTANCE_PIXELS = 24;
 
+// Each change of stream costs the page an element. Past this many, the rest is shown without telling the streams apart.
+const MOST_PIECES = 2_000;
+
 export function statusOf({ exitCode, limit }: LimitedResult): Status {
   if (limit) return { text: "Stopped: too much output", failed: true };
   return exitCode === 0 ? { text: "Finished" } : { text: `Exited with status ${exitCode}`, failed: true };
@@ -27,6 +30,7 @@ export class Console {
   readonly #canvas = make("canvas", { role: "img", ariaLabel: "Canvas" });
   readonly #picture = make("div", { className: "picture", hidden: true }, this.#canvas);
   readonly #log = make("pre", { role: "log", ariaLabel: "Output", tabIndex: 0, hidden: true });
+  #pieces = 0;
   #unshown: { kind: Kind; text: string }[] = [];
 
   constructor(parent: HTMLElement) {
@@ -63,8 +67,12 @@ export class Console {
   #add(kind: Kind, text: string): void {
     const last = this.#unshown.at(-1);
     if (!last) requestAnimationFrame(() => this.#flush());
-    if (last?.kind === kind) last.text += text;
-    else if (text !== "") this.#unshown.push({ kind, text });
+    if (last && (last.kind === kind || this.#pieces >= MOST_PIECES)) {
+      last.text += text;
+    } else if (text !== "") {
+      this.#unshown.push({ kind, text });
+      this.#pieces++;
+    }
   }
 
   #flush(): void {
