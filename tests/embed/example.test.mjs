@@ -197,6 +197,12 @@ test("Markdown's blocks become examples only if asked, also when they come later
   assert.equal(await later.run(), "3\n4\n");
 });
 
+test("data-playground says where the link leads", async (open) => {
+  const [embed] = await open(example(HELLO), { script: 'data-playground="/elsewhere/"' });
+  await embed.link.focus();
+  await embed.link.and(embed.page.locator('[href*="/elsewhere/#code=1."]')).waitFor();
+});
+
 test("a compiler that cannot be loaded is reported, and the next Run tries again", async (open, { hosted }) => {
   const [embed] = await open(example(HELLO));
   for (const file of ["embed-compiler.worker.js", "affinescript.wasm", "isolated.worker.js"]) {

@@ -138,6 +138,7 @@ async function assertAppWorks(page) {
   const embed = new Embed(page);
   await embed.edit("println(42);");
   assert.equal(await embed.run(), "42\n");
+  assert.equal(await embed.link.count(), 0, "a bundle has no playground beside it");
 }
 
 test("the library and the embed work in a Vite app, built and in development", async (t) => {
