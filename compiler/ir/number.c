@@ -83,6 +83,19 @@ static Value recall_result(Numberer *n, FactKey key) {
   return recall(n->f, key);
 }
 
+// An access whose check was proved away computes its offset with primitives. Those should give this same value.
+static void remember_offset(Numberer *n, Value index, uint32_t element_size, Value offset) {
+  FactKey wrapping = {.operation = IR_PRIMITIVE, .immediate = PRIMITIVE_I32_WRAP_I64, .left = index};
+  Value wrapped = recall(n->f, wrapping);
+  if (wrapped == NO_VALUE) {
+    wrapped = ir_primitive(n->b, PRIMITIVE_I32_WRAP_I64, index, NO_VALUE);
+    remember(n->f, wrapping, element_size == 1 ? offset : wrapped);
+  }
+  Value size = ir_constant(n->b, IR_WORD, element_size);
+  remember(n->f, (FactKey){.operation = IR_PRIMITIVE, .immediate = PRIMITIVE_I32_MUL, .left = wrapped, .right = size},
+           offset);
+}
+
 static Value build_index(Numberer *n, const Instruction *check, const Value *operands) {
   Interval length = interval_of(n->f, operands[0]);
   Interval index = interval_of(n->f, operands[1]);
@@ -92,6 +105,8 @@ static Value build_index(Numberer *n, const Instruction *check, const Value *ope
   if (check->is_soft) return offset;
   narrow_value(n->f, operands[1], (Interval){0, INT64_MAX});
   narrow_by_comparison(n->f, IS_LESS, true, operands[1], operands[0]);
+  if (is_static(&n->b->code, operands[1])) return ir_byte_offset(n->b, operands[1], check->immediate);
+  remember_offset(n, operands[1], check->immediate, offset);
   return offset;
 }
 
