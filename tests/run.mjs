@@ -1,12 +1,15 @@
 // Runs the unit-test programs named as arguments and every tests/**/*.test.mjs, and ends with one total.
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { run } from "node:test";
 import { inspect } from "node:util";
 
 // The benchmarks have dependencies of their own, which `make test` does not install.
 const SKIPPED_FOLDERS = ["bench", "node_modules"];
+// These measure how promptly a page responds, or build and install, so each has the machine to itself.
+const RUNS_ALONE = /^tests.(web|embed|offline|package)./;
 // Far longer than any file needs. It turns a hang into a failure that names the file.
 const TIMEOUT_MILLISECONDS = 10 * 60 * 1000;
 
@@ -75,9 +78,16 @@ function record(name, { passed, failed }) {
   total.failed += failed;
 }
 
-// One file runs at a time, because the browser tests measure how promptly the page responds.
+/** @param {string[]} queue Several callers may share one. */
+async function runTestFiles(queue) {
+  for (let file = queue.shift(); file; file = queue.shift()) record(file, await runTestFile(file));
+}
+
+const files = findTestFiles("tests").sort();
+const shared = files.filter((file) => !RUNS_ALONE.test(file));
 for (const program of process.argv.slice(2)) record(program, runUnitProgram(program));
-for (const file of findTestFiles("tests").sort()) record(file, await runTestFile(file));
+await Promise.all(Array.from({ length: availableParallelism() }, () => runTestFiles(shared)));
+await runTestFiles(files.filter((file) => RUNS_ALONE.test(file)));
 
 console.log(formatTally(total));
 process.exitCode = total.failed === 0 && total.passed > 0 ? 0 : 1;
