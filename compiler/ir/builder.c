@@ -96,8 +96,16 @@ IrLabel ir_open(Builder *b, IrOperation operation, const Value *operands, uint32
   return region.label;
 }
 
+// A branch whose arms only jump to its own end could otherwise be taken for a jump out of it, and lose its label.
+static void remove_jump_to_end(Builder *b, const Region *region) {
+  if (region->operation == IR_LOOP || !region->is_emitted) return;
+  const Instruction *last = &vector_last(&b->code.instructions);
+  if (last->operation == IR_JUMP && last->immediate == region->label) b->code.instructions.count--;
+}
+
 // Marks the end of an arm, whether or not control reaches it.
 static void close_arm(Builder *b, Region *region, IrOperation marker) {
+  remove_jump_to_end(b, region);
   region->is_end_reached |= b->is_reachable;
   b->is_reachable = region->is_emitted;
   if (marker == IR_END || region->only_arm < 0) ir_append(b, marker, region->label, NULL, 0, NO_VALUE, 0);

@@ -94,8 +94,11 @@ static const char *check_regions(Verifier *verifier, const Instruction *instruct
   }
   if (operation > IR_JUMP) return NULL;
   if (!verifier->is_open[instruction->immediate]) return "a label is used outside its region";
-  if (operation == IR_JUMP) return NULL;
   OpenRegion *region = &vector_last(&verifier->regions);
+  if (operation == IR_JUMP) {
+    bool is_to_own_end = region->opening->immediate == instruction->immediate && region->opening->operation != IR_LOOP;
+    return is_to_own_end ? "an arm jumps to its own end" : NULL;
+  }
   if (region->opening->immediate != instruction->immediate) return "regions are not nested";
   // The last passes use a value wherever its definition is sure to have run.
   while (!verifier->function->is_counted && verifier->definitions.count > region->first_definition)
