@@ -41,8 +41,10 @@ static void go_round(Looper *looper, const Instruction *call) {
   ir_jump(looper->b, looper->start);
 }
 
+// An address counts no reference, so the cells have to be kept even where nothing will use the result.
 static void fill_hole(const Looper *looper, Value value) {
   ir_append(looper->b, IR_STORE, 0, (Value[]){looper->hole, value}, 2, NO_VALUE, 0);
+  ir_keep(looper->b, looper->first_cell);
 }
 
 static void add_cell_with_hole(Looper *looper, const Instruction *call, const Instruction *end) {
