@@ -48,8 +48,14 @@ static uint32_t result_for_argument(const IrCode *code, const Instruction *call,
   return call->result_count;
 }
 
+static bool is_first_assignment(const IrCode *code, const Instruction *move) {
+  const Instruction *first = code->instructions.items;
+  while (first->result != move->result) first++;
+  return first == move;
+}
+
 // A `mut` argument is moved into a variable of the callee, and comes back as a result. Letting the caller's variable be
-// all three keeps what later passes know about it.
+// all three keeps what later passes know about it. An earlier assignment would overwrite the argument.
 static void share_variables(Inliner *inliner, const Instruction *call) {
   Replay *callee = &inliner->callee;
   const IrCode *code = callee->code;
@@ -60,7 +66,7 @@ static void share_variables(Inliner *inliner, const Instruction *call) {
     uint32_t result = result_for_argument(inliner->caller->code, call, parameter - 1);
     Value variable = callee->values.items[parameter];
     if (result == call->result_count || value_info(code, move->result)->kind != VALUE_VARIABLE ||
-        value_info(code, move->result)->type != ir_type(inliner->builder, variable))
+        value_info(code, move->result)->type != ir_type(inliner->builder, variable) || !is_first_assignment(code, move))
       continue;
     callee->values.items[move->result] = variable;
     if (callee->returns_here) callee->results.items[result] = variable;
