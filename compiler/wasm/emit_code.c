@@ -82,10 +82,9 @@ static LinkSymbol signature_of_call(Emitter *e, const Instruction *call) {
   e->parameter_types.count = e->result_types.count = 0;
   for (uint32_t i = 0; i + 1 < call->operand_count; i++)
     buffer_byte(&e->parameter_types, wasm_type(type_of(e, operands_of(e->code, call)[i])));
-  for (uint32_t i = 0; i < call->result_count; i++)
-    buffer_byte(&e->result_types, wasm_type(type_of(e, call->result + i)));
+  for (uint32_t i = 0; i < call->result_count; i++) add_result_type(e, type_of(e, call->result + i));
   if (is_tail_call(call->operation)) {
-    vector_for (result, &e->function->results) buffer_byte(&e->result_types, wasm_type(*result));
+    vector_for (result, &e->function->results) add_result_type(e, *result);
   }
   return link_signature(e->linker, buffer_text(&e->parameter_types), buffer_text(&e->result_types));
 }
@@ -97,7 +96,10 @@ static void emit_call(Emitter *e, const Instruction *call) {
   emit(e, OPCODES[call->operation - IR_CALL]);
   relocate(e, RELOCATION_INDEX, is_direct ? function_symbol(e, call->immediate) : signature_of_call(e, call));
   if (!is_direct) buffer_byte(&e->out, 0);
-  for (uint32_t i = call->result_count; i-- > 0;) emit_set(e, call->result + i);
+  for (uint32_t i = call->result_count; i-- > 0;) {
+    if (is_widened_result(type_of(e, call->result + i), i)) emit(e, WASM_I32_WRAP_I64);
+    emit_set(e, call->result + i);
+  }
 }
 
 static void emit_primitive(Emitter *e, const Instruction *instruction) {
@@ -109,7 +111,11 @@ static void emit_primitive(Emitter *e, const Instruction *instruction) {
 }
 
 static void emit_return(Emitter *e, const Instruction *instruction) {
-  emit_operands(e, instruction);
+  const Value *results = operands_of(e->code, instruction);
+  for (uint32_t i = 0; i < instruction->operand_count; i++) {
+    emit_only_get(e, results[i]);
+    if (is_widened_result(type_of(e, results[i]), i)) emit(e, WASM_I64_EXTEND_I32_U);
+  }
   if (instruction != &vector_last(&e->code->instructions)) emit(e, WASM_RETURN);
 }
 

@@ -6,7 +6,7 @@
 static LinkSymbol signature_of(Emitter *e, const IrFunction *function) {
   e->parameter_types.count = e->result_types.count = 0;
   vector_for (parameter, &function->parameters) buffer_byte(&e->parameter_types, wasm_type(parameter->type));
-  vector_for (result, &function->results) buffer_byte(&e->result_types, wasm_type(*result));
+  vector_for (result, &function->results) add_result_type(e, *result);
   return link_signature(e->linker, buffer_text(&e->parameter_types), buffer_text(&e->result_types));
 }
 

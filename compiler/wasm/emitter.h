@@ -50,6 +50,14 @@ typedef struct {
 static inline uint8_t wasm_type(IrType type) {
   return type == IR_INT ? WASM_I64 : type == IR_FLOAT ? WASM_F64 : WASM_I32;
 }
+// Past the first two, results travel on the machine's stack. Node 20's optimising tier may then pass an i32 on with
+// stale upper bits, which its first tier takes for part of an address. So there an i32 travels as an i64.
+static inline bool is_widened_result(IrType type, uint32_t position) {
+  return position >= 2 && wasm_type(type) == WASM_I32;
+}
+static inline void add_result_type(Emitter *e, IrType type) {
+  buffer_byte(&e->result_types, is_widened_result(type, e->result_types.count) ? WASM_I64 : wasm_type(type));
+}
 static inline IrType type_of(const Emitter *e, Value value) { return value_info(e->code, value)->type; }
 // Only code that may run often is worth the bytes that save a call.
 static inline bool is_busy(const Emitter *e) {
