@@ -5,9 +5,9 @@ import { block } from "./statements.mjs";
 import { BOOL, INT, STRING, withPayload } from "./types.mjs";
 import { bounded, catching, compare, insist, Jump, listed, runAll } from "./values.mjs";
 
-const constant = (text, value) => ({ text, run: () => value });
-const applying = (text, parts, operate) => ({ text, run: (frame) => operate(...runAll(parts, frame)) });
-const operands = (scope, types) => types.map((type) => expression(scope, type));
+export const constant = (text, value) => ({ text, run: () => value });
+export const applying = (text, parts, operate) => ({ text, run: (frame) => operate(...runAll(parts, frame)) });
+export const operands = (scope, types) => types.map((type) => expression(scope, type));
 export const showable = (scope) => scope.chance.pick(scope.types.filter(({ show }) => show));
 
 function structLiteral(scope, type) {
@@ -45,7 +45,7 @@ function sequence(open, parts, close) {
   return applying(`${open}${listed(parts)}${close}`, parts, (...values) => values);
 }
 
-const LITERALS = {
+export const LITERALS = {
   int: ({ chance }) => chance.pick([0n, 1n, 2n, 3n, 5n, 8n, -1n, -40n, 1n << 33n].map((n) => constant(`(${n})`, n))),
   bool: ({ chance }) => chance.pick([constant("true", true), constant("false", false)]),
   string: ({ chance }) => chance.pick(["", "a", "bc", "a longer one"].map((text) => constant(`"${text}"`, text))),
@@ -63,7 +63,7 @@ function placeValue(scope, type) {
   return place && { text: place.whole, run: (frame) => read(place, frame) };
 }
 
-function binary(scope, type, operator, operate) {
+export function binary(scope, type, operator, operate) {
   const [left, right] = operands(scope, [type, type]);
   return applying(`(${left.text} ${operator} ${right.text})`, [left, right], operate);
 }
@@ -86,12 +86,12 @@ function comparison(scope) {
   return binary(scope, type, orders ? "<" : "!=", (a, b) => (orders ? compare(a, b) < 0 : compare(a, b) !== 0));
 }
 
-function disjunction(scope) {
+export function disjunction(scope) {
   const [left, right] = operands(scope, [BOOL, BOOL]);
   return { text: `(${left.text} || ${right.text})`, run: (frame) => left.run(frame) || right.run(frame) };
 }
 
-const concatenation = (scope, type) => binary(scope, type, "++", (a, b) => bounded(a.concat(b)));
+export const concatenation = (scope, type) => binary(scope, type, "++", (a, b) => bounded(a.concat(b)));
 
 function shownNumber(scope) {
   const number = expression(scope, INT);
@@ -118,7 +118,7 @@ const OPERATIONS = {
 const operation = (scope, type) => OPERATIONS[type.kind] && scope.chance.pick(OPERATIONS[type.kind])(scope, type);
 
 // Takes one part of a value that nothing else holds.
-function projection(scope, type) {
+export function projection(scope, type) {
   const outer = scope.types.find(({ element, fields }) => element === type || fields?.includes(type));
   if (!outer) return null;
   const whole = expression(scope, outer);
@@ -126,7 +126,7 @@ function projection(scope, type) {
   return applying(`${whole.text}${outer.element ? "[0]" : `.${outer.names[index]}`}`, [whole], (parts) => parts[index]);
 }
 
-function conditional(scope, type) {
+export function conditional(scope, type) {
   const condition = expression(scope, BOOL);
   const [then, otherwise] = [block(scope, type), block(scope, type)];
   const run = (frame) => (condition.run(frame) ? then : otherwise).run(frame);
@@ -142,10 +142,13 @@ function arm(scope, pattern, type, guarded) {
   return { text, body, accepts: (value, frame) => pattern.test(value, frame) && (guard?.run(frame) ?? true) };
 }
 
-function matching(scope, type) {
+export function matching(scope, type) {
+  const subjectType = scope.chance.pick(scope.types);
+  return matchingOn(scope, type, subjectType, expression(scope, subjectType));
+}
+
+export function matchingOn(scope, type, subjectType, subject) {
   const { chance } = scope;
-  const subjectType = chance.pick(scope.types);
-  const subject = expression(scope, subjectType);
   const arms = chance.several(1, 3, () => arm(scope, randomPattern(chance, subjectType), type, chance.oneIn(3)));
   arms.push(arm(scope, binding(chance, subjectType), type, false));
   const run = (frame) => {
@@ -155,7 +158,7 @@ function matching(scope, type) {
   return { text: `(match (${subject.text}) { ${listed(arms)} })`, run };
 }
 
-function blockValue(scope, type) {
+export function blockValue(scope, type) {
   const { text, run } = block(scope, type);
   return { text: `(${text})`, run };
 }
@@ -178,14 +181,14 @@ export function call(scope, type) {
   return { text: `${callee.name}(${listed(place ? [...copies, place] : copies)})`, run };
 }
 
-function closureCall(scope, type) {
+export function closureCall(scope, type) {
   const functionType = scope.types.find(({ result }) => result === type);
   if (!functionType) return null;
   const [callee, argument] = operands(scope, [functionType, INT]);
   return applying(`(${callee.text})(${argument.text})`, [callee, argument], (closure, value) => closure(value));
 }
 
-function questionMark(scope, type) {
+export function questionMark(scope, type) {
   const optionType = scope.types.find(({ payload }) => payload === type);
   if (!optionType || !scope.returns?.payload) return null;
   const option = expression(scope, optionType);
@@ -197,10 +200,11 @@ function questionMark(scope, type) {
 
 const LEAVES = [placeValue, placeValue, placeValue, literal];
 const BRANCHES = [operation, operation, projection, conditional, matching, blockValue, closureCall, questionMark];
-const MAKERS = [...LEAVES, ...BRANCHES, literal, call, call];
+export const EXPRESSIONS = { leaves: LEAVES, all: [...LEAVES, ...BRANCHES, literal, call, call] };
 
 export function expression(scope, type) {
-  const { text, run } = scope.chance.attempt(scope.depth > 0 ? MAKERS : LEAVES, deeper(scope), type);
+  const { leaves, all } = scope.grammar.expressions;
+  const { text, run } = scope.chance.attempt(scope.depth > 0 ? all : leaves, deeper(scope), type);
   const counted = (frame) => {
     insist(frame.output.fuel-- > 0);
     return run(frame);

@@ -21,8 +21,7 @@ function combined(text, parts, split) {
   return { text, variables: parts.flatMap(({ variables }) => variables), test };
 }
 
-function variantPattern(chance, type, inner) {
-  const tag = chance.below(type.variants.length);
+export function variantPattern(chance, type, inner, tag = chance.below(type.variants.length)) {
   const parts = type.variants[tag].fields.map(inner);
   const texts = parts.map(({ text }) => text);
   const split = (value) => (value.tag === tag ? value.fields : null);

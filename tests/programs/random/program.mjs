@@ -1,13 +1,14 @@
 // A whole random program, and what it must print.
 import { Chance } from "./chance.mjs";
-import { expression } from "./expressions.mjs";
+import { EXPRESSIONS, expression } from "./expressions.mjs";
 import { WRAP } from "./scope.mjs";
-import { braced, declaration, printing, statement, statements } from "./statements.mjs";
+import { braced, declaration, printing, STATEMENTS, statement, statements } from "./statements.mjs";
 import { randomTypes } from "./types.mjs";
 import { catching, insist, Unsuitable } from "./values.mjs";
 
 const FUEL = 20_000;
 const LONGEST_SOURCE = 40_000;
+const GRAMMAR = { expressions: EXPRESSIONS, statements: STATEMENTS };
 
 function parameterText({ name, type, mutable, lent }) {
   const mode = mutable ? "mut " : "ref ";
@@ -47,7 +48,7 @@ function randomMain(outer) {
 function candidate(chance) {
   const types = randomTypes(chance);
   const functions = [];
-  const scope = { chance, types, functions, variables: [], returns: null, inLoop: false, depth: 2 };
+  const scope = { chance, grammar: GRAMMAR, types, functions, variables: [], returns: null, inLoop: false, depth: 2 };
   while (functions.length < 4) functions.push(randomFunction(scope));
   const main = randomMain(scope);
   const items = [...types.flatMap((type) => type.declaration ?? []), WRAP, ...functions.map(({ text }) => text)];

@@ -1,6 +1,7 @@
 // What generated code may use at one point, and the places it can reach from there.
 //
-// A scope is `{ chance, types, functions, variables, returns, inLoop, depth }`. It is never changed.
+// A scope is `{ chance, grammar, types, functions, variables, returns, inLoop, depth }`. It is never changed. Its
+// grammar lists the makers of expressions and of statements, so that another generator can bring its own.
 import { INT } from "./types.mjs";
 import { readPath, replacePath } from "./values.mjs";
 

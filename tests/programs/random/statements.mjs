@@ -103,13 +103,12 @@ function loop(scope) {
   return { text: `for ${name} in ${over ? `(${items.text})` : "0..3"} ${body.text}`, run };
 }
 
-function branch(scope) {
-  const condition = expression(scope, BOOL);
+export function branch(scope, condition = expression(scope, BOOL)) {
   const body = block(scope, null);
   return { text: `if (${condition.text}) ${body.text}`, run: (frame) => condition.run(frame) && body.run(frame) };
 }
 
-function earlyExit(scope) {
+export function earlyExit(scope) {
   const kind = scope.chance.pick(["return", "break", "continue"]);
   if (!(kind === "return" ? scope.returns : scope.inLoop)) return null;
   const condition = expression(scope, BOOL);
@@ -121,9 +120,15 @@ function earlyExit(scope) {
 }
 
 const SIMPLE = [assignment, assignment, assignment, update, update, update, update, print, earlyExit, earlyExit];
-const MAKERS = [...SIMPLE, declaration, declaration, discardedCall, discardedCall, loop, loop, branch];
+export const STATEMENTS = {
+  leaves: SIMPLE,
+  all: [...SIMPLE, declaration, declaration, discardedCall, discardedCall, loop, loop, branch],
+};
 
-export const statement = (scope) => scope.chance.attempt(scope.depth < 0 ? SIMPLE : MAKERS, scope);
+export function statement(scope) {
+  const { leaves, all } = scope.grammar.statements;
+  return scope.chance.attempt(scope.depth < 0 ? leaves : all, scope);
+}
 
 /** Statements, each made by a maker in the scope that the earlier ones leave. */
 export function statements(scope, makers) {

@@ -6,7 +6,7 @@ export const STRING = { kind: "string", text: "String", size: 1, show: JSON.stri
 
 const LARGEST_PART = 18;
 
-export const showBare = (type, value) => (type === STRING ? value : type.show(value));
+export const showBare = (type, value) => (["string", "char"].includes(type.kind) ? value : type.show(value));
 export const withPayload = (name, parts) => (parts.length > 0 ? `${name}(${parts.join(", ")})` : name);
 
 const texts = (types) => types.map(({ text }) => text);
@@ -17,18 +17,18 @@ function madeOf(parts, type) {
   return { ...type, size, show: parts.every((part) => part.show) ? type.show : null };
 }
 
-function arrayOf(element) {
+export function arrayOf(element) {
   const show = (items) => `[${items.map((item) => element.show(item)).join(", ")}]`;
   return madeOf([element, element], { kind: "array", text: `[${element.text}]`, element, show });
 }
 
-function tupleOf(fields) {
+export function tupleOf(fields) {
   const show = (values) => `(${showEach(fields, values).join(", ")})`;
   const names = fields.map((_, i) => i);
   return madeOf(fields, { kind: "tuple", text: `(${texts(fields).join(", ")})`, fields, names, show });
 }
 
-function structOf(name, fields) {
+export function structOf(name, fields) {
   const names = fields.map((_, i) => String.fromCharCode("a".charCodeAt(0) + i));
   const braced = (parts) => `${name} { ${parts.map((part, i) => `${names[i]}: ${part}`).join(", ")} }`;
   const show = (values) => braced(showEach(fields, values));
@@ -36,14 +36,14 @@ function structOf(name, fields) {
   return madeOf(fields, { kind: "struct", text: name, fields, names, declaration, show });
 }
 
-function sumOf(text, variants) {
+export function sumOf(text, variants) {
   const show = ({ tag, fields }) => withPayload(variants[tag].name, showEach(variants[tag].fields, fields));
   const parts = variants.flatMap(({ fields }) => fields);
   return madeOf(parts, { kind: "enum", text, variants, show });
 }
 
 // The first variant is never recursive, so that a literal can always end.
-function enumOf(chance, part) {
+export function enumOf(chance, part) {
   const variants = chance.several(2, 3, () => ({ name: chance.name("V"), fields: chance.several(0, 2, part) }));
   const type = sumOf(chance.name("Enum"), variants);
   if (chance.oneIn(2)) variants.at(-1).fields.push(type);
@@ -52,7 +52,7 @@ function enumOf(chance, part) {
   return type;
 }
 
-function optionOf(payload) {
+export function optionOf(payload) {
   const variants = [
     { name: "None", fields: [] },
     { name: "Some", fields: [payload] },

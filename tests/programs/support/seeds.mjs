@@ -6,7 +6,6 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 const FIRST_SEED = Number(process.env.SEED ?? 1);
-const COUNT = Number(process.env.COUNT ?? 300);
 const BATCH = 10;
 
 function keep(seed, { source, stdout = "" }) {
@@ -16,9 +15,10 @@ function keep(seed, { source, stdout = "" }) {
 }
 
 /** The sanitized compiler is slow to start, so `check` is told to use it for only one program of each batch. */
-export function testSeeds(name, generate, check) {
-  for (let first = FIRST_SEED; first < FIRST_SEED + COUNT; first += BATCH) {
-    const last = Math.min(first + BATCH, FIRST_SEED + COUNT) - 1;
+export function testSeeds(name, generate, check, usualCount = 300) {
+  const end = FIRST_SEED + Number(process.env.COUNT ?? usualCount);
+  for (let first = FIRST_SEED; first < end; first += BATCH) {
+    const last = Math.min(first + BATCH, end) - 1;
     test(`${name} ${first} to ${last}`, async (context) => {
       for (let seed = first; seed <= last; seed++) {
         const program = generate(seed);

@@ -37,3 +37,15 @@ export function assertValidBinary(wasm) {
 export function assertValidText(wat) {
   assertValid("WAT", () => binaryen.parseText(wat, FEATURES));
 }
+
+/** The module as `wasm-opt -O3` leaves it. */
+export function optimisedByBinaryen(wasm) {
+  const module = binaryen.readBinary(wasm, FEATURES);
+  module.setFeatures(FEATURES);
+  binaryen.setOptimizeLevel(3);
+  binaryen.setShrinkLevel(0);
+  module.optimize();
+  const optimised = module.emitBinary();
+  module.dispose();
+  return optimised;
+}
