@@ -49,10 +49,18 @@ static void hash_fields(Lowerer *l, Layout *layout, uint32_t tag) {
   l->stack.count = base;
 }
 
+// A field that takes no room may still have a hash of its own.
+static bool has_fields(Lowerer *l, TypeId type) {
+  bool has = false;
+  for (uint32_t tag = 0; tag < constructor_count(l->program, type); tag++)
+    has |= field_count(l->program, type, tag) > 0;
+  return has;
+}
+
 void build_hash(Lowerer *l) {
   push_run(l, 1, l->job.function->parameters.count);
   Layout *layout = layout_of(l, l->job.type);
-  if (!is_only_tag(layout)) {
+  if (!is_only_tag(layout) || has_fields(l, layout->type)) {
     for_each_constructor(l, layout, 1, hash_fields);
     return;
   }
