@@ -28,7 +28,7 @@ typedef struct {
 // What only inference can tell about a node. It is kept for editors, and only when they ask.
 typedef struct {
   NodeId node;
-  TypeId type;            // of a record, or of the value before a dot; the effect that a row lacks
+  TypeId type;            // of a record, a function type or the value before a dot; the effect that a row lacks
   Definition *definition; // that a name stands for
   const Match *match;     // that lacks arms
   const Diagnostic *error;

@@ -230,7 +230,9 @@ static TypeId resolve_function_type(Checker *c, NodeId node) {
   }
   type_push(c->types, child(c, node, 1) != NO_NODE ? resolve_refined_type(c, child(c, node, 1)) : UNIT_TYPE);
   type_push(c->types, child(c, node, 2) != NO_NODE ? resolve_row(c, child(c, node, 2)) : UNWRITTEN_ROW);
-  return finish_signature(c);
+  TypeId function = finish_signature(c);
+  note_meaning(c, node, NULL, function);
+  return function;
 }
 
 static TypeId resolve_tuple_type(Checker *c, NodeId node) {

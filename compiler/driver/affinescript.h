@@ -81,6 +81,8 @@ typedef const AffineBytes *AffineQuestion(AffineCompiler *compiler, const char *
                                           uint32_t column);
 AffineQuestion affine_hover, affine_completions, affine_signature, affine_definition, affine_references;
 AffineQuestion affine_prepare_rename;
+// Turns the function type there into an enum, or the enum into a function type.
+AffineQuestion affine_rewrite;
 const AffineBytes *affine_rename(AffineCompiler *compiler, const char *root, const char *file, uint32_t line,
                                  uint32_t column, const char *name);
 // For the errors that touch these lines. An import is looked for in every file that the compiler has been given.

@@ -2,7 +2,7 @@
 #include "ide/query.h"
 
 // After the line of the last import, or else after a comment that stands apart at the top of the file.
-static uint32_t place_of_import(const Syntax *syntax) {
+uint32_t place_of_import(const Syntax *syntax) {
   const char *text = syntax->source->text.bytes;
   uint32_t offset = 0;
   for (uint32_t i = 0; i < node_child_count(syntax, syntax->root); i++) {
@@ -18,8 +18,7 @@ static uint32_t place_of_import(const Syntax *syntax) {
   return *line == '\n' ? (uint32_t)(line + 1 - text) : 0;
 }
 
-// Of the module at this path, or with a name of that item of it.
-static const char *import_of(Query *query, const char *path, const char *name) {
+const char *import_of(Query *query, const char *path, const char *name) {
   Buffer text = {.arena = &query->arena};
   buffer_string(&text, "use ");
   for (; *path && *path != '.'; path++) buffer_bytes(&text, *path == '/' ? "::" : path, 1 + (*path == '/'));

@@ -121,11 +121,12 @@ const char *path_from_root(const Query *query, const File *file) {
   return strcmp(end, ".affine") == 0 && !is_digit(name[folder]) ? name + folder : NULL;
 }
 
+// An insertion goes before a replacement that starts where it is.
 void add_edit(Query *query, Span span, const char *text) {
   Edit edit = {format_string(&query->arena, "%s", span.source->name), span, text};
   vector_push(&query->arena, &query->edits, edit);
   Edit *place = &vector_last(&query->edits);
-  for (; place > query->edits.items && place[-1].span.start > span.start; place--) *place = place[-1];
+  for (; place > query->edits.items && place[-1].span.end > span.end; place--) *place = place[-1];
   *place = edit;
 }
 

@@ -112,7 +112,9 @@ Meaning meaning_of_type_name(Checker *c, NodeId qualifier, Symbol name);
 Meaning guess_meaning(Checker *c, Symbol name);
 
 // fix_imports.c
-
+uint32_t place_of_import(const Syntax *syntax);
+// Of the module at this path, or with a name of that item of it.
+const char *import_of(Query *query, const char *path, const char *name);
 // Imports what the names in this pattern or effect need.
 void import_names_in(Query *query, const char *text, Namespace namespace);
 void offer_imports(Query *query, const Diagnostic *error);

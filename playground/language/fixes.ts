@@ -1,14 +1,14 @@
-// Quick fixes, as buttons under a diagnostic and as a list for the keyboard.
-import { LSPPlugin } from "@codemirror/lsp-client";
+// Quick fixes, as buttons under a diagnostic, and with the rewrites as a list for the keyboard.
+import { type LSPClientExtension, LSPPlugin } from "@codemirror/lsp-client";
 import { type EditorView, keymap } from "@codemirror/view";
-import type { CodeAction, Diagnostic, Range } from "vscode-languageserver-protocol";
+import type { CodeAction, CodeActionContext, Diagnostic, Range } from "vscode-languageserver-protocol";
 import { button, make } from "../dom.js";
 import { showChoices } from "../panels/choices.js";
 import { withCode } from "../prose.js";
 import { offsetsOf, rangeAt, request } from "./requests.js";
 
-async function fixesFor(view: EditorView, range: Range, diagnostics: Diagnostic[]): Promise<CodeAction[]> {
-  return (await request<CodeAction[]>(view, "codeAction", { range, context: { diagnostics } })) ?? [];
+async function fixesFor(view: EditorView, range: Range, context: CodeActionContext): Promise<CodeAction[]> {
+  return (await request<CodeAction[]>(view, "codeAction", { range, context })) ?? [];
 }
 
 function applyFix(view: EditorView, { edit }: CodeAction): void {
@@ -27,24 +27,27 @@ function applyFix(view: EditorView, { edit }: CodeAction): void {
 export function fixButtons(view: EditorView, diagnostic: Diagnostic): HTMLElement {
   const row = make("div", "fixes");
   const { doc } = view.state;
-  fixesFor(view, diagnostic.range, [diagnostic]).then((fixes) => {
+  fixesFor(view, diagnostic.range, { diagnostics: [diagnostic], only: ["quickfix"] }).then((fixes) => {
     const apply = (fix: CodeAction) => view.state.doc === doc && applyFix(view, fix);
     row.append(...fixes.map((fix) => button("", () => apply(fix), ...withCode(fix.title))));
   });
   return row;
 }
 
+// An action that cannot be taken has no edit, so choosing it only closes the list.
 function offerFixes(view: EditorView): boolean {
   const { doc, selection } = view.state;
-  const range = rangeAt(doc, doc.lineAt(selection.main.from).from, doc.lineAt(selection.main.to).to);
-  fixesFor(view, range, []).then((fixes) => {
-    const choices = fixes.map((fix) => ({
-      content: [make("span", "", ...withCode(fix.title))],
-      choose: () => applyFix(view, fix),
-    }));
+  fixesFor(view, rangeAt(doc, selection.main.from, selection.main.to), { diagnostics: [] }).then((fixes) => {
+    const choices = fixes.map((fix) => {
+      const reason = fix.disabled && make("div", "note", ...withCode(`Not possible: ${fix.disabled.reason}.`));
+      return { content: [make("div", "", ...withCode(fix.title), reason ?? null)], choose: () => applyFix(view, fix) };
+    });
     showChoices("Quick fixes", choices, "There is no fix for this line.");
   });
   return true;
 }
 
-export const fixKeymap = keymap.of([{ key: "Mod-.", run: offerFixes }]);
+export const fixKeymap: LSPClientExtension = {
+  clientCapabilities: { textDocument: { codeAction: { disabledSupport: true } } },
+  editorExtension: keymap.of([{ key: "Mod-.", run: offerFixes }]),
+};

@@ -17,7 +17,7 @@ const at = (line, character) => ({ line, character });
 const range = (line, start, end) => ({ start: at(line, start), end: at(line, end) });
 const applied = (text, edits) => TextDocument.applyEdits(TextDocument.create("", "", 0, text), edits);
 
-async function clientOf(connection, folder) {
+async function clientOf(connection, folder, offered = {}) {
   const waiting = new Map();
   const uri = (name) => folder + name;
   const notify = (method, name, document, rest) =>
@@ -27,7 +27,7 @@ async function clientOf(connection, folder) {
   const { capabilities } = await connection.sendRequest("initialize", {
     processId: null,
     rootUri: folder,
-    capabilities: {},
+    capabilities: offered,
   });
   await connection.sendNotification("initialized", {});
   return {
@@ -47,7 +47,7 @@ async function clientOf(connection, folder) {
   };
 }
 
-async function startBin(t, files = {}) {
+async function startBin(t, files = {}, capabilities = {}) {
   const folder = mkdtempSync(join(tmpdir(), "affine lsp é#"));
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
@@ -60,7 +60,7 @@ async function startBin(t, files = {}) {
     server.kill();
     rmSync(folder, { recursive: true });
   });
-  return { server, ...(await clientOf(connection, `${pathToFileURL(folder)}/`)) };
+  return { server, ...(await clientOf(connection, `${pathToFileURL(folder)}/`, capabilities)) };
 }
 
 test("imports come from the disk, unless they are open", async (t) => {
@@ -152,6 +152,25 @@ test("the other requests have the protocol's shapes", async (t) => {
   assert.equal(await client.ask("hover", "absent.affine", { position: at(5, 5) }), null);
   await assert.rejects(ask("hover", {}));
   assert.ok(await ask("completion", { position: at(0, 0) }));
+});
+
+test("a rewrite is a code action, which is disabled only for a client that can show that", async (t) => {
+  const text = 'fn twice(f: Int -> Int) -> Int = f(f(1));\nfn keep[T](f: T -> T) {}\nprint(("😀", twice(|n| n * 3)));';
+  for (const disabledSupport of [true, false]) {
+    const client = await startBin(t, {}, { textDocument: { codeAction: { disabledSupport } } });
+    await client.open("a.affine", text);
+    const actions = (line, only) =>
+      client.ask("codeAction", "a.affine", { range: range(line, 16, 16), context: { diagnostics: [], only } });
+    const [action] = await actions(0, ["refactor"]);
+    assert.equal(action.kind, "refactor.rewrite");
+    const rewritten = applied(text, action.edit.changes[client.uri("a.affine")]);
+    assert.doesNotMatch(rewritten, /\|/);
+    assert.equal(await outputOf(rewritten), '("😀", 9)');
+    assert.deepEqual(await actions(0, ["quickfix", "refactor.re"]), []);
+    const disabled = { reason: "the type depends on a type parameter" };
+    const shown = [{ title: "Defunctionalise `T -> T`", kind: "refactor.rewrite", disabled }];
+    assert.deepEqual(await actions(1), disabledSupport ? shown : []);
+  }
 });
 
 async function startPort(t) {

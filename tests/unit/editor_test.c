@@ -24,7 +24,8 @@ static Position position_in(Text text, uint32_t offset) {
 
 static void ask_everything(AffineCompiler *compiler, Text text, uint32_t offset) {
   static AffineQuestion *const QUESTIONS[] = {affine_hover,      affine_completions, affine_signature,
-                                              affine_definition, affine_references,  affine_prepare_rename};
+                                              affine_definition, affine_references,  affine_prepare_rename,
+                                              affine_rewrite};
   Position at = position_in(text, offset);
   affine_set_file(compiler, ROOT, text.bytes, text.length);
   check_answer(affine_imports(compiler, ROOT));
@@ -105,6 +106,30 @@ static void test_every_prefix_of_a_dense_program(void) {
   affine_free(compiler);
 }
 
+static uint32_t count_rewrites(AffineCompiler *compiler, Text text) {
+  uint32_t count = 0;
+  affine_set_file(compiler, ROOT, text.bytes, text.length);
+  for (uint32_t offset = 0; offset + 5 < text.length; offset++) {
+    bool is_enum = memcmp(text.bytes + offset, "enum ", 5) == 0;
+    if (!is_enum && memcmp(text.bytes + offset, "->", 2) != 0) continue;
+    Position at = position_in(text, is_enum ? offset + 5 : offset);
+    const AffineBytes *answer = affine_rewrite(compiler, ROOT, ROOT, at.line, at.column);
+    check_answer(answer);
+    count += strstr(answer->bytes, "\"edits\"") != NULL;
+  }
+  return count;
+}
+
+static void test_rewrites(void) {
+  AffineCompiler *compiler = affine_new();
+  CHECK(count_rewrites(compiler, text_of("type K=Int->Int;fn f(n:Int,k:K)->Int=if n<2{k(n)}else{f(n-1,|a|k(a*n))};"
+                                         "enum E{A(Int),B/*b*/}fn g(e:E)->Int=match e{A(n)=>n,//a\nB=>0};"
+                                         "let b=B;print(f(3,(+g(A(1))))+f(1,abs)+b.g())")) == 2);
+  count_rewrites(compiler, read_example("examples/interpreter.affine"));
+  count_rewrites(compiler, read_example("examples/scheduler.affine"));
+  affine_free(compiler);
+}
+
 static void test_files_that_cannot_be_checked(void) {
   Arena arena = {0};
   Buffer deep = {.arena = &arena};
@@ -159,6 +184,7 @@ int main(void) {
   RUN(test_examples_being_typed);
   RUN(test_every_prefix_of_some_examples);
   RUN(test_every_prefix_of_a_dense_program);
+  RUN(test_rewrites);
   RUN(test_files_that_cannot_be_checked);
   RUN(test_the_start_of_a_broken_file);
   RUN(test_a_fragment_being_typed);

@@ -109,6 +109,26 @@ pageTest("quick fixes add mut, an effect, the missing arms and an import", async
   }
 });
 
+pageTest("the list of fixes defunctionalises and refunctionalises, or says why not", async (playground) => {
+  const { page, dialog } = playground;
+  const choose = async (place, name) => {
+    await playground.clickOn(place);
+    await page.keyboard.press("ControlOrMeta+.");
+    await dialog.getByRole("button", { name }).click();
+  };
+  const generic = "fn keep[T](_f: T -> T) {}";
+  await playground.replaceSource(
+    `type Step = Int -> Int;\nlet triple: Step = |n| n * 3;\nprint(triple(1));\n${generic}`,
+  );
+  await choose("-> T", /Not possible: the type depends on a type parameter/);
+  await choose("-> Int", "Defunctionalise Int -> Int");
+  await eventually(async () => /^enum Step .*print\(apply\(triple, 1\)\);/s.test(await playground.text()), true);
+  await choose("tep {", "Refunctionalise Step");
+  await playground.waitForText(
+    `type Step = (Int) -> Int;\n\nlet triple: Step = |n| n * 3;\nprint(triple(1));\n${generic}`,
+  );
+});
+
 pageTest("Format keeps the cursor's place, can be undone, and leaves a syntax error alone", async (playground) => {
   const { page, status } = playground;
   const messy = "fn  main( ){let x=1;   // one\nprintln( x+2 ) ;}";

@@ -73,6 +73,8 @@ export interface Fix {
   edits: Edit[];
 }
 
+export type Rewrite = { title: string } & ({ edits: Edit[] } | Refusal);
+
 export interface OutlineEntry extends Description {
   span: Span;
   whole: { span: Span };

@@ -12,6 +12,7 @@ import type {
   Place,
   Reference,
   Refusal,
+  Rewrite,
   Signature,
 } from "./answers.js";
 import { entriesIn, folderOf, Project, type Workspace } from "./project.js";
@@ -24,6 +25,10 @@ function distinct<T extends { span: Span }>(found: T[]): T[] {
   return [...bySpan.values()].sort(
     ({ span: a }, { span: b }) => a.file.localeCompare(b.file) || a.line - b.line || a.column - b.column,
   );
+}
+
+function baseOf(name: string): string {
+  return name.slice(folderOf(name).length);
 }
 
 /** A workspace of these files, by name. It follows later changes to the object. */
@@ -109,6 +114,20 @@ export class LanguageService {
     // Editors ask at every move of the cursor, so other files are only read for a name that is unknown.
     const others = this.diagnostics(file).some(isWanted) ? this.#project.importable(root, file) : null;
     return this.#askProgram("fixes", root, [file, firstLine, lastLine], others ?? []) ?? [];
+  }
+
+  /** Defunctionalises the function type at this place, or refunctionalises the enum. Null if there is neither. */
+  rewrite({ file, line, column }: Place): Rewrite | null {
+    const root = this.#project.rootsWith(file)[0] ?? file;
+    const answer = this.#askProgram<Rewrite>("rewrite", root, [file, line, column]);
+    if (!answer || "refusal" in answer) return answer;
+    // Only one program has been rewritten and checked.
+    for (const edited of new Set(answer.edits.map(({ span }) => span.file))) {
+      const other = this.#project.rootsWith(edited).find((found) => found !== root);
+      if (other)
+        return { title: answer.title, refusal: `${baseOf(edited)} is also part of the program ${baseOf(other)}` };
+    }
+    return answer;
   }
 
   symbols(file: string): OutlineEntry[] {

@@ -10,6 +10,8 @@ export interface Session {
   compiler: Compiler;
   documents: Documents;
   service: LanguageService;
+  /** Whether the client can show an action that cannot be taken. */
+  showsDisabled: boolean;
 }
 
 type AtPosition = Protocol.TextDocumentPositionParams;
@@ -26,7 +28,7 @@ export const CAPABILITIES: Protocol.ServerCapabilities = {
   renameProvider: { prepareProvider: true },
   documentSymbolProvider: true,
   inlayHintProvider: true,
-  codeActionProvider: { codeActionKinds: ["quickfix"] },
+  codeActionProvider: { codeActionKinds: ["quickfix", "refactor.rewrite"] },
   documentFormattingProvider: true,
 };
 
@@ -154,9 +156,8 @@ function inlayHint({ documents, service }: Session, parameters: Protocol.InlayHi
   return hints.filter(({ position }) => position.line >= start.line && position.line <= end.line);
 }
 
-function codeAction({ documents, service }: Session, parameters: Protocol.CodeActionParams): Protocol.CodeAction[] {
+function quickFixes({ documents, service }: Session, parameters: Protocol.CodeActionParams): Protocol.CodeAction[] {
   const { textDocument, range, context } = parameters;
-  if (context?.only?.every((kind) => kind !== "quickfix" && kind !== "")) return [];
   const first = documents.placeOf({ textDocument, position: range.start });
   const last = documents.placeOf({ textDocument, position: range.end });
   return service.fixes(first.file, first.line, last.line).map(({ title, code, span, edits }) => {
@@ -166,6 +167,25 @@ function codeAction({ documents, service }: Session, parameters: Protocol.CodeAc
     );
     return { title, kind: "quickfix", diagnostics, edit: toWorkspaceEdit(documents, edits) };
   });
+}
+
+function rewrites(session: Session, { textDocument, range }: Protocol.CodeActionParams): Protocol.CodeAction[] {
+  const { documents, service, showsDisabled } = session;
+  const found = service.rewrite(documents.placeOf({ textDocument, position: range.start }));
+  if (!found) return [];
+  const action = { title: found.title, kind: "refactor.rewrite" };
+  if ("edits" in found) return [{ ...action, edit: toWorkspaceEdit(documents, found.edits) }];
+  return showsDisabled ? [{ ...action, disabled: { reason: found.refusal } }] : [];
+}
+
+// Kinds form a hierarchy, in which `refactor` asks for `refactor.rewrite` too.
+function codeAction(session: Session, parameters: Protocol.CodeActionParams): Protocol.CodeAction[] {
+  const isWanted = (kind: string) =>
+    parameters.context?.only?.some((asked) => asked === "" || `${kind}.`.startsWith(`${asked}.`)) ?? true;
+  return [
+    ...(isWanted("quickfix") ? quickFixes(session, parameters) : []),
+    ...(isWanted("refactor.rewrite") ? rewrites(session, parameters) : []),
+  ];
 }
 
 function formatting({ compiler, documents }: Session, { textDocument }: InDocument): Protocol.TextEdit[] | null {

@@ -39,7 +39,7 @@ function followDocuments(channel: Channel, { documents, service }: Session): voi
 /** Gives the handler of `initialize`. That request, `shutdown` and `exit` are for the transport to register. */
 export function serve(channel: Channel, compiler: Compiler, disk?: Disk): Initializer {
   const documents = new Documents(disk);
-  const session = { compiler, documents, service: new LanguageService(compiler, documents) };
+  const session = { compiler, documents, service: new LanguageService(compiler, documents), showsDisabled: false };
   followDocuments(channel, session);
   for (const [method, answer] of Object.entries(REQUESTS)) {
     channel.onRequest(method, (parameters: never) => {
@@ -47,7 +47,8 @@ export function serve(channel: Channel, compiler: Compiler, disk?: Disk): Initia
       return answer(session, parameters);
     });
   }
-  return ({ workspaceFolders, rootUri }) => {
+  return ({ workspaceFolders, rootUri, capabilities }) => {
+    session.showsDisabled = capabilities?.textDocument?.codeAction?.disabledSupport ?? false;
     documents.workspaceFolders = workspaceFolders?.map((folder) => folder.uri) ?? (rootUri ? [rootUri] : []);
     return { capabilities: CAPABILITIES, serverInfo: { name: "affinescript" } };
   };
