@@ -35,7 +35,7 @@ all:
 	$(MAKE) products
 
 native:
-	$(SETUP) emcc
+	$(SETUP) emcc node_modules
 	$(MAKE) $(BUILD)/affinescript
 
 serve:
@@ -93,6 +93,17 @@ $(BUILD)/generated/run_script.inc: wasm-build/embed-text.mjs compiler/cli/run.cj
 $(BUILD)/generated/explanations.inc: wasm-build/embed-text.mjs docs/errors.md
 	mkdir -p $(@D)
 	node $^ > $@
+
+# Only the command line has this one, which `emit ui` fills in.
+FORM_PAGE := $(BUILD)/generated/form_page.inc
+
+$(FORM_PAGE): wasm-build/embed-text.mjs $(wildcard web/*.ts web/build/* playground/forms/* playground/offline/*) \
+    playground/dom.ts playground/format.ts playground/styles/base.css playground/styles/forms.css package-lock.json
+	mkdir -p $(@D)
+	node playground/forms/build-page.mjs $(@D)/form_page.html
+	node $< $(@D)/form_page.html > $@
+
+$(patsubst %,$(BUILD)/objects/%/compiler/cli/form_page.o,native sanitized wasm) tidy/compiler/cli/form_page.c: $(FORM_PAGE)
 
 # ---- The command line, plain and sanitized, and the unit tests
 

@@ -25,6 +25,11 @@ export function fill<T extends HTMLElement>(parent: T, ...children: Child[]): T 
   return parent;
 }
 
+/** Backticks mark code. */
+export function withCode(text: string): (HTMLElement | string)[] {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? make("code", "", part) : part));
+}
+
 export function button(className: string, onclick: () => unknown, ...children: Child[]): HTMLButtonElement {
   return make("button", { type: "button", className, onclick }, ...children);
 }

@@ -2,6 +2,7 @@
 import { Commands } from "./commands.js";
 import { element } from "./dom.js";
 import { Editor } from "./panels/editor.js";
+import { mountEvaluator } from "./panels/evaluator.js";
 import { mountFileTabs } from "./panels/file-tabs.js";
 import { mountInput } from "./panels/input.js";
 import { mountLayout } from "./panels/layout.js";
@@ -35,5 +36,6 @@ mountFileTabs(page);
 mountTouchKeys(editor);
 mountViews(page);
 mountInput(page);
+mountEvaluator(page);
 mountStatus(store);
 element("page", HTMLDivElement).inert = false;

@@ -1,13 +1,9 @@
 // Draws documentation: paragraphs, code in backticks and fenced code. Whatever else it holds stays text.
 import { highlightCode } from "@lezer/highlight";
 import { type Passage, readPassages } from "../web/explain.js";
-import { make } from "./dom.js";
+import { make, withCode } from "./dom.js";
 import { affineLanguage } from "./editor/affine-language.js";
 import { colours } from "./editor/theme.js";
-
-export function withCode(text: string): (HTMLElement | string)[] {
-  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? make("code", "", part) : part));
-}
 
 function listing(text: string): HTMLElement {
   const block = make("pre", "");

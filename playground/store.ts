@@ -2,7 +2,7 @@
 import type { Lesson, Span, TestResult, TraceEvent } from "../web/index.js";
 import type { Program } from "./programs.js";
 
-export const VIEWS = ["output", "tests", "ownership", "effects", "checks", "compiler"] as const;
+export const VIEWS = ["output", "try", "tests", "ownership", "effects", "checks", "compiler"] as const;
 export type View = (typeof VIEWS)[number];
 
 /** Counted as in a Span. */

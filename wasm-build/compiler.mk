@@ -15,7 +15,8 @@ WASM_EXPORTS := $(WASM_EXPORTS),_affine_output,_affine_source_map,_affine_diagno
 # The language server's. Without them, the linker leaves its code out.
 WASM_EDITOR_EXPORTS := _affine_imports,_affine_hover,_affine_completions,_affine_signature,_affine_definition
 WASM_EDITOR_EXPORTS := $(WASM_EDITOR_EXPORTS),_affine_references,_affine_prepare_rename,_affine_rename,_affine_fixes
-WASM_EDITOR_EXPORTS := $(WASM_EDITOR_EXPORTS),_affine_symbols,_affine_hints,_affine_check_fragment,_affine_rewrite
+WASM_EDITOR_EXPORTS := $(WASM_EDITOR_EXPORTS),_affine_symbols,_affine_hints,_affine_rewrite
+WASM_EDITOR_EXPORTS := $(WASM_EDITOR_EXPORTS),_affine_check_fragment,_affine_build_fragment
 WASM_EXPORTS := $(WASM_EXPORTS),$(WASM_EDITOR_EXPORTS)
 
 # With the stack first in memory, running out of it traps instead of overwriting the compiler's constants.

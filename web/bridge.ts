@@ -64,15 +64,19 @@ export class Bridge {
    * A generic function is imported under one name for each of its types. WebAssembly reads the imports once each and
    * in order, so a getter can give each its own function. `builtIn` has those that the standard library declares.
    */
-  environment(imports: Imports, builtIn: Imports): WebAssembly.ModuleImports {
+  environment(supplied: Imports, builtIn: Imports, defersMissing = false): WebAssembly.ModuleImports {
     const names = [...new Set(this.#signatures.imports.map(({ name }) => name))];
-    const missing = names.filter((name) => !isSupplied(imports, name) && !isSupplied(builtIn, name));
-    if (missing.length > 0) throw new MissingImports(missing);
+    const missing = names.filter((name) => !isSupplied(supplied, name) && !isSupplied(builtIn, name));
+    if (missing.length > 0 && !defersMissing) throw new MissingImports(missing);
     const environment = Object.create(null);
     for (const name of names) {
       const waiting = this.#signatures.imports.filter((signature) => signature.name === name);
       const functions = waiting.map((signature) =>
-        this.#wrapImport(signature, isSupplied(builtIn, name) ? builtIn : imports),
+        missing.includes(name)
+          ? () => {
+              throw new MissingImports([name]);
+            }
+          : this.#wrapImport(signature, isSupplied(builtIn, name) ? builtIn : supplied),
       );
       Object.defineProperty(environment, name, { get: () => functions.shift() });
     }

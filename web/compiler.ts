@@ -1,5 +1,6 @@
 import type { RunTimeCheck } from "./checks.js";
 import type { Diagnostic, Span } from "./diagnostic.js";
+import { type FormBuild, readFormBuild } from "./forms.js";
 import {
   EXPRESSION_FILE,
   type FragmentContext,
@@ -54,6 +55,11 @@ export interface EmitResult extends CheckResult {
   links?: (Span | null)[];
 }
 
+export interface FormsResult extends CheckResult {
+  /** Null if there is an error. */
+  build: FormBuild | null;
+}
+
 export interface OwnershipResult extends CheckResult {
   variables: VariableFacts[];
 }
@@ -104,13 +110,19 @@ export class Compiler {
 
   /** Finds the type and the effects of an expression, which statements may precede, without building. */
   checkFragment(expression: string, { variables = {}, sources = "" }: FragmentContext = {}): FragmentResult {
-    const files = { ...filesOf(sources), ...filesOfFragment(expression, variables) };
-    return this.#use((instance) => {
-      instance.setFiles(files);
-      const found = instance.ask<object | null>("check_fragment", ROOT_FILE, VARIABLES_FILE, EXPRESSION_FILE);
-      const { diagnostics }: CheckResult = JSON.parse(instance.diagnostics("json"));
-      return { type: null, effects: null, ...found, diagnostics };
-    });
+    return this.#askAboutFragment("check_fragment", { ...filesOf(sources), ...filesOfFragment(expression, variables) });
+  }
+
+  /** Also builds the expression, as the last function of a build with forms. Its result is the value as text. */
+  compileFragment(expression: string, sources: Sources = ""): FragmentResult & FormsResult {
+    const found = this.#askAboutFragment("build_fragment", { ...filesOf(sources), ...filesOfFragment(expression, {}) });
+    return { ...found, build: found.type ? this.#use((instance) => readFormBuild(instance.outputBytes())) : null };
+  }
+
+  /** Describes each `pub fn` of `main.affine`, and builds a command that calls one with the answers to a form. */
+  compileForms(sources: Sources): FormsResult {
+    const { output, diagnostics } = this.#build(sources, "forms", undefined, (instance) => instance.outputBytes());
+    return { build: output && readFormBuild(output), diagnostics };
   }
 
   /** Prints the program as one stage of the compiler sees it, or as a listing. */
@@ -144,6 +156,15 @@ export class Compiler {
   /** The diagnostics of the last program, as the command line prints them. */
   renderDiagnostics(options?: { colour?: boolean }): string {
     return this.#use((instance) => instance.diagnostics(options?.colour ? "colouredText" : "text"));
+  }
+
+  #askAboutFragment(question: string, files: Record<string, string | Uint8Array>): FragmentResult {
+    return this.#use((instance) => {
+      instance.setFiles(files);
+      const found = instance.ask<object | null>(question, ROOT_FILE, VARIABLES_FILE, EXPRESSION_FILE);
+      const { diagnostics }: CheckResult = JSON.parse(instance.diagnostics("json"));
+      return { type: null, effects: null, ...found, diagnostics };
+    });
   }
 
   #sourceMap(): SourceMap {

@@ -13,6 +13,7 @@ export type {
   Compiler,
   EmitOptions,
   EmitResult,
+  FormsResult,
   OwnershipResult,
   Sources,
   Stage,
@@ -20,6 +21,7 @@ export type {
 export type { Diagnostic, Label, Span } from "./diagnostic.js";
 export type { Explanation, Passage } from "./explain.js";
 export { explain, readExplanations, readPassages } from "./explain.js";
+export type { FormBuild, FormEvent, Forms } from "./forms.js";
 export type { FragmentContext, FragmentResult } from "./fragment.js";
 export { CompilerCrash } from "./instance.js";
 export type * from "./language/answers.js";

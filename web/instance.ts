@@ -31,6 +31,7 @@ const TARGETS = {
   html: 8,
   latex: 9,
   terminal: 10,
+  forms: 11,
 };
 const FORMATS = { json: 0, text: 1, colouredText: 2 };
 const OPTIONS = { debug: 1, tests: 2, trace: 4, keepChecks: 8, unoptimised: 16, sourceMap: 32 };

@@ -19,6 +19,8 @@ export interface RunOptions {
   onTrace?: (event: TraceEvent) => void;
   /** A function for each `extern fn` that the program calls. */
   imports?: Imports;
+  /** Makes a missing import an error only once it is called. */
+  defersImports?: boolean;
   /** Where the `canvas` module draws. Without it, a program ends with a message and status 2 when it first draws. */
   canvas?: CanvasOptions;
   /** What `compile` gave with this module. A run that panics or overflows its stack then has a `stack`. */
@@ -103,7 +105,7 @@ export class Program implements Supervisor {
   }
 
   async link(): Promise<void> {
-    const env = this.bridge.environment(this.#options.imports ?? {}, this.canvas.imports);
+    const env = this.bridge.environment(this.#options.imports ?? {}, this.canvas.imports, this.#options.defersImports);
     const imports = { wasi_snapshot_preview1: { ...this.#wasi.imports, fd_read: this.#reader() }, env };
     this.#exports = (await WebAssembly.instantiate(this.#module, imports)).exports;
   }

@@ -11,6 +11,7 @@ static const char USAGE[] =
     "       affinescript fmt [--check] FILE...\n"
     "       affinescript emit tokens|ast|types|ownership|checks|ir|wat FILE [OPTIONS]\n"
     "       affinescript emit formatted|html|latex|terminal FILE\n"
+    "       affinescript emit ui FILE > PAGE.html\n"
     "       affinescript explain CODE\n"
     "       affinescript docs FILE.md... [--strict] [--time-limit SECONDS]\n"
     "       affinescript serve [--port NUMBER]\n"
@@ -94,8 +95,8 @@ static bool read_options(Invocation *invocation, char *const *next) {
 
 static bool read_arguments(Invocation *invocation, char *const *next) {
   static const char *const COMMANDS[] = {"check", "build", "run", "test", "emit", NULL};
-  static const char *const STAGES[] = {"tokens",    "ast",  "types", "ir",       "wat",
-                                       "formatted", "html", "latex", "terminal", NULL};
+  static const char *const STAGES[] = {"tokens", "ast",   "types",    "ir", "wat", "formatted",
+                                       "html",   "latex", "terminal", "ui", NULL};
   static const char *const SUBJECTS[] = {"ownership", "checks", NULL};
   static const AffineBytes *(*const QUESTIONS[])(AffineCompiler *) = {affine_ownership, affine_checks, NULL};
   invocation->command = index_in(COMMANDS, *next);
@@ -109,7 +110,7 @@ static bool read_arguments(Invocation *invocation, char *const *next) {
     next++;
   } else if (invocation->command == COMMAND_EMIT) {
     invocation->target = AFFINE_TOKENS + index_in(STAGES, *++next);
-    if (invocation->target > AFFINE_TERMINAL)
+    if (invocation->target > AFFINE_FORMS)
       return reject_usage(invocation->host, *next ? "unknown stage" : "which stage?", *next);
   }
   return read_options(invocation, next + 1);
@@ -164,7 +165,10 @@ static int carry_out(const Invocation *invocation, AffineCompiler *compiler) {
         host, "cannot run", invocation->file,
         host->run_module(output, invocation->command == COMMAND_TEST, invocation->file, invocation->program_arguments));
   }
-  if (invocation->command == COMMAND_EMIT) host->write(STREAM_OUTPUT, output);
+  if (invocation->target == AFFINE_FORMS)
+    print_form_page(host, invocation->file, output);
+  else if (invocation->command == COMMAND_EMIT)
+    host->write(STREAM_OUTPUT, output);
   failure = invocation->command == COMMAND_BUILD ? host->save_file(invocation->output, output) : NULL;
   return failure ? complain(host, "cannot write", invocation->output, failure) : STATUS_SUCCESS;
 }

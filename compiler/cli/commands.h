@@ -9,5 +9,8 @@ int complain(const Host *host, const char *what, const char *subject, const char
 // Complains, shows the usage, and gives false.
 bool reject_usage(const Host *host, const char *what, const char *subject);
 
+// The build is the output for AFFINE_FORMS.
+void print_form_page(const Host *host, const char *path, AffineBytes build);
+
 // Gives the exit status. `arguments` are those after `fmt`.
 int run_format_command(const Host *host, char *const *arguments);

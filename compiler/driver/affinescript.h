@@ -25,6 +25,7 @@ typedef enum {
   AFFINE_HTML,      // the same, highlighted, as are the next two
   AFFINE_LATEX,
   AFFINE_TERMINAL,
+  AFFINE_FORMS, // a line of JSON that describes each `pub fn`, and then a command that calls one of them
 } AffineTarget;
 
 typedef enum {
@@ -73,6 +74,9 @@ const AffineBytes *affine_checks(AffineCompiler *compiler);
 // As JSON: the type and the effects of the text in the file `expression`, or null after an error. It sees the items of
 // `root`, and the file `variables`, which holds a list of parameters. It is a compilation, with its own diagnostics.
 const AffineBytes *affine_check_fragment(AffineCompiler *compiler, const char *root, const char *variables,
+                                         const char *expression);
+// Without variables, also compiles to AFFINE_FORMS, of which the last takes nothing and gives the value as text.
+const AffineBytes *affine_build_fragment(AffineCompiler *compiler, const char *root, const char *variables,
                                          const char *expression);
 
 // For editors, in JSON whose shapes web/language/answers.ts gives. Each checks the program that starts in `root`, with

@@ -109,9 +109,13 @@ static bool has_failed(const AffineCompiler *compiler) { return compiler->diagno
 
 static Text generate(AffineCompiler *compiler, AffineTarget target, uint32_t options, SourceMap *map) {
   Buffer listing = {.arena = &compiler->arena};
-  BuildOptions chosen = {options & AFFINE_DEBUG,          options & AFFINE_TESTS,
-                         options & AFFINE_TRACE,          options & (AFFINE_KEEP_CHECKS | AFFINE_UNOPTIMISED),
-                         !(options & AFFINE_UNOPTIMISED), map};
+  BuildOptions chosen = {options & AFFINE_DEBUG,
+                         options & AFFINE_TESTS,
+                         target == AFFINE_FORMS,
+                         options & AFFINE_TRACE,
+                         options & (AFFINE_KEEP_CHECKS | AFFINE_UNOPTIMISED),
+                         !(options & AFFINE_UNOPTIMISED),
+                         map};
   IrModule *module = lower_program(compiler->program, &compiler->diagnostics, chosen);
   if (has_failed(compiler)) return (Text){0};
   if (target == AFFINE_IR) {
@@ -123,7 +127,12 @@ static Text generate(AffineCompiler *compiler, AffineTarget target, uint32_t opt
   LinkedModule linked = emit_module(module);
   if (target == AFFINE_WASM) compiler->source_map.marks = linked.marks;
   if (target == AFFINE_WASM || has_failed(compiler)) return linked.bytes;
-  print_wat(&listing, map, linked);
+  if (target == AFFINE_FORMS) {
+    listing = module->forms;
+    buffer_bytes(&listing, linked.bytes.bytes, linked.bytes.length);
+  } else {
+    print_wat(&listing, map, linked);
+  }
   return buffer_text(&listing);
 }
 

@@ -1,11 +1,12 @@
-// The type and the effects of an expression, among given variables and the items of a program. It is checked as the
+// The type, the effects and the code of an expression, among given variables and the items of a program. It is the
 // body of a function that follows the root file's text, and what is reported there is moved back to its own files.
 #include "ide/query.h"
 
 typedef struct {
   Query query;
   File *variables, *expression;
-  Source *whole; // NULL unless they were put together
+  const char *shown; // when it is built: the code that turns its value into text
+  Source *whole;     // NULL unless they were put together
   uint32_t function_start, variables_start, expression_start;
 } Fragment;
 
@@ -32,9 +33,10 @@ static Syntax *append_function(void *context, Syntax *syntax) {
   Buffer text = start_answer(fragment->query.compiler);
   append_part(&text, "", syntax->source);
   fragment->function_start = text.count + 1;
-  fragment->variables_start = append_part(&text, "\n;fn f(", fragment->variables->source);
-  fragment->expression_start = append_part(&text, "\n){let _v={", fragment->expression->source);
-  buffer_string(&text, "\n};}");
+  fragment->variables_start = append_part(&text, "\n;pub fn f(", fragment->variables->source);
+  fragment->expression_start =
+      append_part(&text, fragment->shown ? "\n)->String/IO{let _v={" : "\n){let _v={", fragment->expression->source);
+  buffer_format(&text, "\n};%s}", fragment->shown ? fragment->shown : "");
   fragment->whole = source_new(text.arena, syntax->source->name, buffer_text(&text));
   Syntax *joined = lex_source(text.arena, syntax->symbols, fragment->whole);
   parse_tokens(joined);
@@ -61,7 +63,7 @@ static bool is_worth_telling(const Fragment *fragment, const Diagnostic *diagnos
   Span span = diagnostic->span;
   if (span.source != fragment->whole || span.start < fragment->function_start) return is_error(diagnostic);
   bool is_inside = span.start - fragment->expression_start < fragment->expression->source->text.length;
-  return is_inside || (is_error(diagnostic) && diagnostic->code != ERROR_QUANTITY);
+  return is_inside || (is_error(diagnostic) && (fragment->shown || diagnostic->code != ERROR_QUANTITY));
 }
 
 static void gather_diagnostics(const Fragment *fragment, Diagnostics *diagnostics) {
@@ -89,6 +91,12 @@ static const Local *find_value(const Fragment *fragment, const Definition *funct
   return NULL;
 }
 
+// Text is quoted, as it is inside an array, so that `"1"` can be told from `1`.
+static const char *code_to_show(const Program *program, TypeId type) {
+  if (type == STRING_TYPE || type == CHAR_TYPE) return "let t=\"${[_v]}\";t[1:std::len(t)-1]";
+  return holds_function(program, type) ? "\"<function>\"" : "\"${_v}\"";
+}
+
 static void describe_value(Fragment *fragment, Program *program, Diagnostics *diagnostics) {
   Query *query = &fragment->query;
   query->program = program;
@@ -104,18 +112,35 @@ static void describe_value(Fragment *fragment, Program *program, Diagnostics *di
   append_member(&query->out, "effects",
                 text_of_type(query, function, evaluate_row(program, function->body, function->own_row)));
   close_element(&query->out);
+  fragment->shown = code_to_show(program, value->type);
 }
 
-const AffineBytes *affine_check_fragment(AffineCompiler *compiler, const char *root, const char *variables,
-                                         const char *expression) {
+// False if there was an error.
+static bool compile_fragment(Fragment *fragment, AffineTarget target) {
+  AffineCompiler *compiler = fragment->query.compiler;
+  compile_revised(compiler, fragment->query.root, target, (Reviser){append_function, fragment, false});
+  gather_diagnostics(fragment, last_diagnostics(compiler));
+  return last_diagnostics(compiler)->error_count == 0;
+}
+
+static const AffineBytes *answer_about_fragment(AffineCompiler *compiler, const char *root, const char *variables,
+                                                const char *expression, bool should_build) {
   Files *files = current_files(compiler);
   Fragment fragment = {.query = {.compiler = compiler, .root = root, .out = {.arena = &fragment.query.arena}},
                        .variables = files_find(files, variables),
                        .expression = files_find(files, expression)};
-  if (!fragment.variables || !fragment.expression) return finish_query(&fragment.query);
-  compile_revised(compiler, root, AFFINE_DIAGNOSTICS, (Reviser){append_function, &fragment, false});
-  Diagnostics *diagnostics = last_diagnostics(compiler);
-  gather_diagnostics(&fragment, diagnostics);
-  if (diagnostics->error_count == 0) describe_value(&fragment, checked_program(compiler), diagnostics);
+  if (fragment.variables && fragment.expression && compile_fragment(&fragment, AFFINE_DIAGNOSTICS))
+    describe_value(&fragment, checked_program(compiler), last_diagnostics(compiler));
+  if (should_build && fragment.shown && !compile_fragment(&fragment, AFFINE_FORMS)) fragment.query.out.count = 0;
   return finish_query(&fragment.query);
+}
+
+const AffineBytes *affine_check_fragment(AffineCompiler *compiler, const char *root, const char *variables,
+                                         const char *expression) {
+  return answer_about_fragment(compiler, root, variables, expression, false);
+}
+
+const AffineBytes *affine_build_fragment(AffineCompiler *compiler, const char *root, const char *variables,
+                                         const char *expression) {
+  return answer_about_fragment(compiler, root, variables, expression, true);
 }

@@ -125,6 +125,7 @@ typedef struct {
   Indices written_functions; // those of the root file that are not generic, in the order that they are written
   Vector(IrData) data;
   Buffer cell_layouts, file_names;             // the tables that std/cell.h describes
+  Buffer forms;                                // in a build with forms, their description as a line of JSON
   const IrFunction *write_line, *write_output; // the kernels that fold_print.c chooses between, if the program prints
   SourceMap *source_map;                       // NULL unless it was asked for
   struct Pipeline *pipeline;
@@ -133,7 +134,7 @@ typedef struct {
 // The program must have no errors. Lowering reports those of the limits that only show here. The module lives
 // in the arena of the diagnostics.
 typedef struct {
-  bool is_debug, is_for_tests, is_traced, keeps_checks, optimises;
+  bool is_debug, is_for_tests, is_for_forms, is_traced, keeps_checks, optimises;
   SourceMap *source_map;
 } BuildOptions;
 IrModule *lower_program(Program *program, Diagnostics *diagnostics, BuildOptions options);

@@ -312,6 +312,11 @@ void build_export(Lowerer *l, Definition *definition);
 // from the index given.
 void check_refined_arguments(Lowerer *l, const Definition *function);
 void check_refined_result(Lowerer *l, Instance import, uint32_t arguments, uint32_t result);
+// Tests only the outermost predicate of a value on the stack. The function's arguments so far start the stack.
+Value refinement_holds(Lowerer *l, const Definition *function, TypeId refined, uint32_t value);
+
+// lower_form.c
+void build_forms(Lowerer *l);
 
 // lower_canvas.c. An entry point that frames may follow does not end the program, so what it holds is no leak yet.
 bool ends_program(Lowerer *l, const Definition *entry);

@@ -177,6 +177,7 @@ IrModule *lower_program(Program *program, Diagnostics *diagnostics, BuildOptions
                        .keeps_checks = options.keeps_checks,
                        .optimises = options.optimises,
                        .source_map = options.source_map,
+                       .forms = {.arena = arena},
                        .cell_layouts = {.arena = arena},
                        .file_names = {.arena = arena}};
   module->pipeline = new_pipeline(module);
@@ -190,10 +191,12 @@ IrModule *lower_program(Program *program, Diagnostics *diagnostics, BuildOptions
   vector_reset(arena, &lowerer.plain_functions, program->definitions.count);
   for (uint32_t id = root->first_definition; id < root->end_definition && diagnostics->error_count == 0; id++) {
     if (is_lowered_in_order(&lowerer, program->definitions.items[id]))
-      lower_written_function(&lowerer, program->definitions.items[id], !options.is_for_tests);
+      lower_written_function(&lowerer, program->definitions.items[id], !options.is_for_tests && !options.is_for_forms);
   }
   if (options.is_for_tests) {
     build_tests(&lowerer);
+  } else if (options.is_for_forms) {
+    if (diagnostics->error_count == 0) build_forms(&lowerer);
   } else if (root->main) {
     build_start(&lowerer, root->main, "_start");
     build_frame_entries(&lowerer);

@@ -1,4 +1,4 @@
-// Refinements are proved, so no code tests them, except on what comes from the host.
+// Refinements are proved, so no code tests them, except on what comes from the host or from a form.
 #include "ir/lower.h"
 
 // The arguments of the import or export are on the stack from `arguments`.
@@ -9,12 +9,50 @@ typedef struct {
   Value site;
 } Crossing;
 
-static Value argument_at(const Crossing *crossing, uint32_t index) {
+// A value that a predicate mentions, and where it is on the stack.
+typedef struct {
+  TypeId type;
+  uint32_t position;
+} Located;
+
+static Located argument_at(const Crossing *crossing, uint32_t index) {
   Lowerer *l = crossing->l;
   uint32_t position = crossing->arguments;
   for (uint32_t i = 0; i < index; i++)
     position += layout_for(l, type_argument(l->types, crossing->function->type, i))->count;
-  return *stack_at(l, position);
+  return (Located){without_mode(l->types, type_argument(l->types, crossing->function->type, index)), position};
+}
+
+// For a name, or a member of one, which it pushes.
+static Located locate(const Crossing *crossing, TypeId id, Located self) {
+  Lowerer *l = crossing->l;
+  Type term = *type_at(l->types, id);
+  if (term.kind == TYPE_BINDER)
+    return term.value == SELF_BINDER
+               ? self
+               : argument_at(crossing, term.value - type_at(l->types, crossing->function->refined)->value);
+  Located whole = locate(crossing, term.arguments[0], self);
+  Located member = {INT_TYPE, height(l)};
+  if (term.value == LENGTH_KEY) {
+    push(l, length_of(l, *stack_at(l, whole.position)));
+    return member;
+  }
+  TypeId type = concrete(l, whole.type);
+  Symbol name = name_of_key(term.value);
+  uint32_t index = name ? find_field(l->program, type, name) : position_of_key(term.value);
+  push_field(l, layout_of(l, type), whole.position, 0, index);
+  member.type = field_at(l->program, type, 0, index).type;
+  return member;
+}
+
+// A predicate has its characters as numbers.
+static Value value_of_located(const Crossing *crossing, TypeId id, Located self) {
+  Lowerer *l = crossing->l;
+  uint32_t base = height(l);
+  Located located = locate(crossing, id, self);
+  Value value = *stack_at(l, located.position);
+  l->stack.count = base;
+  return located.type == CHAR_TYPE ? ir_primitive(l->b, PRIMITIVE_I64_EXTEND_I32_U, value, NO_VALUE) : value;
 }
 
 static Value apply(const Crossing *crossing, TokenKind token, Value left, Value right) {
@@ -28,15 +66,11 @@ static Value apply(const Crossing *crossing, TokenKind token, Value left, Value 
 }
 
 // The checker has refused any size that is not a number.
-static Value value_of_term(const Crossing *crossing, TypeId id, Value self) {
+static Value value_of_term(const Crossing *crossing, TypeId id, Located self) {
   Lowerer *l = crossing->l;
   Type term = *type_at(l->types, id);
   int64_t number = 0;
-  if (term.kind == TYPE_BINDER)
-    return term.value == SELF_BINDER
-               ? self
-               : argument_at(crossing, term.value - type_at(l->types, crossing->function->refined)->value);
-  if (term.kind == TYPE_MEMBER) return length_of(l, value_of_term(crossing, term.arguments[0], self));
+  if (term.kind == TYPE_BINDER || term.kind == TYPE_MEMBER) return value_of_located(crossing, id, self);
   if (is_number(l->types, id, &number) || term.kind != TYPE_OPERATION) return int_constant(l, number);
   TokenKind token = term.value & ~ON_TRUTHS;
   if (term.count == 0) return ir_constant(l->b, IR_BYTE, token == TOKEN_TRUE);
@@ -46,13 +80,23 @@ static Value value_of_term(const Crossing *crossing, TypeId id, Value self) {
   return apply(crossing, token, left, value_of_term(crossing, term.arguments[1], self));
 }
 
-static void check_predicate(const Crossing *crossing, TypeId refined, Value value) {
+static Value test_predicate(const Crossing *crossing, TypeId refined, uint32_t value) {
+  Types *types = crossing->l->types;
+  Located self = {without_refinements(types, refined), value};
+  return value_of_term(crossing, type_argument(types, refined, 1), self);
+}
+
+Value refinement_holds(Lowerer *l, const Definition *function, TypeId refined, uint32_t value) {
+  return test_predicate(&(Crossing){l, function, 0, site_at(l, definition_span(function))}, refined, value);
+}
+
+static void check_predicate(const Crossing *crossing, TypeId refined, uint32_t value) {
   Lowerer *l = crossing->l;
   Buffer message = {.arena = l->arena};
   buffer_format(&message, "the host gave `%s` a value that is not `", name_of(l->program, crossing->function->name));
   print_type(&message, l->program, crossing->function, refined);
   buffer_byte(&message, '`');
-  Value holds = value_of_term(crossing, type_argument(l->types, refined, 1), value);
+  Value holds = test_predicate(crossing, refined, value);
   ir_if(l->b, ir_primitive(l->b, PRIMITIVE_I32_EQZ, holds, NO_VALUE));
   call_kernel(l, KERNEL_PANIC, (Value[]){text_constant(l, buffer_terminated(&message)), crossing->site});
   ir_unreachable(l->b);
@@ -77,17 +121,15 @@ static void check_elements(const Crossing *crossing, TypeId type, Value array) {
   ir_end(l->b);
 }
 
-// A type that can cross has at most one scalar. One with none gives its predicate nothing to mention.
 static void check_value(const Crossing *crossing, TypeId type, uint32_t value) {
   Lowerer *l = crossing->l;
   if (!type_has(l->types, type, HAS_REFINEMENT)) return;
-  Value scalar = value < height(l) ? *stack_at(l, value) : NO_VALUE;
   if (type_kind(l->types, type) == TYPE_ARRAY) {
-    check_elements(crossing, type, scalar);
+    check_elements(crossing, type, *stack_at(l, value));
     return;
   }
   check_value(crossing, type_argument(l->types, type, 0), value);
-  if (type_kind(l->types, type) == TYPE_REFINED) check_predicate(crossing, type, scalar);
+  if (type_kind(l->types, type) == TYPE_REFINED) check_predicate(crossing, type, value);
 }
 
 void check_refined_arguments(Lowerer *l, const Definition *function) {

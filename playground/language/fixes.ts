@@ -2,9 +2,8 @@
 import { type LSPClientExtension, LSPPlugin } from "@codemirror/lsp-client";
 import { type EditorView, keymap } from "@codemirror/view";
 import type { CodeAction, CodeActionContext, Diagnostic, Range } from "vscode-languageserver-protocol";
-import { button, make } from "../dom.js";
+import { button, make, withCode } from "../dom.js";
 import { showChoices } from "../panels/choices.js";
-import { withCode } from "../prose.js";
 import { offsetsOf, rangeAt, request } from "./requests.js";
 
 async function fixesFor(view: EditorView, range: Range, context: CodeActionContext): Promise<CodeAction[]> {

@@ -9,7 +9,7 @@ import { EMBED_CONSTANTS } from "../../web/build/embed.mjs";
 import { noticesFor } from "../../web/build/notices.mjs";
 
 const COMPILER = "affinescript.wasm";
-// Binaryen would make the file several times as large, and the rest are the embed's.
+// Binaryen would make the file several times as large, and the embed is not in it. The isolated worker is fetched.
 const WORKERS_LEFT_OUT = /^(binaryen|embed-compiler|isolated)\./;
 
 /**
@@ -18,7 +18,7 @@ const WORKERS_LEFT_OUT = /^(binaryen|embed-compiler|isolated)\./;
  * @param {"esm" | "iife"} format
  * @param {import("./carried.js").Carried} carried
  */
-async function bundle(entry, format, carried) {
+export async function bundle(entry, format, carried) {
   const { outputFiles } = await build({
     entryPoints: [entry],
     bundle: true,
@@ -38,22 +38,27 @@ async function bundle(entry, format, carried) {
   return outputFiles.map(({ text }) => text.replaceAll("<!--", "\\x3C!--")).join("");
 }
 
+/** @param {string | Uint8Array} content */
+export function packed(content) {
+  return gzipSync(content).toString("base64");
+}
+
 /**
  * @param {string} site
  * @param {string[]} names
  */
 function pack(site, names) {
-  return Object.fromEntries(names.map((name) => [name, gzipSync(readFileSync(join(site, name))).toString("base64")]));
+  return Object.fromEntries(names.map((name) => [name, packed(readFileSync(join(site, name)))]));
 }
 
 /** @param {string[]} scripts */
-function policyFor(scripts) {
+export function policyFor(scripts) {
   const hashes = scripts.map((script) => `'sha256-${createHash("sha256").update(script).digest("base64")}'`);
   return `default-src 'none'; script-src ${hashes.join(" ")} 'wasm-unsafe-eval'; worker-src blob:; style-src 'unsafe-inline'; img-src data:`;
 }
 
 /** @param {string} notices */
-function noticesElement(notices) {
+export function noticesElement(notices) {
   return `<script type="text/plain" id="licences">\n${notices.replaceAll("<", "‹")}</script>\n`;
 }
 
@@ -63,7 +68,7 @@ function noticesElement(notices) {
  * @param {string} html
  * @param {[RegExp, string][]} replacements
  */
-function rewrite(html, replacements) {
+export function rewrite(html, replacements) {
   const missing = replacements.find(([pattern]) => !pattern.test(html));
   if (missing) throw new Error(`the page has nothing like ${missing[0]}`);
   const any = new RegExp(replacements.map(([pattern]) => pattern.source).join("|"), "g");
@@ -81,7 +86,7 @@ async function bundlePlayground(site) {
     }),
   );
   const fetched = names.filter((name) => /\.(wasm|json|md)$/.test(name) && name !== COMPILER);
-  const files = pack(site, [...fetched, "player.html"]);
+  const files = pack(site, [...fetched, "player.html", "isolated.worker.js"]);
   return bundle(join(site, "main.js"), "esm", { files, workers: Object.fromEntries(workers) });
 }
 

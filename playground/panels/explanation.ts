@@ -1,8 +1,8 @@
 // What a diagnostic's code means.
 import { explain } from "../../web/explain.js";
-import { button } from "../dom.js";
+import { button, withCode } from "../dom.js";
 import { orNotify } from "../page.js";
-import { drawPassages, withCode } from "../prose.js";
+import { drawPassages } from "../prose.js";
 import type { Store } from "../store.js";
 import { openDialog } from "./dialogs.js";
 

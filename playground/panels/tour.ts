@@ -1,10 +1,10 @@
 // The lesson beside the editor. It is shown for as long as the open program is an answer to it.
 import type { Lesson } from "../../web/index.js";
-import { button, element, fill, icon, iconButton, make } from "../dom.js";
+import { button, element, fill, icon, iconButton, make, withCode } from "../dom.js";
 import { loadDraft } from "../drafts.js";
 import { answerTo, loadLessons, markSolved, solvedLessons, starterOf } from "../lessons.js";
 import { firstExample, openProgram, type Program } from "../programs.js";
-import { drawMarkdown, drawPassages, withCode } from "../prose.js";
+import { drawMarkdown, drawPassages } from "../prose.js";
 import type { State, Store } from "../store.js";
 import { showChoices } from "./choices.js";
 import { openDialog } from "./dialogs.js";

@@ -6,6 +6,7 @@ import { VIEWS, type View } from "../store.js";
 import { moveByArrows, selectTab } from "./tab-list.js";
 
 const MODULES: Partial<Record<View, () => Promise<{ mount(page: Page, panel: HTMLElement): void }>>> = {
+  try: () => import("../views/try.js"),
   tests: () => import("../views/tests.js"),
   ownership: () => import("../views/ownership.js"),
   effects: () => import("../views/effects.js"),

@@ -1,11 +1,10 @@
 // What the views have in common.
 import type { Span } from "../../web/index.js";
-import { button, make } from "../dom.js";
+import { button, make, withCode } from "../dom.js";
 import { rangeOf } from "../editor/positions.js";
 import { messageOf } from "../format.js";
 import type { Page } from "../page.js";
 import { MAIN } from "../programs.js";
-import { withCode } from "../prose.js";
 import type { State, Store, View } from "../store.js";
 
 const TYPING_PAUSE_MILLISECONDS = 200;

@@ -27,6 +27,11 @@ function answersOf(compiler: Compiler) {
       const { text, links = [] } = compiler.emit(stage, files, { links: true });
       return { text, links };
     },
+    forms: (files: Files) => compiler.compileForms(files).build,
+    fragment(files: Files, expression: string) {
+      const { diagnostics, ...found } = compiler.compileFragment(expression, files);
+      return { ...found, report: found.build ? "" : shorten(compiler.renderDiagnostics()) };
+    },
     /** The report is the diagnostics as text. */
     build(files: Files, options: BuildOptions) {
       const start = performance.now();

@@ -59,6 +59,7 @@ test("offline.html runs, checks as one types, explains, keeps drafts, and has th
   await playground.dialog.getByRole("heading", { name: /^E0201: / }).waitFor();
   await page.keyboard.press("Escape");
   assert.equal(await playground.run("println(6 * 7);"), "42\n");
+  assert.equal(await playground.evaluate("6 * 7"), "42 : Int");
   await playground.reload();
   assert.equal(await playground.text(), "println(6 * 7);");
   await playground.choose(/^\/\/ (.+)/.exec(readFileSync("examples/sudoku.affine", "utf8"))[1]);

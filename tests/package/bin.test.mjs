@@ -36,6 +36,7 @@ for (const [status, ...args] of [
   [0, "build", "dir é/main.affine", "-o", "out.wasm"],
   [2, "build", "untidy.affine", "-o", "absent/out.wasm"],
   [0, "emit", "wat", "untidy.affine"],
+  [0, "emit", "ui", "dir é/main.affine"],
   [1, "fmt", "--check", "untidy.affine"],
   [0, "fmt", "untidy.affine", "-"],
   [0, "explain", "e0301"],

@@ -62,6 +62,8 @@ export class Playground {
     this.alert = page.getByRole("alert");
     this.view = page.getByRole("region", { name: "Results" }).getByRole("tabpanel");
     this.prompt = page.getByRole("textbox", { name: "Input for the program" });
+    this.expression = page.getByRole("textbox", { name: "Expression" });
+    this.evaluations = page.getByRole("log", { name: "Evaluations" });
     this.status = page.getByRole("status");
     this.runButton = page.getByRole("button", { name: "Run", exact: true });
     this.stopButton = page.getByRole("button", { name: "Stop", exact: true });
@@ -193,6 +195,14 @@ export class Playground {
   async answer(line) {
     await this.prompt.fill(line);
     await this.prompt.press("Enter");
+  }
+
+  /** Gives what the prompt under the output answers. */
+  async evaluate(expression) {
+    await this.expression.fill(expression);
+    await this.expression.press("Enter");
+    await this.button("Stop evaluating").waitFor({ state: "hidden" });
+    return (await this.evaluations.locator("div:last-child > pre:not(.asked)").allTextContents()).join("");
   }
 
   async share() {

@@ -26,6 +26,17 @@ fn main() {
 }
 `;
 
+const FORMS = `struct Item { name: String, price: Int where (self >= 0 && self <= 999), gift: Bool }
+enum Post { Collect, Courier(miles: Nat) }
+
+pub fn bill(items: [Item], post: Post) -> [Item] = match post {
+  Collect => items,
+  Courier(miles) => items ++ [Item { name: "Post", price: if miles > 9 { 8 } else { 3 }, gift: false }],
+};
+
+pub fn double(n: Int where (self % 2 == 1)) -> Int = n * 2;
+`;
+
 async function openView(playground, example, view) {
   await playground.choose(example);
   await playground.tab(view).click();
@@ -113,6 +124,23 @@ export const SCENES = {
     await playground.runButton.click();
     await playground.page.getByRole("img", { name: "Canvas" }).waitFor();
     await playground.stopButton.click();
+    await show();
+  },
+  async forms(playground, show) {
+    await playground.replaceSource(FORMS);
+    await playground.tab("Try").click();
+    await playground.view.getByLabel("name String").fill("Tea");
+    await playground.view.getByLabel("post Post").selectOption("Courier");
+    await show();
+    await playground.button("Call bill").click();
+    await playground.view.getByRole("table").waitFor();
+    await playground.button("Call double").click();
+    await playground.alert.waitFor();
+    await show("form-results");
+  },
+  async evaluations(playground, show) {
+    await playground.run(TESTS);
+    for (const expression of ["double(true)", "[1, 2].map(double)"]) await playground.evaluate(expression);
     await show();
   },
   async tests(playground, show) {

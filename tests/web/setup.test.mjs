@@ -51,7 +51,7 @@ const only = (...names) => Object.fromEntries(["id", "node", ...names].map((name
 const installs = (packages) => ["apt-get update -qq", `apt-get install -qq --no-install-recommends ${packages}`];
 
 for (const [goal, packages, npmCalls] of [
-  ["native", "emscripten", []],
+  ["native", "emscripten npm", ["npm ci"]],
   ["serve", "emscripten npm", ["npm ci"]],
   ["test", "emscripten chromium firefox-esr z3 npm", ["npm ci", "npm ci"]],
   ["lint", "emscripten clang-format clang-tidy npm", ["npm ci"]],
@@ -87,10 +87,7 @@ test("CHROMIUM and FIREFOX stand in for browsers on PATH", (t) => {
 
 test("a user who is not root installs through sudo", (t) => {
   const { stdout, calls } = machine(t, { ...only("apt-get", "sudo"), id: "echo 1000" }).make("native");
-  assert.deepEqual(
-    calls,
-    installs("emscripten").flatMap((call) => ["sudo", call]),
-  );
+  assert.deepEqual(calls, [...installs("emscripten npm").flatMap((call) => ["sudo", call]), "npm ci"]);
   assert.match(stdout, /Installing with sudo apt-get: emscripten/);
 });
 
