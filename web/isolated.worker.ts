@@ -1,9 +1,9 @@
 // Runs one program for isolated.ts, in a browser or in Node.
 import { MissingImports } from "./bridge.js";
-import type { CanvasEvent, CanvasOptions } from "./canvas.js";
 import type { Frame, Job, Report } from "./isolated.js";
 import { runWithinOutputLimit } from "./output-limit.js";
 import { receivePort } from "./start-worker.js";
+import { WorkerCanvas } from "./worker-canvas.js";
 
 class Caller {
   readonly #port: MessagePort;
@@ -24,25 +24,16 @@ class Caller {
 }
 
 /** A canvas in this worker, of which the caller gets a copy whenever the program pauses. */
-class RemoteCanvas implements CanvasOptions {
+class RemoteCanvas extends WorkerCanvas {
   readonly #caller: Caller;
-  // Most programs never draw, and a context takes a while to make.
-  #context: OffscreenCanvasRenderingContext2D | null = null;
-  #events: CanvasEvent[] = [];
 
   constructor(caller: Caller) {
+    super();
     this.#caller = caller;
   }
 
-  get context(): OffscreenCanvasRenderingContext2D {
-    // This keeps the pixels in memory, where the copies can outlive the worker.
-    this.#context ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-    if (!this.#context) throw new Error("This browser cannot draw in a worker.");
-    return this.#context;
-  }
-
   async sendPicture(): Promise<void> {
-    const picture = this.#context && (await createImageBitmap(this.#context.canvas));
+    const picture = await this.copy();
     if (picture) this.#caller.tell({ kind: "picture", picture }, picture);
   }
 
@@ -50,12 +41,8 @@ class RemoteCanvas implements CanvasOptions {
     await this.sendPicture();
     this.#caller.tell({ kind: "wantsFrame" });
     const { time, events } = await this.#caller.receive<Frame>();
-    this.#events = events;
+    this.events = events;
     return time;
-  }
-
-  takeEvents(): CanvasEvent[] {
-    return this.#events;
   }
 }
 

@@ -7,8 +7,13 @@ export interface Piece {
   to: number;
 }
 
-const CODE =
-  /(\/\/.*)|(0[xbo]\w*|\d[\d_]*(?:\.\d[\d_]*)?(?:[eE][+-]?\d+)?)|('(?:[^'\\\n]|\\u\{\w*\}|\\.)')|([\p{XID_Start}_]\p{XID_Continue}*)|\/\*|["{}]/gu;
+// The editor's tokeniser has to stop and resume at any line, so it shares only these.
+export const NUMBER = /0[xbo]\w*|\d[\d_]*(?:\.\d[\d_]*)?(?:[eE][+-]?\d+)?/u;
+export const CHARACTER = /'(?:[^'\\\n]|\\u\{\w*\}|\\.)'/u;
+export const WORD = /[\p{XID_Start}_]\p{XID_Continue}*/u;
+
+const CODE_GROUPS = [/\/\/.*/, NUMBER, CHARACTER, WORD].map(({ source }) => `(${source})`);
+const CODE = new RegExp(`${CODE_GROUPS.join("|")}|/\\*|["{}]`, "gu");
 // In the order of that pattern's groups.
 const CODE_KINDS = ["comment", "number", "string", "word"] as const;
 const IN_COMMENT = /\/\*|\*\//g;

@@ -1,19 +1,17 @@
 // Colours and indents AffineScript. It only guesses at tokens for display; the compiler decides what they mean.
 import { StreamLanguage, type StringStream } from "@codemirror/language";
+import * as scanner from "../../web/scan.js";
+import { kindOfWord } from "../../web/word-kind.js";
 
-// build.mjs takes these from compiler/syntax/tokens.h.
-declare const RESERVED_WORDS: string[];
-declare const CONTEXTUAL_WORDS: string[];
+function atStart({ source }: RegExp): RegExp {
+  return new RegExp(`^(?:${source})`, "u");
+}
 
-const reserved = new Set(RESERVED_WORDS);
-const contextual = new Set(CONTEXTUAL_WORDS);
-
-const NAME = /^[\p{XID_Start}_]\p{XID_Continue}*/u;
-const NUMBER = /^(?:0[xbo]\w*|\d[\d_]*(?:\.\d[\d_]*)?(?:[eE][+-]?\d+)?)/;
-const CHARACTER = /^'(?:[^'\\]|\\u\{\w*\}|\\.)'/u;
+const NAME = atStart(scanner.WORD);
+const NUMBER = atStart(scanner.NUMBER);
+const CHARACTER = atStart(scanner.CHARACTER);
 const STRING_TEXT = /^(?:[^"\\$]|\\.?|\$(?!\{))+/;
-// What follows a contextual word that is being used as a plain name.
-const AFTER_A_NAME = /^\s*(?:[-+*/%=<>!:;,.)\]}[]|$)/;
+const WORD_STYLES = { keyword: "keyword", type: "typeName", function: "variableName.function" };
 
 type Nesting = "bracket" | "comment" | "string" | "interpolation";
 
@@ -40,10 +38,8 @@ function stringToken(stream: StringStream, { open }: State): string {
 }
 
 function wordStyle(stream: StringStream): string | null {
-  const word = stream.current();
-  if (reserved.has(word) || (contextual.has(word) && !stream.match(AFTER_A_NAME, false))) return "keyword";
-  if (/^\p{Lu}/u.test(word)) return "typeName";
-  return stream.peek() === "(" ? "variableName.function" : null;
+  const kind = kindOfWord(stream.string, stream.start, stream.pos);
+  return kind && WORD_STYLES[kind];
 }
 
 function punctuationToken(stream: StringStream, { open }: State): string | null {

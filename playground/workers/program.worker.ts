@@ -89,7 +89,7 @@ async function runProgram({ wasm, sourceMap, stdin, args }: Job, send: Send): Pr
     args,
     onOutput: (stream, text) => send(stream === "stdout" ? text : { stream, text }),
     onTrace: traceSender(send),
-    canvas: easel.options,
+    canvas: easel,
     ...(stdin === "" && { onInput: () => askForLine(send) }),
   });
   const milliseconds = performance.now() - start - waitingMilliseconds;
@@ -100,7 +100,7 @@ async function runItsTests({ wasm }: Job, send: Send): Promise<Ending> {
   const start = performance.now();
   let output = { stdout: "", stderr: "" };
   await runTests(wasm, {
-    canvas: easel.options,
+    canvas: easel,
     onOutput(stream, text) {
       output[stream] = (output[stream] + text).slice(-MOST_TEST_CHARACTERS);
     },

@@ -1,22 +1,10 @@
 // Chooses a colour for each piece of an example.
 import { type Piece, scan } from "../scan.js";
+import { kindOfWord } from "../word-kind.js";
 import { make } from "./dom.js";
 
-// The build takes these from compiler/syntax/tokens.h.
-declare const RESERVED_WORDS: string[];
-declare const CONTEXTUAL_WORDS: string[];
-
-// What follows a contextual word that is being used as a plain name.
-const AFTER_A_NAME = /^ *[-+*/%=<>!:;,.)\]}[]/;
-const LOOKAHEAD = 8;
-
 function classOf(text: string, { kind, from, to }: Piece): string {
-  if (kind !== "word") return kind;
-  const word = text.slice(from, to);
-  const after = text.slice(to, to + LOOKAHEAD);
-  if (RESERVED_WORDS.includes(word) || (CONTEXTUAL_WORDS.includes(word) && !AFTER_A_NAME.test(after))) return "keyword";
-  if (/^\p{Lu}/u.test(word)) return "type";
-  return after.startsWith("(") ? "function" : "";
+  return kind === "word" ? (kindOfWord(text, from, to) ?? "") : kind;
 }
 
 export function coloursOf(text: string): { from: number; to: number; className: string }[] {
