@@ -13,8 +13,8 @@ export type Input = Described &
     | { kind: "int" | "float" | "bool" | "char" | "string" | "opaque" }
     | { kind: "record"; parts: Input[] }
     | { kind: "array"; parts: [Input] }
-    /** The bounds are in decimal, and are those of the length for an array or a string. */
-    | { kind: "refined"; least: string; most: string; parts: [Input] }
+    /** The rule is the predicate. The bounds are in decimal, and are those of the length for an array or a string. */
+    | { kind: "refined"; least: string; most: string; rule: string; parts: [Input] }
     /** A struct or an enum, by its place among the `choices`. */
     | { kind: "choice"; index: number }
   );

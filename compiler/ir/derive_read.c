@@ -13,13 +13,17 @@ Value read_number(Lowerer *l) {
   return pop(l);
 }
 
-void open_description(Forms *forms, Symbol name, TypeId type) {
-  Lowerer *l = forms->l;
-  Buffer text = {.arena = l->arena};
-  print_type(&text, l->program, forms->function, type);
-  buffer_format(forms->out, "{\"name\":\"%s\",\"type\":", name ? name_of(l->program, name) : "");
+// It may also be a predicate. A comma follows.
+static void quote_type(Forms *forms, TypeId type) {
+  Buffer text = {.arena = forms->l->arena};
+  print_type(&text, forms->l->program, forms->function, type);
   buffer_quoted(forms->out, buffer_text(&text));
   buffer_byte(forms->out, ',');
+}
+
+void open_description(Forms *forms, Symbol name, TypeId type) {
+  buffer_format(forms->out, "{\"name\":\"%s\",\"type\":", name ? name_of(forms->l->program, name) : "");
+  quote_type(forms, type);
 }
 
 void close_list(Buffer *out) {
@@ -134,8 +138,10 @@ static void read_refined(Forms *forms, TypeId type) {
   uint32_t value = height(l);
   int64_t bounds[] = {INT64_MIN, INT64_MAX};
   narrow_bounds(l->types, type, bounds);
-  buffer_format(forms->out, "\"refined\",\"least\":\"%lld\",\"most\":\"%lld\",\"parts\":[", (long long)bounds[0],
+  buffer_format(forms->out, "\"refined\",\"least\":\"%lld\",\"most\":\"%lld\",\"rule\":", (long long)bounds[0],
                 (long long)bounds[1]);
+  quote_type(forms, type_argument(l->types, type, 1));
+  buffer_string(forms->out, "\"parts\":[");
   read_value(forms, 0, type_argument(l->types, type, 0));
   close_list(forms->out);
   push(l, refinement_holds(l, forms->function, type, value));

@@ -188,7 +188,7 @@ function choiceField(place: Place, index: number): Field {
 }
 
 // The outermost refinement's bounds take in those of the ones inside it.
-function refinedField(place: Place, { least, most, parts, type }: Input & { kind: "refined" }): Field {
+function refinedField(place: Place, { least, most, parts, rule }: Input & { kind: "refined" }): Field {
   const bounds = place.bounds === ANY_INT ? { least: BigInt(least), most: BigInt(most) } : place.bounds;
   const { element, write } = fieldFor(parts[0], { ...place, bounds });
   return {
@@ -196,7 +196,7 @@ function refinedField(place: Place, { least, most, parts, type }: Input & { kind
     write(answers) {
       write(answers);
       answers.lines.push(String(answers.refusals.length));
-      answers.refusals.push(new Refusal(element, `This is not \`${type}\`.`));
+      answers.refusals.push(new Refusal(element, `This breaks the rule \`${rule}\`.`));
     },
   };
 }

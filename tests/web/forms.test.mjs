@@ -88,7 +88,7 @@ pub fn width(range: Option[Range]) -> Int = match range { Some(r) => r.to - r.fr
   await pick.refuses("Enter a whole number from 1 to 10.");
   await by.fill("10");
   await pick.field("i").fill("2");
-  await pick.refuses("This is not Nat where (self < len(xs)).");
+  await pick.refuses("This breaks the rule self < len(xs).");
   assert.ok(await pick.field("i").evaluate((box) => box.matches(":focus[aria-invalid]")));
   await pick.press("Add an item");
   await pick.gives("10");
@@ -96,8 +96,7 @@ pub fn width(range: Option[Range]) -> Int = match range { Some(r) => r.to - r.fr
   const width = form("width");
   await width.gives("-1");
   await width.field("range").selectOption("Some");
-  await width.call();
-  await width.form.getByRole("alert").getByText("self.from < self.to").waitFor();
+  await width.refuses("This breaks the rule self.from < self.to.");
   await width.field("to").fill("4");
   await width.gives("4");
 });
