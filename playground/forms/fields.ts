@@ -167,13 +167,13 @@ function choiceField(place: Place, index: number): Field {
 
   function choose(unasked: number[]): void {
     const parts = constructors[menu.selectedIndex]?.parts;
-    if (parts) made[menu.selectedIndex] ??= fieldsFor(parts, place.choices, [...unasked, index]);
+    if (parts) made[menu.selectedIndex] ??= fieldsFor(parts, place.choices, unasked);
     fill(holder, made[menu.selectedIndex]?.element ?? null).hidden = !parts?.length;
   }
 
   if (isEndless) menu.selectedIndex = constructors.findIndex(({ parts }) => parts.length === 0);
   menu.addEventListener("change", () => choose([]));
-  choose(place.unasked);
+  choose([...place.unasked, index]);
   const tag = leaf(place, menu, (refuse) => [menu.selectedIndex < 0 ? refuse("Choose one.") : `${menu.selectedIndex}`]);
   const hasNoChoice = constructors.length === 1 && !isEndless;
   return {
