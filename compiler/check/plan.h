@@ -54,6 +54,7 @@ typedef struct {
   uint32_t tag, index;
   TypeId type;
   Holder holders;
+  bool is_unseen;              // its parent's type has no such part, so it is taken to be like the parent
   bool is_moved;               // somewhere, as a whole
   uint32_t first_bit, end_bit; // of the paths from here down that are moved
 } Path;

@@ -10,7 +10,8 @@ static void append_path(Buffer *out, Program *program, const Plan *plan, PathId 
   if (path->step >= STEP_SHARED && is_whole) buffer_byte(out, '*');
   append_path(out, program, plan, path->parent, is_whole && path->step >= STEP_SHARED);
   if (path->step == STEP_ELEMENT) buffer_string(out, "[_]");
-  if (path->step != STEP_FIELD) return;
+  if (path->is_unseen) buffer_string(out, "._");
+  if (path->step != STEP_FIELD || path->is_unseen) return;
   Symbol name = erased_field_at(program, path_at(plan, path->parent)->type, path->tag, path->index).name;
   if (name)
     buffer_format(out, ".%s", name_of(program, name));

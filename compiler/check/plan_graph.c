@@ -64,6 +64,14 @@ static Path describe_child(Planner *p, const Path *parent, uint32_t tag, uint32_
   }
   Mode mode = reference_mode(p->types, parent->type);
   child.step = mode == MODE_REF ? STEP_SHARED : mode == MODE_MUT ? STEP_EXCLUSIVE : STEP_FIELD;
+  // An arm of a match on an indexed enum can see parts that the variable's own type does not show.
+  child.is_unseen =
+      tag >= constructor_count(p->program, parent->type) || index >= field_count(p->program, parent->type, tag);
+  if (child.is_unseen) {
+    child.type = parent->type;
+    child.holders = parent->holders;
+    return child;
+  }
   child.type = erased_field_at(p->program, parent->type, tag, index).type;
   if (parent->holders == NO_HOLDER) return child;
   child.holders = parent->holders + (mode != MODE_VALUE);

@@ -29,8 +29,10 @@ PathId trace_place(Planner *p, const Expression *place, bool is_read) {
   if (!is_step(place)) return keep_temporary(p, place, plan_value(p, place));
   if (place->kind == EXPRESSION_INDEX) return trace_element(p, place, is_read);
   PathId base = trace_place(p, place->operands[0], is_read);
-  return child_path(p, base, place->variant,
-                    place->name ? find_field(p->program, path_of(p, base)->type, place->name) : place->position);
+  uint32_t index = place->name ? find_field(p->program, path_of(p, base)->type, place->name) : place->position;
+  // In an arm of a match on an indexed enum, the operand's type can show more than its variable's.
+  if (index == NO_FIELD) index = find_field(p->program, place->operands[0]->type, place->name);
+  return child_path(p, base, place->variant, index);
 }
 
 // Going through a reference uses it. A name for a plain value behind one is a copy, so it can do without.
