@@ -58,7 +58,7 @@ const char *show_refined(Proof *p, TypeId type) {
 // An unknown that no fact mentions can be anything in its range.
 int64_t value_in_example(const Proof *p, const Answer *answer, Sum sum) {
   uint64_t total = (uint64_t)sum.constant;
-  for (const Term *term = sum.terms; term < sum.terms + sum.count; term++) {
+  for (const Term *term = sum.terms; term && term < sum.terms + sum.count; term++) {
     Interval range = p->ranges.items[term->unknown];
     int64_t value = range.low > 0 ? range.low : range.high < 0 ? range.high : 0;
     vector_for (assignment, &answer->example) {

@@ -8,6 +8,7 @@ void add_claim(Checker *c, Claim claim) {
 }
 
 void attach_claims(Checker *c, uint32_t first, const Expression *expression, bool is_at_start) {
+  if (first == c->body->claims.count) return;
   for (Claim *claim = c->body->claims.items + first; claim < c->body->claims.items + c->body->claims.count; claim++) {
     if (claim->place) continue;
     claim->place = expression;
