@@ -133,7 +133,8 @@ typedef struct {
   Enclosing *enclosing;
   Places shared; // what may change during a call that performs an effect
   Map refuted;   // the guesses about loops that have failed
-  bool has_refuted, guesses;
+  Places loans;  // all that the body is lent as `mut`
+  bool has_refuted, guesses, has_listed_loans;
   Checks proved, unproved;
   Diagnostics diagnostics;
   Vector(Point) route; // only to reuse its memory

@@ -28,16 +28,23 @@ static bool holds_loan(const Proof *p, const Local *local) {
          (type_has(p->types, local->type, HAS_REFERENCE) && (nature_of(p->c->program, local->type) & IS_EXCLUSIVE));
 }
 
-Places loans_across_suspensions(Proof *p, const Callable *code) {
+static Places find_loans(Proof *p) {
   Places loans = {0};
   vector_for (local, &p->c->body->locals) {
     if (!holds_loan(p, *local)) continue;
     Expression mention = {.kind = EXPRESSION_LOCAL, .type = (*local)->type, .node = (*local)->node, .local = *local};
     vector_push(p->arena, &loans, arena_copy(p->arena, &mention, sizeof mention));
   }
+  return loans;
+}
+
+// A body's loans are listed once, since it may hold thousands of lambdas.
+Places loans_across_suspensions(Proof *p, const Callable *code) {
+  if (!p->has_listed_loans) p->loans = find_loans(p);
+  p->has_listed_loans = true;
   SuspensionFinder finder = {p, false};
-  if (loans.count > 0) find_suspension(&finder, code->body);
-  return finder.is_found ? loans : (Places){0};
+  if (p->loans.count > 0) find_suspension(&finder, code->body);
+  return finder.is_found ? p->loans : (Places){0};
 }
 
 static Enclosing *enclosing_of(const Proof *p, const Handler *handler) {

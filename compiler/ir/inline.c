@@ -132,6 +132,7 @@ static void replay_known_call(Inliner *inliner, IrFunction *caller, const Instru
     inline_unrolled(inliner, call, callee, arguments);
   } else if (should_inline(inliner->builder, caller, callee)) {
     inline_call(inliner, call, callee, arguments);
+    if (caller->inlined_depth <= callee->inlined_depth) caller->inlined_depth = callee->inlined_depth + 1;
   } else {
     Instruction direct = *call;
     direct.operation = is_tail_call(call->operation) ? IR_TAIL_CALL : IR_CALL;

@@ -16,6 +16,8 @@ enum {
   MOST_COPIED_INTO_LOOPS = 1500,
   // An engine takes long over a large function, and spills its values.
   LARGEST_GROWING_CALLER = 1500,
+  // Each function in a chain of calls keeps a copy of all that was inlined below it.
+  LONGEST_CHAIN = 16,
 };
 
 // A loop is best left in a function of its own: an engine only switches to optimised code at a call.
@@ -40,7 +42,7 @@ static bool calls_itself(const IrFunction *function) {
 
 Inlining choose_inlining(const IrFunction *function) {
   uint32_t size = function->code.instructions.count;
-  if (function->is_kernel || function->is_rare || size > FUSED ||
+  if (function->is_kernel || function->is_rare || function->inlined_depth >= LONGEST_CHAIN || size > FUSED ||
       (size > EAGERLY && function->heat == COLD && !function->is_fusible))
     return INLINED_NOWHERE;
   if (calls_itself(function)) {

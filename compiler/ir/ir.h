@@ -98,6 +98,7 @@ typedef struct {
   bool is_rare; // marked `@outlined` in the library: it would keep its callers from being inlined
   // What the passes find:
   uint8_t heat, inlining;
+  uint8_t inlined_depth; // of the longest chain of calls that has been inlined into it
   uint32_t mentions, copies;
   bool has_slot;
   bool repeats;      // it has a tail call of itself

@@ -212,10 +212,10 @@ static void number_control(Numberer *n, const Instruction *instruction) {
   if (opens_region(operation)) f->branches.items[label] = f->segment;
   replay_with(n->replay, instruction,
               n->b->is_reachable ? steady_operands(n, instruction) : replayed_operands(n->replay, instruction));
-  if (operation == IR_JUMP || operation == IR_BLOCK) return;
+  // Unreachable code would start from the root, and the way back from there is as long as the function so far.
+  if (operation == IR_JUMP || operation == IR_BLOCK || !n->b->is_reachable) return;
   start_segment(f, (operation == IR_END ? f->arrivals : f->branches).items[label]);
-  if (n->b->is_reachable && operation != IR_END && opening->operation == IR_IF)
-    learn_outcome(n, opening, operation == IR_IF);
+  if (operation != IR_END && opening->operation == IR_IF) learn_outcome(n, opening, operation == IR_IF);
 }
 
 static void number_instruction(Numberer *n, const Instruction *instruction) {

@@ -5,11 +5,7 @@ import { BORROWS } from "./support/borrows.mjs";
 import { buildWithBoth, compiler } from "./support/compilers.mjs";
 import { execute } from "./support/execute.mjs";
 import { buildNatively } from "./support/native.mjs";
-
-const each = (count, piece, separator = "\n") => Array.from({ length: count }, (_, i) => piece(i)).join(separator);
-
-// The program reads `one` from its input, so that the optimiser cannot work out the answer.
-const READ_ONE = "let one = match read_line() { Ok(line) => len(line), Err(_) => 0 };";
+import { each, READ_ONE } from "./support/shapes.mjs";
 
 const LARGE = {
   "50,000 chained functions": () => ({
