@@ -1,6 +1,7 @@
 // Import and export of a program's files. Several files travel as a zip archive.
 import { unzipSync, zipSync } from "fflate";
 import { isFileName } from "../web/share.js";
+import { requireText } from "../web/text.js";
 import { saveFile } from "./dom.js";
 import { editProgram, MAIN, openAsDraft, type Program } from "./programs.js";
 import type { Store } from "./store.js";
@@ -11,11 +12,7 @@ const MOST_BYTES = 16 * 1024 * 1024;
 const EXTENSION = ".affine";
 
 function decode(name: string, bytes: Uint8Array): Entry {
-  try {
-    return [name, new TextDecoder("utf-8", { fatal: true }).decode(bytes)];
-  } catch {
-    throw new Error(`${name} is not UTF-8 text.`);
-  }
+  return [name, requireText(name, bytes)];
 }
 
 // An archive that was made from a folder has that folder's name before every file's.

@@ -16,6 +16,7 @@ const char *FROM_NODE(host_save)(const char *path, const char *bytes, uint32_t l
 const char *FROM_NODE(host_replace)(const char *path, const char *bytes, uint32_t length);
 const char *FROM_NODE(host_run)(const char *bytes, uint32_t length, bool is_tests, const char *name,
                                 char *const *arguments);
+void FROM_NODE(host_exit)(int status);
 
 static void write_stream(Stream stream, AffineBytes bytes) { host_write(stream, bytes.bytes, bytes.length); }
 
@@ -38,6 +39,6 @@ static const char *run_module(AffineBytes module, bool is_tests, const char *nam
 }
 
 int command_line(char *const *arguments, bool colours_errors, const char *explanations) {
-  Host host = {write_stream, read_file, save_file, replace_file, run_module, colours_errors, explanations};
+  Host host = {write_stream, read_file, save_file, replace_file, run_module, host_exit, colours_errors, explanations};
   return run_command_line(&host, arguments);
 }

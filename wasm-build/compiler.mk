@@ -11,6 +11,7 @@ WASM_OPT_FLAGS := -Oz --one-caller-inline-max-function-size=300 --skip-pass=loca
 
 WASM_EXPORTS := _malloc,_free,_affine_new,_affine_free,_affine_set_file,_affine_remove_file,_affine_compile
 WASM_EXPORTS := $(WASM_EXPORTS),_affine_output,_affine_source_map,_affine_diagnostics,_affine_ownership,_affine_checks
+WASM_EXPORTS := $(WASM_EXPORTS),_affine_out_of_memory,_affine_is_out_of_memory,_affine_report_out_of_memory
 
 # The language server's. Without them, the linker leaves its code out.
 WASM_EDITOR_EXPORTS := _affine_imports,_affine_hover,_affine_completions,_affine_signature,_affine_definition
@@ -33,7 +34,7 @@ $(BUILD)/objects/wasm/%.o: %.c wasm-build/compiler.mk | $(GENERATED)
 	emcc $(COMMON_FLAGS) $(WASM_LEVEL) $(WASM_FLAGS) -MMD -MP -c $< -o $@
 
 # At -O1, emcc leaves the last pass to the wasm-opt of the lock file, rather than to whichever came with it.
-$(BUILD)/objects/wasm/linked.wasm: $(call objects,wasm,$(CORE) wasm-build/entry.c)
+$(BUILD)/objects/wasm/linked.wasm: $(call objects,wasm,$(CORE) wasm-build/entry.c wasm-build/out_of_memory.c)
 	emcc -O1 $(WASM_FLAGS) $(WASM_LTO_FLAGS) $(WASM_MEMORY_FLAGS) -sSTANDALONE_WASM --no-entry \
 	  -sEXPORTED_FUNCTIONS=$(WASM_EXPORTS) $^ -o $@
 

@@ -2,7 +2,7 @@
 
 C_FILES := $(sort $(shell find compiler tests wasm-build -name node_modules -prune -o -name '*.[ch]' -print))
 C_FILES := $(filter-out $(GRAMMAR)/src/parser.c $(GRAMMAR)/src/tree_sitter/%,$(C_FILES))
-TIDY_HOST := $(addprefix tidy/,$(CORE) $(CLI) $(GRAMMAR)/src/scanner.c $(wildcard wasm-build/*.c tests/*/*.c))
+TIDY_HOST := $(addprefix tidy/,$(CORE) $(CLI) $(GRAMMAR)/src/scanner.c $(wildcard wasm-build/*.c tests/*/*.c tests/programs/support/*.c))
 TIDY_KERNELS := $(addprefix tidy/,$(wildcard compiler/std/kernels/*.c))
 
 .PHONY: lint-format lint-c lint-web lint-types $(TIDY_HOST) $(TIDY_KERNELS)

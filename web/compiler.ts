@@ -8,7 +8,7 @@ import {
   filesOfFragment,
   VARIABLES_FILE,
 } from "./fragment.js";
-import { CompilerCrash, Instance, ROOT_FILE, type Target } from "./instance.js";
+import { type Instance, Restarter, ROOT_FILE, type Target } from "./instance.js";
 import type { VariableFacts } from "./ownership.js";
 import { linksOfLines, type SourceMap } from "./source-map.js";
 
@@ -82,14 +82,25 @@ function filesOf(sources: Sources): Record<string, string | Uint8Array> {
   return sources;
 }
 
+const NO_FRAGMENT: Omit<FragmentResult, "diagnostics"> = { type: null, effects: null };
+
+function askAboutFragment(instance: Instance, question: string, files: Record<string, string | Uint8Array>) {
+  instance.setFiles(files);
+  return { ...NO_FRAGMENT, ...instance.ask<object | null>(question, ROOT_FILE, VARIABLES_FILE, EXPRESSION_FILE) };
+}
+
+const sourceMapOf = (instance: Instance): SourceMap => JSON.parse(instance.answer("source_map"));
+
 /** Mistakes in a program come back as diagnostics. A failure of the compiler itself throws CompilerCrash. */
 export class Compiler {
   readonly #module: WebAssembly.Module;
-  #instance: Instance | null;
+  readonly #restarter: Restarter;
 
   constructor(module: WebAssembly.Module) {
     this.#module = module;
-    this.#instance = new Instance(module);
+    this.#restarter = new Restarter(module);
+    // Starting now spares the first compilation the wait.
+    this.#restarter.use(() => {});
   }
 
   /** The compiler's own code, from which a language service makes an instance for itself. */
@@ -99,39 +110,62 @@ export class Compiler {
 
   /** Builds a WASI command, or a library if the program has nothing to run. */
   compile(sources: Sources, options?: BuildOptions): BuildResult {
-    const { output, diagnostics } = this.#build(sources, "wasm", options, (instance) => instance.outputBytes());
-    return { wasm: output, diagnostics, ...(output && options?.sourceMap && { sourceMap: this.#sourceMap() }) };
+    return this.#build<Omit<BuildResult, "diagnostics">>(
+      sources,
+      "wasm",
+      options,
+      { wasm: null },
+      (instance, isBuilt) => ({
+        wasm: isBuilt ? instance.outputBytes() : null,
+        ...(isBuilt && options?.sourceMap && { sourceMap: sourceMapOf(instance) }),
+      }),
+    );
   }
 
   /** Finds the errors and warnings, without building. */
   check(sources: Sources): CheckResult {
-    return { diagnostics: this.#build(sources, "diagnostics", undefined, () => null).diagnostics };
+    return this.#build(sources, "diagnostics", undefined, {}, () => ({}));
   }
 
   /** Finds the type and the effects of an expression, which statements may precede, without building. */
   checkFragment(expression: string, { variables = {}, sources = "" }: FragmentContext = {}): FragmentResult {
-    return this.#askAboutFragment("check_fragment", { ...filesOf(sources), ...filesOfFragment(expression, variables) });
+    const files = { ...filesOf(sources), ...filesOfFragment(expression, variables) };
+    return this.#withDiagnostics((instance) => askAboutFragment(instance, "check_fragment", files), NO_FRAGMENT);
   }
 
   /** Also builds the expression, as the last function of a build with forms. Its result is the value as text. */
   compileFragment(expression: string, sources: Sources = ""): FragmentResult & FormsResult {
-    const found = this.#askAboutFragment("build_fragment", { ...filesOf(sources), ...filesOfFragment(expression, {}) });
-    return { ...found, build: found.type ? this.#use((instance) => readFormBuild(instance.outputBytes())) : null };
+    const files = { ...filesOf(sources), ...filesOfFragment(expression, {}) };
+    return this.#withDiagnostics(
+      (instance) => {
+        const found = askAboutFragment(instance, "build_fragment", files);
+        return { ...found, build: found.type ? readFormBuild(instance.outputBytes()) : null };
+      },
+      { ...NO_FRAGMENT, build: null },
+    );
   }
 
   /** Describes each `pub fn` of `main.affine`, and builds a command that calls one with the answers to a form. */
   compileForms(sources: Sources): FormsResult {
-    const { output, diagnostics } = this.#build(sources, "forms", undefined, (instance) => instance.outputBytes());
-    return { build: output && readFormBuild(output), diagnostics };
+    return this.#build<Omit<FormsResult, "diagnostics">>(
+      sources,
+      "forms",
+      undefined,
+      { build: null },
+      (instance, isBuilt) => ({
+        build: isBuilt ? readFormBuild(instance.outputBytes()) : null,
+      }),
+    );
   }
 
   /** Prints the program as one stage of the compiler sees it, or as a listing. */
   emit(stage: Stage, sources: Sources, { links = false, ...options }: EmitOptions = {}): EmitResult {
     if (!STAGES.includes(stage)) throw new TypeError(`Cannot emit "${stage}": choose from ${STAGES.join(", ")}.`);
-    const { output, diagnostics } = this.#build(sources, stage, { ...options, sourceMap: links }, (instance) =>
-      instance.outputText(),
-    );
-    return { text: output, diagnostics, ...(links && { links: linksOfLines(this.#sourceMap(), output ?? "") }) };
+    const failure: Omit<EmitResult, "diagnostics"> = { text: null, ...(links && { links: [] }) };
+    return this.#build(sources, stage, { ...options, sourceMap: links }, failure, (instance, isBuilt) => {
+      const text = isBuilt ? instance.outputText() : null;
+      return { text, ...(links && { links: linksOfLines(sourceMapOf(instance), text ?? "") }) };
+    });
   }
 
   /** Gives the text in the standard layout, as `affinescript fmt` does, or null if it has a syntax error. */
@@ -141,54 +175,44 @@ export class Compiler {
 
   /** Checks the program, and tells where each variable of `main.affine` is created, borrowed, moved and dropped. */
   ownership(sources: Sources): OwnershipResult {
-    const { diagnostics } = this.check(sources);
-    const { variables }: OwnershipResult = this.#use((instance) => JSON.parse(instance.answer("ownership")));
-    return { variables, diagnostics };
+    return this.#checkAndAsk<Omit<OwnershipResult, "diagnostics">>(sources, "ownership", { variables: [] });
   }
 
   /** Checks the program, and tells which run-time checks of `main.affine` were proved needless and which remain. */
   checks(sources: Sources): ChecksResult {
-    const { diagnostics } = this.check(sources);
-    const { checks }: ChecksResult = this.#use((instance) => JSON.parse(instance.answer("checks")));
-    return { checks, diagnostics };
+    return this.#checkAndAsk<Omit<ChecksResult, "diagnostics">>(sources, "checks", { checks: [] });
   }
 
   /** The diagnostics of the last program, as the command line prints them. */
   renderDiagnostics(options?: { colour?: boolean }): string {
-    return this.#use((instance) => instance.diagnostics(options?.colour ? "colouredText" : "text"));
+    return this.#restarter.use((instance) => instance.diagnostics(options?.colour ? "colouredText" : "text"));
   }
 
-  #askAboutFragment(question: string, files: Record<string, string | Uint8Array>): FragmentResult {
-    return this.#use((instance) => {
-      instance.setFiles(files);
-      const found = instance.ask<object | null>(question, ROOT_FILE, VARIABLES_FILE, EXPRESSION_FILE);
-      const { diagnostics }: CheckResult = JSON.parse(instance.diagnostics("json"));
-      return { type: null, effects: null, ...found, diagnostics };
-    });
+  #checkAndAsk<T>(sources: Sources, question: "ownership" | "checks", failure: T) {
+    return this.#build<T>(sources, "diagnostics", undefined, failure, (instance) =>
+      JSON.parse(instance.answer(question)),
+    );
   }
 
-  #sourceMap(): SourceMap {
-    return this.#use((instance) => JSON.parse(instance.answer("source_map")));
-  }
-
-  #build<T>(sources: Sources, target: Target, options: BuildOptions | undefined, read: (instance: Instance) => T) {
+  #build<T>(
+    sources: Sources,
+    target: Target,
+    options: BuildOptions | undefined,
+    failure: T,
+    read: (instance: Instance, isBuilt: boolean) => T,
+  ) {
     const files = filesOf(sources);
-    return this.#use((instance) => {
+    return this.#withDiagnostics((instance) => {
       instance.setFiles(files);
-      const output = instance.compile(target, options ?? {}) ? read(instance) : null;
-      const { diagnostics }: CheckResult = JSON.parse(instance.diagnostics("json"));
-      return { output, diagnostics };
-    });
+      return read(instance, instance.compile(target, options ?? {}));
+    }, failure);
   }
 
-  // A trap leaves the instance's memory half updated, so the next call starts on a new one.
-  #use<T>(action: (instance: Instance) => T): T {
-    try {
-      this.#instance ??= new Instance(this.#module);
-      return action(this.#instance);
-    } catch (cause) {
-      this.#instance = null;
-      throw new CompilerCrash(cause);
-    }
+  // The result holds `failure` if memory runs out.
+  #withDiagnostics<T>(action: (instance: Instance) => T, failure: T): T & CheckResult {
+    return this.#restarter.use(
+      (instance) => ({ ...action(instance), diagnostics: instance.diagnosticList() }),
+      (instance) => ({ ...failure, diagnostics: instance.diagnosticList() }),
+    );
   }
 }

@@ -1,4 +1,5 @@
 // One instance of the wasm compiler: compiler/driver/affinescript.h, with JavaScript values in place of pointers.
+import type { Diagnostic } from "./diagnostic.js";
 
 type Pointer = number;
 
@@ -7,6 +8,8 @@ interface Exports {
   _initialize(): void;
   malloc(size: number): Pointer;
   free(memory: Pointer): void;
+  affine_out_of_memory(): never;
+  affine_is_out_of_memory(): number;
   affine_new(): Pointer;
   affine_set_file(compiler: Pointer, name: Pointer, bytes: Pointer, length: number): void;
   affine_remove_file(compiler: Pointer, name: Pointer): void;
@@ -39,10 +42,12 @@ const OPTIONS = { debug: 1, tests: 2, trace: 4, keepChecks: 8, unoptimised: 16, 
 export type Target = keyof typeof TARGETS;
 
 export const ROOT_FILE = "main.affine";
+// A little past the limit on a source file, which is enough for the compiler to refuse it.
+const MOST_BYTES_TO_COPY = 16 * 1024 * 1024 + 8;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
-/** The compiler itself failed, by a fault of its own or for lack of memory or stack. It is ready for use again. */
+/** The compiler itself failed, by a fault of its own or for lack of stack. It is ready for use again. */
 export class CompilerCrash extends Error {
   override name = "CompilerCrash";
 
@@ -82,6 +87,11 @@ export class Instance {
     return this.#exports.affine_compile(this.#compiler, this.#root, TARGETS[target], options) !== 0;
   }
 
+  /** Whether it has trapped for lack of memory. Nothing else can be asked of it after a trap. */
+  get isOutOfMemory(): boolean {
+    return this.#exports.affine_is_out_of_memory() !== 0;
+  }
+
   outputBytes(): Uint8Array<ArrayBuffer> {
     return this.#view(this.#exports.affine_output(this.#compiler)).slice();
   }
@@ -92,6 +102,10 @@ export class Instance {
 
   diagnostics(format: keyof typeof FORMATS): string {
     return decoder.decode(this.#view(this.#exports.affine_diagnostics(this.#compiler, FORMATS[format])));
+  }
+
+  diagnosticList(): Diagnostic[] {
+    return JSON.parse(this.diagnostics("json")).diagnostics;
   }
 
   answer(question: "ownership" | "checks" | "source_map"): string {
@@ -118,7 +132,10 @@ export class Instance {
   setFile(name: string, content: string | Uint8Array): void {
     const namePointer = this.#names.get(name) ?? this.#copyName(name);
     this.#names.set(name, namePointer);
-    const bytes = typeof content === "string" ? encoder.encode(content) : content;
+    const bytes =
+      typeof content === "string"
+        ? encoder.encode(content.slice(0, MOST_BYTES_TO_COPY))
+        : content.subarray(0, MOST_BYTES_TO_COPY);
     const pointer = this.#copy(bytes);
     this.#exports.affine_set_file(this.#compiler, namePointer, pointer, bytes.length);
     this.#exports.free(pointer);
@@ -131,7 +148,7 @@ export class Instance {
   #copy(bytes: Uint8Array): Pointer {
     // C may answer a request for nothing with a null pointer.
     const pointer = this.#exports.malloc(bytes.length || 1);
-    if (pointer === 0) throw new RangeError("out of memory");
+    if (pointer === 0) this.#exports.affine_out_of_memory();
     new Uint8Array(this.#exports.memory.buffer).set(bytes, pointer);
     return pointer;
   }
@@ -141,5 +158,31 @@ export class Instance {
     const { buffer } = this.#exports.memory;
     const fields = new DataView(buffer, affineBytes);
     return new Uint8Array(buffer, fields.getUint32(0, true), fields.getUint32(4, true));
+  }
+}
+
+/** Keeps an instance at hand. A trap leaves one's memory half updated, so the next use starts on a new one. */
+export class Restarter {
+  readonly #module: WebAssembly.Module;
+  #instance: Instance | null = null;
+
+  constructor(module: WebAssembly.Module) {
+    this.#module = module;
+  }
+
+  /** If memory runs out, `fail` gives the result instead, from an instance whose compilation of `root` says so. */
+  use<T>(action: (instance: Instance) => T, fail?: (instance: Instance) => T, root = ROOT_FILE): T {
+    try {
+      this.#instance ??= new Instance(this.#module);
+      return action(this.#instance);
+    } catch (cause) {
+      const isOutOfMemory = this.#instance?.isOutOfMemory;
+      this.#instance = null;
+      if (!isOutOfMemory || !fail) throw new CompilerCrash(isOutOfMemory ? new RangeError("out of memory") : cause);
+      return this.use((instance) => {
+        instance.call("affine_report_out_of_memory", root);
+        return fail(instance);
+      });
+    }
   }
 }

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/out_of_memory.h"
+
 enum { SMALLEST_CHUNK = 32 * 1024, CHUNKS_PER_DOUBLING = 6, SMALLEST_VECTOR = 2 };
 
 struct ArenaChunk {
@@ -13,10 +15,11 @@ extern inline void *arena_allocate_zeroed(Arena *arena, size_t size);
 extern inline void any_vector_reserve(Arena *arena, AnyVector *vector, size_t extra, size_t item_size);
 extern inline void *any_vector_extend(Arena *arena, AnyVector *vector, size_t item_size);
 
+__attribute__((weak)) void affine_out_of_memory(void) { __builtin_trap(); }
+
 static void *add_chunk(Arena *arena, size_t size) {
   ArenaChunk *chunk = malloc(sizeof(ArenaChunk) + size);
-  // The stated limits keep a compilation far below what a host can give; a host sees this as a trap.
-  if (!chunk) __builtin_trap();
+  if (!chunk) affine_out_of_memory();
   chunk->previous = arena->chunks;
   arena->chunks = chunk;
   arena->reserved += size;
@@ -26,7 +29,7 @@ static void *add_chunk(Arena *arena, size_t size) {
 // Chunks grow with the arena, so that small jobs stay small and large ones rarely ask for more. In a browser, each
 // growth of the memory can set off a garbage collection.
 static size_t next_chunk_size(const Arena *arena) {
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(FUZZING)
   // With a chunk for each allocation, AddressSanitizer sees every overrun.
   (void)arena;
   return 0;
@@ -62,7 +65,7 @@ void any_vector_grow(Arena *arena, AnyVector *vector, size_t extra, size_t item_
   uint64_t needed = (uint64_t)vector->count + extra;
   uint64_t grown = vector->capacity > 0 ? (uint64_t)vector->capacity * 2 : SMALLEST_VECTOR;
   if (grown < needed) grown = needed;
-  if (grown * item_size > INT32_MAX) __builtin_trap();
+  if (grown * item_size > INT32_MAX) affine_out_of_memory();
   char *memory = arena_allocate(arena, (size_t)grown * item_size);
   if (vector->items) memcpy(memory, vector->items, vector->capacity * item_size);
   vector->items = memory;

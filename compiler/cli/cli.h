@@ -19,12 +19,14 @@ typedef struct {
   void (*write)(Stream stream, AffineBytes bytes);
   // The bytes last until the next file is read.
   const char *(*read_file)(const char *path, AffineBytes *bytes);
+  // A regular file that is there already is replaced, as below. A device, a pipe or a link is written through.
   const char *(*save_file)(const char *path, AffineBytes bytes);
   // Whatever goes wrong, the file is left with either its old bytes or all of the new ones.
   const char *(*replace_file)(const char *path, AffineBytes bytes);
   // Hands the process over to a WASI command, or to the tests of a test build, and so returns only if it cannot.
   // `arguments` ends with NULL.
   const char *(*run_module)(AffineBytes module, bool is_tests, const char *name, char *const *arguments);
+  void (*exit)(int status); // does not return
   bool colours_errors;
   const char *explanations; // the text of docs/errors.md
 } Host;

@@ -133,9 +133,7 @@ static void point_to_explanation(const Host *host, AffineCompiler *compiler) {
 
 static void show_diagnostics(const Invocation *invocation, AffineCompiler *compiler) {
   const Host *host = invocation->host;
-  AffineFormat format = invocation->wants_json ? AFFINE_JSON
-                        : host->colours_errors ? AFFINE_COLOURED_TEXT
-                                               : AFFINE_TEXT;
+  AffineFormat format = invocation->wants_json ? AFFINE_JSON : text_format(host);
   host->write(invocation->wants_json ? STREAM_OUTPUT : STREAM_ERROR, *affine_diagnostics(compiler, format));
   if (!invocation->wants_json) point_to_explanation(host, compiler);
 }
@@ -150,7 +148,8 @@ static const char *load_file(const Host *host, AffineCompiler *compiler, const c
 // A file that cannot be read is one that is not there, and the compiler says so where it is imported.
 static void load_import(void *host, AffineCompiler *compiler, const char *name) { load_file(host, compiler, name); }
 
-static int carry_out(const Invocation *invocation, AffineCompiler *compiler) {
+static int carry_out(const void *context, AffineCompiler *compiler) {
+  const Invocation *invocation = context;
   const Host *host = invocation->host;
   const char *failure = load_file(host, compiler, invocation->file);
   if (failure) return complain(host, "cannot read", invocation->file, failure);
@@ -196,8 +195,5 @@ int run_command_line(const Host *host, char *const *arguments) {
   if (*arguments && strcmp(*arguments, "explain") == 0) return explain(host, arguments + 1);
   Invocation invocation = {.host = host};
   if (!read_arguments(&invocation, arguments)) return STATUS_TROUBLE;
-  AffineCompiler *compiler = affine_new();
-  int status = carry_out(&invocation, compiler);
-  affine_free(compiler);
-  return status;
+  return with_compiler(host, invocation.file, invocation.wants_json, carry_out, &invocation);
 }

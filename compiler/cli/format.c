@@ -3,6 +3,12 @@
 
 #include "cli/commands.h"
 
+typedef struct {
+  const Host *host;
+  const char *path;
+  bool only_checks;
+} Request;
+
 static bool is_same(AffineBytes a, AffineBytes b) {
   return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
 }
@@ -22,15 +28,18 @@ static int deliver(const Host *host, const char *path, AffineBytes original, Aff
   return failure ? complain(host, "cannot write", path, failure) : STATUS_SUCCESS;
 }
 
-static int format_file(const Host *host, AffineCompiler *compiler, const char *path, bool only_checks) {
+static int format_file(const void *context, AffineCompiler *compiler) {
+  const Request *request = context;
+  const Host *host = request->host;
+  const char *path = request->path;
   AffineBytes original;
   const char *failure = host->read_file(path, &original);
   if (failure) return complain(host, "cannot read", path, failure);
   affine_set_file(compiler, path, original.bytes, original.length);
   if (affine_compile(compiler, path, AFFINE_FORMATTED, 0)) {
-    return deliver(host, path, original, *affine_output(compiler), only_checks);
+    return deliver(host, path, original, *affine_output(compiler), request->only_checks);
   }
-  host->write(STREAM_ERROR, *affine_diagnostics(compiler, host->colours_errors ? AFFINE_COLOURED_TEXT : AFFINE_TEXT));
+  host->write(STREAM_ERROR, *affine_diagnostics(compiler, text_format(host)));
   return STATUS_ERRORS;
 }
 
@@ -57,9 +66,7 @@ int run_format_command(const Host *host, char *const *arguments) {
   int worst = STATUS_SUCCESS;
   for (; *arguments; arguments++) {
     if (is_check_option(*arguments)) continue;
-    AffineCompiler *compiler = affine_new();
-    int status = format_file(host, compiler, *arguments, only_checks);
-    affine_free(compiler);
+    int status = with_compiler(host, *arguments, false, format_file, &(Request){host, *arguments, only_checks});
     if (status > worst) worst = status;
   }
   return worst;

@@ -38,14 +38,6 @@ static bool write_all(FILE *file, AffineBytes bytes) {
   return fwrite(bytes.bytes, 1, bytes.length, file) == bytes.length && fflush(file) == 0;
 }
 
-static const char *save_file(const char *path, AffineBytes bytes) {
-  FILE *file = fopen(path, "wb");
-  if (!file) return strerror(errno);
-  const char *failure = write_all(file, bytes) ? NULL : strerror(errno);
-  fclose(file);
-  return failure;
-}
-
 // Fills a new file, which takes the old one's permissions and, where that is allowed, its owner.
 static const char *write_successor(int descriptor, const struct stat *old, AffineBytes bytes) {
   FILE *file = fdopen(descriptor, "wb");
@@ -83,6 +75,16 @@ static const char *replace_file(const char *path, AffineBytes bytes) {
   return failure;
 }
 
+static const char *save_file(const char *path, AffineBytes bytes) {
+  struct stat old;
+  if (lstat(path, &old) == 0 && S_ISREG(old.st_mode)) return replace_file(path, bytes);
+  FILE *file = fopen(path, "wb");
+  if (!file) return strerror(errno);
+  const char *failure = write_all(file, bytes) ? NULL : strerror(errno);
+  fclose(file);
+  return failure;
+}
+
 // The module goes to Node as an open file without a name, so there is nothing to clean up however the run ends.
 static const char *run_module(AffineBytes module, bool is_tests, const char *name, char *const *arguments) {
   FILE *file = tmpfile();
@@ -112,7 +114,7 @@ static const char *run_module(AffineBytes module, bool is_tests, const char *nam
 int main(int count, char **arguments) {
   const char *no_colour = getenv("NO_COLOR");
   bool colours_errors = isatty(STDERR_FILENO) && !(no_colour && *no_colour);
-  Host host = {write_stream, read_file, save_file, replace_file, run_module, colours_errors, EXPLANATIONS};
+  Host host = {write_stream, read_file, save_file, replace_file, run_module, exit, colours_errors, EXPLANATIONS};
   int status = run_command_line(&host, arguments + (count > 0));
   if (fflush(stdout) == 0 && !ferror(stdout)) return status;
   perror("affinescript: cannot write the output");

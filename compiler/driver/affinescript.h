@@ -59,6 +59,9 @@ void affine_set_loader(AffineCompiler *compiler, AffineLoader *load, void *conte
 // Compiles the program that starts in the file `root`. `options` is a set of AffineOption. True if there was no error.
 bool affine_compile(AffineCompiler *compiler, const char *root, AffineTarget target, uint32_t options);
 
+// Stands for a compilation of `root` that ended in affine_out_of_memory() of base/out_of_memory.h, and so has failed.
+void affine_report_out_of_memory(AffineCompiler *compiler, const char *root);
+
 // The results of the last compilation. The output is empty if there was an error.
 const AffineBytes *affine_output(AffineCompiler *compiler);
 // How many of the program's files had to be checked, since they or their imports had changed.

@@ -173,11 +173,20 @@ Files *prepared_files(AffineCompiler *compiler) {
   return &compiler->files;
 }
 
+static Span start_of(AffineCompiler *compiler, const char *name) {
+  return (Span){.source = source_new(&compiler->arena, name, text_of(""))};
+}
+
+void affine_report_out_of_memory(AffineCompiler *compiler, const char *root) {
+  forget_results(compiler);
+  report(&compiler->diagnostics, ERROR_LIMIT, start_of(compiler, root),
+         "the compiler ran out of memory on this program");
+}
+
 bool affine_compile(AffineCompiler *compiler, const char *root, AffineTarget target, uint32_t options) {
   File *file = files_find(prepared_files(compiler), root);
   if (!file) {
-    Span nowhere = {.source = source_new(&compiler->arena, root, text_of(""))};
-    report(&compiler->diagnostics, ERROR_UNKNOWN_MODULE, nowhere, "there is no file `%s`", root);
+    report(&compiler->diagnostics, ERROR_UNKNOWN_MODULE, start_of(compiler, root), "there is no file `%s`", root);
     return false;
   }
   compiler->is_compiling = true;

@@ -82,6 +82,34 @@ test("imports come from the disk, unless they are open", async (t) => {
   assert.deepEqual(await once(client.server, "exit"), [0, null]);
 });
 
+test("an import that is not UTF-8 is reported as the command line would", async (t) => {
+  const text = 'pub fn one() -> String = "café";';
+  const files = { "latin.affine": Buffer.from(text, "latin1"), "wide.affine": Buffer.from(`\uFEFF${text}`, "utf16le") };
+  const client = await startBin(t, files);
+  for (const name of ["latin", "wide"]) {
+    const open = () => client.open(`uses_${name}.affine`, `use ${name};\n${name}::one();`);
+    const { diagnostics } = await client.diagnosticsAfter(`${name}.affine`, open);
+    assert.deepEqual(
+      diagnostics.map(({ code }) => code),
+      ["E0005"],
+    );
+  }
+});
+
+test("10,000 places on one line are each found, among wide characters", async (t) => {
+  const client = await startBin(t);
+  const term = ' + len("😀") * n';
+  await client.open("main.affine", `// 😀\nlet n = 1;\nn${term.repeat(10_000)};`);
+  const found = await client.ask("references", "main.affine", {
+    position: at(1, 4),
+    context: { includeDeclaration: false },
+  });
+  assert.deepEqual(
+    found.map((location) => location.range),
+    Array.from({ length: 10_001 }, (_, i) => range(2, i * term.length, i * term.length + 1)),
+  );
+});
+
 test("positions count UTF-16 units, whatever ends the lines", async (t) => {
   const client = await startBin(t);
   for (const [mark, lineEnd] of [

@@ -1,8 +1,8 @@
 // The commands that are written in C, in compiler/cli/. This is the other side of wasm-build/command_line.c.
-import { closeSync, openSync, readFileSync, readSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { isatty } from "node:tty";
 import { CompilerCrash } from "../instance.js";
-import { openUnnamedFile, replaceFile } from "./files.js";
+import { openUnnamedFile, replaceFile, saveFile } from "./files.js";
 import { reasonOf, write } from "./streams.js";
 
 type Pointer = number;
@@ -62,10 +62,11 @@ class CommandLine {
   #host(): WebAssembly.ModuleImports {
     return {
       host_write: (stream: 1 | 2, bytes: Pointer, length: number) => this.#write(stream, this.#view(bytes, length)),
+      host_exit: (status: number) => process.exit(status),
       host_read: (path: Pointer, space: Pointer, size: number, length: Pointer) =>
         this.#attempt(() => this.#store(length, readUpTo(this.#string(path), this.#view(space, size)))),
       host_save: (path: Pointer, bytes: Pointer, length: number) =>
-        this.#attempt(() => writeFileSync(this.#string(path), this.#view(bytes, length))),
+        this.#attempt(() => saveFile(this.#string(path), this.#view(bytes, length))),
       host_replace: (path: Pointer, bytes: Pointer, length: number) =>
         this.#attempt(() => replaceFile(this.#string(path), this.#view(bytes, length))),
       host_run: (bytes: Pointer, length: number, isTests: number, name: Pointer, words: Pointer) =>

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import { countLineBreaks, inputOf, lineageOf, marksIn, OPTION_NAMES } from "../example.js";
+import { requireText } from "../text.js";
 import type { Outcome, Reply, Trial } from "./example.worker.js";
 import { findExamples, type PlacedExample } from "./find-examples.js";
 import { type Fault, faultsOf } from "./judge.js";
@@ -69,7 +70,7 @@ class Examiner {
 
 function readMarkdown(path: string): string {
   try {
-    return readFileSync(path, "utf8");
+    return requireText("it", readFileSync(path));
   } catch (error) {
     throw new Trouble(`cannot read \`${path}\`: ${reasonOf(error)}`);
   }

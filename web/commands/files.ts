@@ -42,6 +42,11 @@ export function replaceFile(path: string, bytes: Uint8Array): void {
   }
 }
 
+export function saveFile(path: string, bytes: Uint8Array): void {
+  if (fs.lstatSync(path, { throwIfNoEntry: false })?.isFile()) replaceFile(path, bytes);
+  else fs.writeFileSync(path, bytes);
+}
+
 /** Gives a descriptor to read the bytes from. There is nothing to clean up, however the process ends. */
 export function openUnnamedFile(bytes: Uint8Array): number {
   const path = join(tmpdir(), `affinescript-${randomUUID()}`);

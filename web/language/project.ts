@@ -1,16 +1,19 @@
 // Which files make up which program. Imports are looked for beside a program's root file, so a file in a folder below
 // can only be checked as part of a program that starts further up.
 
+/** A file that is not UTF-8 stays bytes, for the compiler to say so. */
+export type Content = string | Uint8Array;
+
 /** Where a language service gets its files. Folders are separated by `/` in their names. */
 export interface Workspace {
   /** Undefined if there is no such file. */
-  read(name: string): string | undefined;
+  read(name: string): Content | undefined;
   /** The whole names of the source files directly in a folder, and of its folders. A folder's name ends in `/`. */
   list(folder: string): Iterable<string>;
 }
 
 /** For each `use` in a file, the files that it may mean, in order of preference. */
-export type ImportFinder = (name: string, text: string) => string[][];
+export type ImportFinder = (name: string, text: Content) => string[][];
 
 // A workspace may be a whole home folder, which is not worth searching for an import.
 const MOST_FOLDERS_SEARCHED = 100;
@@ -33,7 +36,7 @@ function foldersAround(name: string): string[] {
 export class Project {
   readonly #workspace: Workspace;
   readonly #findImports: ImportFinder;
-  readonly #imports = new Map<string, { text: string; uses: string[][] }>();
+  readonly #imports = new Map<string, { text: Content; uses: string[][] }>();
 
   constructor(workspace: Workspace, findImports: ImportFinder) {
     this.#workspace = workspace;
@@ -41,8 +44,8 @@ export class Project {
   }
 
   /** The texts of the files that are reached from `start`, in a program whose root file is `root`. */
-  filesOf(root: string, start = root): Map<string, string> {
-    const files = new Map<string, string>();
+  filesOf(root: string, start = root): Map<string, Content> {
+    const files = new Map<string, Content>();
     const add = (name: string) => {
       const text = files.get(name) ?? this.#workspace.read(name);
       if (text !== undefined) files.set(name, text);
@@ -78,8 +81,8 @@ export class Project {
   }
 
   /** The texts of the files that this one could import without making a cycle. */
-  importable(root: string, name: string): Map<string, string> {
-    const found = new Map<string, string>();
+  importable(root: string, name: string): Map<string, Content> {
+    const found = new Map<string, Content>();
     const folders = [folderOf(root)];
     for (const folder of folders) {
       for (const entry of this.#workspace.list(folder)) {
@@ -95,7 +98,7 @@ export class Project {
     return [...this.#workspace.list(folder)].filter((entry) => !entry.endsWith("/"));
   }
 
-  #usesIn(name: string, text: string): string[][] {
+  #usesIn(name: string, text: Content): string[][] {
     const known = this.#imports.get(name);
     if (known?.text === text) return known.uses;
     const uses = this.#findImports(name, text);

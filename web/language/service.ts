@@ -1,7 +1,7 @@
 // The questions that an editor asks. The compiler answers them; this gives it the right files.
-import type { CheckResult, Compiler } from "../compiler.js";
+import type { Compiler } from "../compiler.js";
 import type { Diagnostic, Span } from "../diagnostic.js";
-import { CompilerCrash, Instance } from "../instance.js";
+import { type Instance, Restarter } from "../instance.js";
 import type {
   Completions,
   Edit,
@@ -15,7 +15,7 @@ import type {
   Rewrite,
   Signature,
 } from "./answers.js";
-import { entriesIn, folderOf, Project, type Workspace } from "./project.js";
+import { type Content, entriesIn, folderOf, Project, type Workspace } from "./project.js";
 
 // What one program says of a name. Its span is where to ask the others.
 type Search<Found> = (Found & { span: Span }) | null;
@@ -41,29 +41,33 @@ export function workspaceOf(files: Record<string, string>): Workspace {
 
 /** Reads its files anew for each question. If the compiler fails it throws CompilerCrash, and is ready for the next. */
 export class LanguageService {
-  readonly #module: WebAssembly.Module;
   readonly #project: Project;
   // Its own, so that building a program neither pays for what editors need nor discards it.
-  #instance: Instance | null = null;
+  readonly #restarter: Restarter;
 
   constructor(compiler: Compiler, workspace: Workspace) {
-    this.#module = compiler.module;
+    this.#restarter = new Restarter(compiler.module);
     this.#project = new Project(workspace, (name, text) =>
-      this.#use((instance) => {
-        instance.setFile(name, text);
-        return instance.ask("imports", name);
-      }),
+      this.#restarter.use(
+        (instance) => {
+          instance.setFile(name, text);
+          return instance.ask("imports", name);
+        },
+        () => [],
+      ),
     );
   }
 
   /** Those of the whole program that the file is part of. */
   diagnostics(file: string): Diagnostic[] {
     const root = this.#project.rootOf(file);
-    return this.#withFiles(this.#project.filesOf(root), (instance) => {
+    const files = Object.fromEntries(this.#project.filesOf(root));
+    const check = (instance: Instance) => {
+      instance.setFiles(files);
       instance.call("affine_compile", root, 0, 0);
-      const { diagnostics }: CheckResult = JSON.parse(instance.diagnostics("json"));
-      return diagnostics;
-    });
+      return instance.diagnosticList();
+    };
+    return this.#restarter.use(check, (instance) => instance.diagnosticList(), root);
   }
 
   hover(place: Place): Hover | null {
@@ -154,26 +158,15 @@ export class LanguageService {
     question: string,
     root: string,
     values: (string | number)[],
-    others: Iterable<readonly [string, string]> = [],
+    others: Iterable<readonly [string, Content]> = [],
   ): Answer | null {
     const files = new Map([...others, ...this.#project.filesOf(root)]);
-    return this.#withFiles(files, (instance) => instance.ask(question, root, ...values));
-  }
-
-  #withFiles<T>(files: Map<string, string>, action: (instance: Instance) => T): T {
-    return this.#use((instance) => {
-      instance.setFiles(Object.fromEntries(files));
-      return action(instance);
-    });
-  }
-
-  #use<T>(action: (instance: Instance) => T): T {
-    try {
-      this.#instance ??= new Instance(this.#module);
-      return action(this.#instance);
-    } catch (cause) {
-      this.#instance = null;
-      throw new CompilerCrash(cause);
-    }
+    return this.#restarter.use(
+      (instance) => {
+        instance.setFiles(Object.fromEntries(files));
+        return instance.ask<Answer | null>(question, root, ...values);
+      },
+      () => null,
+    );
   }
 }

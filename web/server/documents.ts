@@ -12,11 +12,12 @@ import type {
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Span } from "../diagnostic.js";
 import type { Place } from "../language/answers.js";
-import { entriesIn, folderOf, type Workspace } from "../language/project.js";
+import { type Content, entriesIn, folderOf, type Workspace } from "../language/project.js";
+import { textOf } from "../text.js";
 
 /** The files that are not open, by URI. */
 export interface Disk {
-  read(uri: string): string | undefined;
+  read(uri: string): Uint8Array | undefined;
   /** The source files and the folders in a folder, without its URI. A folder's name ends in `/`. */
   list(uri: string): string[];
 }
@@ -42,6 +43,22 @@ function findLineStarts(text: string): number[] {
   return starts;
 }
 
+/** The offsets of the characters that take two UTF-16 units. */
+function findWideCharacters(text: string): number[] {
+  return Array.from(text.matchAll(/[\u{10000}-\u{10FFFF}]/gu), (match) => match.index);
+}
+
+/** Searches by halves, since one line can hold thousands of spans. `holds` is true of the first items only. */
+function countWhile(items: number[], holds: (item: number, index: number) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (holds(items[middle] ?? 0, middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** Replaces the lines from the first that differs to the last, so that a cursor outside them stays where it is. */
 export function editsToMatch(document: TextDocument, text: string): TextEdit[] {
   const before = document.getText().split(/(?<=\n)/);
@@ -63,16 +80,15 @@ export class Documents implements Workspace {
   readonly open = new Map<string, TextDocument>();
   readonly #disk: Disk | undefined;
   // One answer can hold thousands of spans in a file, so what they need of it is kept until the next message.
-  readonly #measured = new Map<string, { document: TextDocument; lineStarts: number[] }>();
+  readonly #measured = new Map<string, { document: TextDocument; lineStarts: number[]; wide: number[] }>();
 
   constructor(disk?: Disk) {
     this.#disk = disk;
   }
 
-  read(name: string): string | undefined {
-    const text = this.open.get(name)?.getText();
-    // An editor that opens the file will not show its mark, nor count it.
-    return text ?? this.#disk?.read(escaped(name))?.replace(/^\uFEFF/, "");
+  read(name: string): Content | undefined {
+    const content = this.open.get(name)?.getText() ?? this.#disk?.read(escaped(name));
+    return typeof content === "object" ? (textOf(content) ?? content) : content;
   }
 
   // The disk is only searched within the workspace, and beside the open files.
@@ -109,12 +125,12 @@ export class Documents implements Workspace {
   }
 
   rangeOf(span: Span): Range {
-    const { document, lineStarts } = this.#measure(span.file);
-    const text = document.getText();
+    const { document, lineStarts, wide } = this.#measure(span.file);
     const positionOf = (line: number, column: number) => {
-      let offset = lineStarts[line - 1] ?? text.length;
-      for (let passed = 1; passed < column; passed++) offset += (text.codePointAt(offset) ?? 0) > 0xffff ? 2 : 1;
-      return document.positionAt(offset);
+      const start = lineStarts[line - 1] ?? document.getText().length;
+      // Counted in scalar values, a wide character stands earlier by one for each that is before it.
+      const scalars = start - countWhile(wide, (offset) => offset < start) + column - 1;
+      return document.positionAt(scalars + countWhile(wide, (offset, index) => offset - index < scalars));
     };
     return { start: positionOf(span.line, span.column), end: positionOf(span.endLine, span.endColumn) };
   }
@@ -126,8 +142,10 @@ export class Documents implements Workspace {
   #measure(name: string) {
     let measured = this.#measured.get(name);
     if (!measured) {
-      const document = this.open.get(name) ?? TextDocument.create(name, "affinescript", 0, this.read(name) ?? "");
-      measured = { document, lineStarts: findLineStarts(document.getText()) };
+      const content = this.read(name) ?? "";
+      const text = typeof content === "string" ? content : new TextDecoder().decode(content);
+      const document = this.open.get(name) ?? TextDocument.create(name, "affinescript", 0, text);
+      measured = { document, lineStarts: findLineStarts(text), wide: findWideCharacters(text) };
       this.#measured.set(name, measured);
     }
     return measured;

@@ -23,8 +23,8 @@ function listFolder(url: URL): string[] {
 }
 
 // Reading a pipe or a device could wait for ever.
-function readFile(url: URL): string | undefined {
-  return statSync(url, { throwIfNoEntry: false })?.isFile() ? readFileSync(url, "utf8") : undefined;
+function readFile(url: URL): Uint8Array | undefined {
+  return statSync(url, { throwIfNoEntry: false })?.isFile() ? readFileSync(url) : undefined;
 }
 
 const DISK: Disk = {
