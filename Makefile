@@ -5,6 +5,7 @@
 # make package  build only what the npm package holds, as `npm pack` and an install from git do
 # make grammar  regenerate the tree-sitter parser after a change to grammar.js
 # make bench    time the compiler and its code beside their peers
+# make fuzz     fuzz the parser, the compiler, the formatter and the editors' questions (FUZZ_SECONDS=1200 each)
 # make lint     check formatting, lints and types (`make format` mends the formatting)
 #
 # Each of these but `make grammar` first installs the tools that it lacks. VERBOSE=1 shows the commands.
@@ -127,6 +128,10 @@ $(BUILD)/sanitized/affinescript: $(call objects,sanitized,$(CORE) $(CLI))
 	$(CC) $(SANITIZE) $^ -lm -o $@
 	echo "built $@"
 
+$(BUILD)/failing-malloc/affinescript: $(call objects,native,$(CORE) $(CLI) tests/programs/support/failing_malloc.c)
+	mkdir -p $(@D)
+	$(CC) $(CFLAGS) -Wl,--wrap=malloc $^ -lm -o $@
+
 $(UNIT_TESTS): $(BUILD)/sanitized/%: $(call objects,sanitized,tests/unit/%.c $(CORE))
 	mkdir -p $(@D)
 	$(CC) $(SANITIZE) $^ -lm -o $@
@@ -142,6 +147,10 @@ include wasm-build/grammar.mk
 # ---- The npm package's command line, and `make package`
 
 include wasm-build/package.mk
+
+# ---- The fuzzers, and `make fuzz`
+
+include tests/fuzz/fuzz.mk
 
 # ---- The prover alone, sanitized and as wasm, for tests/prover/
 
@@ -177,7 +186,7 @@ $(SITE): $(WEB) $(wildcard playground/* playground/*/*) examples $(wildcard exam
 $(SITE): README.md docs $(wildcard docs/* docs/images/*)
 
 products: $(BUILD)/affinescript $(PACKAGE) $(SITE) $(GRAMMAR_WASM) $(GBNF)
-test-files: $(BUILD)/sanitized/affinescript $(UNIT_TESTS) $(PROVER_TESTS) kernel-test-files
+test-files: $(BUILD)/sanitized/affinescript $(BUILD)/failing-malloc/affinescript $(UNIT_TESTS) $(PROVER_TESTS) kernel-test-files
 
 include wasm-build/lint.mk
 

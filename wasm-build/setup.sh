@@ -18,6 +18,7 @@ has_tool() {
   case $1 in
   chromium) [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome ;;
   firefox) [ -n "${FIREFOX:-}" ] || has firefox-esr || has firefox ;;
+  libfuzzer) has clang && ls "$(clang --print-runtime-dir)"/libclang_rt.fuzzer* >/dev/null 2>&1 ;;
   *) has "$1" ;;
   esac
 }
@@ -27,6 +28,7 @@ package_of() {
   emcc) echo emscripten ;;
   firefox) echo firefox-esr ;;
   java) echo default-jre-headless ;;
+  libfuzzer) echo clang libclang-rt-dev ;;
   *) echo "$1" ;;
   esac
 }
