@@ -15,14 +15,25 @@ typedef struct {
   const Local **locals;
   const Finding **findings;
   Vector(Declaration) scope;
-  Map innermost;         // by name: its place in the scope, from 1
+  Map innermost;         // by name: its place in the scope, from 1, through set_place()
   uint32_t hidden;       // so many variables are of the top-level statements, which the current item cannot see
   uint32_t before_names; // so many were declared before the current pattern
   uint32_t uses_seen;
 } Walk;
 
+// Zero for a name that is not in scope.
+static uint32_t place_of(const Walk *w, Symbol name) {
+  uint32_t kept = map_get(&w->innermost, name);
+  return kept > 0 ? kept - 1 : 0;
+}
+
+// A map cannot hold zero: that would empty the entry, and hide the ones that were put after it.
+static void set_place(Walk *w, Symbol name, uint32_t place) {
+  *map_slot(&w->query->arena, &w->innermost, name) = place + 1;
+}
+
 static Mention *find_variable(const Walk *w, Symbol name, uint32_t after) {
-  uint32_t place = map_get(&w->innermost, name);
+  uint32_t place = place_of(w, name);
   return place > after && place <= w->scope.count ? w->scope.items[place - 1].declaration : NULL;
 }
 
@@ -45,15 +56,14 @@ static Mention *add_mention(Walk *w, NodeId node, NodeId parent, Meaning meaning
 }
 
 static void bring_in(Walk *w, Mention *mention) {
-  uint32_t *place = map_slot(&w->query->arena, &w->innermost, mention->token->value);
-  vector_push(&w->query->arena, &w->scope, (Declaration){mention, *place});
-  *place = w->scope.count;
+  vector_push(&w->query->arena, &w->scope, (Declaration){mention, place_of(w, mention->token->value)});
+  set_place(w, mention->token->value, w->scope.count);
 }
 
 static void leave_scope(Walk *w, uint32_t count) {
   while (w->scope.count > count) {
     Declaration last = vector_pop(&w->scope);
-    *map_slot(&w->query->arena, &w->innermost, last.declaration->token->value) = last.shadowed;
+    set_place(w, last.declaration->token->value, last.shadowed);
   }
 }
 

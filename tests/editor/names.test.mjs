@@ -1,7 +1,8 @@
 // Hover, definition, references, symbols and hints, through the library.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ask, open, where } from "./marked.mjs";
+import { LanguageService, workspaceOf } from "affinescript-playground";
+import { ask, compiler, open, where } from "./marked.mjs";
 
 const SHAPES = `// Things with corners.
 
@@ -157,4 +158,14 @@ fn written() / IO { print(1); }`);
     service.hints("main.affine").map(({ span, text }) => `${span.line}:${span.column}${text}`),
     ["2:17/ Ask + IO", "2:25: Int", "3:23: [Char]"],
   );
+});
+
+// The spare functions give the loop's variable another number each time, and so another place in a hash table.
+test("a variable is still found after another has left scope", () => {
+  for (let count = 1; count <= 100; count++) {
+    const spare = Array.from({ length: count }, (_, i) => `fn _spare${i + 1}() {}`).join(" ");
+    const source = `fn kept() {} ${spare}\nfn f(_first: Int) -> Int { let kept = 1; for _spare${count} in 0..2 {}\nkept }`;
+    const service = new LanguageService(compiler, workspaceOf({ "main.affine": source }));
+    assert.equal(service.references({ file: "main.affine", line: 2, column: 33 }).length, 2);
+  }
 });

@@ -34,7 +34,10 @@ export const SHAPES = {
     (size) => ({ body: `let items = [${each(size, (i) => i * 3, ", ")}];\nt += items[n];` }),
   ],
   loops: [3000, (size) => ({ body: each(size, (i) => `for j in 0..n { t += j + ${i}; }`) })],
-  "nested blocks": [3000, (size) => ({ body: each(size, (i) => `{ let x = t + ${i}; { if x > 5 { t = x % 7; } } }`) })],
+  "nested blocks": [
+    3000,
+    (size) => ({ body: each(size, (i) => `{ let x = t + n + ${i}; { if x > 5 { t = x % 7; } } }`) }),
+  ],
   lambdas: [3000, (size) => ({ body: each(size, (i) => `let g${i} = |x: Int| x + n + ${i}; t = g${i}(t);`) })],
 };
 
