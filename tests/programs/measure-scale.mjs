@@ -1,6 +1,6 @@
 // Prints the wasm compiler's processor time on each huge shape, and how many times that of a quarter the size it is.
 import { LanguageService, loadCompiler, workspaceOf } from "affinescript-playground";
-import { PLACES, SHAPES } from "../programs/support/shapes.mjs";
+import { PLACES, SHAPES } from "./support/shapes.mjs";
 
 const compiler = await loadCompiler();
 const file = "main.affine";
