@@ -150,7 +150,7 @@ include wasm-build/package.mk
 
 # ---- The fuzzers, and `make fuzz`
 
-include tests/fuzz/fuzz.mk
+include wasm-build/fuzz.mk
 
 # ---- The prover alone, sanitized and as wasm, for tests/prover/
 

@@ -1,4 +1,4 @@
-# Each *_fuzzer.c here is a libFuzzer target under the sanitizers. They run one at a time, and start from the tests'
+# Each *_fuzzer.c in tests/fuzz/ is a libFuzzer target under the sanitizers. They run one at a time, from the tests'
 # programs. What they learn stays in $(BUILD)/fuzz/NAME-corpus, and an input that fails is saved beside that.
 
 FUZZERS := parser compiler formatter editor
