@@ -106,7 +106,10 @@ pageTest("files are imported and exported whole, and replace nothing", async (pl
   await importFiles(playground, "Import a program…", { "project.zip": zipSync(Object.fromEntries(inFolder)) });
   await playground.tab("歩み.affine").waitFor();
   await playground.assertIdle();
-  await importFiles(playground, "Add files to this program…", { "main.affine": "// two", "my notes.txt": "// three" });
+  await importFiles(playground, "Add files to this program…", {
+    "main.affine": "\uFEFF// two",
+    "my notes.txt": "// three",
+  });
   await playground.waitForText("// three");
   const entries = Object.entries(unzipSync((await exported()).bytes)).map(([name, bytes]) => [name, strFromU8(bytes)]);
   assert.deepEqual(Object.fromEntries(entries), { ...FILES, "main_2.affine": "// two", "my_notes.affine": "// three" });
@@ -120,6 +123,8 @@ pageTest("files are imported and exported whole, and replace nothing", async (pl
 
   await importFiles(playground, "Import a program…", { "picture.affine": [0xff, 0xd8] });
   await playground.alert.getByText("picture.affine is not UTF-8 text").waitFor();
+  await importFiles(playground, "Import a program…", { "wide.affine": Buffer.from("println(1);", "utf16le") });
+  await playground.alert.getByText("wide.affine is not UTF-8 text. If it was saved as UTF-16").waitFor();
   assert.deepEqual(await playground.draftTitles(), [
     "dropped (draft 1)",
     "project (draft 1)",
