@@ -56,11 +56,13 @@ export function calling(scope, callee, given = []) {
     .map((one, i) => given[i] ?? argument(scope, one));
   const run = (frame) => {
     const values = runAll(copies, frame);
-    const located = places.map((place) => {
-      const found = locate(place, frame);
-      values.push(found.read());
-      return found;
+    // A place that is lent for writing is checked only once all the arguments have been evaluated.
+    const located = places.map((place, i) => {
+      if (lent[i].mutable) return locate(place, frame);
+      const value = valueAt(place).run(frame);
+      return { read: () => value };
     });
+    values.push(...located.map(({ read }) => read()));
     return invoke(callee, values, frame.output, (variables) => {
       for (const [i, { name, mutable }] of lent.entries()) if (mutable) located[i].change(() => variables[name]);
     });
