@@ -1,13 +1,15 @@
 # Builds the compiler's core to WebAssembly, with the interface of compiler/driver/affinescript.h.
 
-WASM_FLAGS := -flto -mbulk-memory -msign-ext -mnontrapping-fptoint
+# Left alone, emcc inlines only the functions that are marked `inline`.
+WASM_FLAGS := -finline-functions -flto -mbulk-memory -msign-ext -mnontrapping-fptoint
 
 # What counts is the size after brotli, which gains from code that repeats. Long functions and shared subexpressions
 # need more locals, and so repeat less. Hence the linker inlines nothing, and wasm-opt only short functions.
+# The shortest are worth their few bytes: as calls, they add half to the time of a compilation.
 WASM_LTO_FLAGS := -Wl,--lto-O2 -Wl,-mllvm,-inline-threshold=-20000
-WASM_OPT_FLAGS := -Oz --one-caller-inline-max-function-size=300 --skip-pass=local-cse --enable-bulk-memory \
-  --enable-sign-ext --enable-nontrapping-float-to-int --low-memory-unused --zero-filled-memory --strip-debug \
-  --strip-producers
+WASM_OPT_FLAGS := -Oz --always-inline-max-function-size=12 --one-caller-inline-max-function-size=300 \
+  --skip-pass=local-cse --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int --low-memory-unused \
+  --zero-filled-memory --strip-debug --strip-producers
 
 WASM_EXPORTS := _malloc,_free,_affine_new,_affine_free,_affine_set_file,_affine_remove_file,_affine_compile
 WASM_EXPORTS := $(WASM_EXPORTS),_affine_output,_affine_source_map,_affine_diagnostics,_affine_ownership,_affine_checks
@@ -25,8 +27,11 @@ WASM_MEMORY_FLAGS := -Wl,--stack-first -sTOTAL_STACK=4MB -sINITIAL_MEMORY=8MB -s
 
 # The compiler is built to be small. These files take the most time for their size, so they may inline short functions.
 WASM_LEVEL := -Oz
-WASM_BUSIEST := base/map base/memory base/source base/symbol syntax/lexer syntax/parse_expression syntax/parser \
-  check/linear check/plan_graph check/types ir/builder ir/ranges ir/replay ir/simplify wasm/emit_code wasm/emit_locals
+WASM_BUSIEST := base/map base/memory base/source base/symbol syntax/lex_number syntax/lexer syntax/parse_expression \
+  syntax/parser check/body check/children check/expression check/linear check/operator check/plan_graph check/proof \
+  check/proof_expression check/proof_handle check/proof_path check/proof_values check/shape check/summary check/types \
+  check/unify ir/borrow ir/builder ir/count ir/facts ir/heat ir/inline_choice ir/intervals ir/known_slots ir/liveness \
+  ir/lower_expression ir/pipeline ir/ranges ir/replay ir/signs ir/simplify wasm/emit_code wasm/emit_locals
 $(WASM_BUSIEST:%=$(BUILD)/objects/wasm/compiler/%.o): WASM_LEVEL := -Os
 
 $(BUILD)/objects/wasm/%.o: %.c wasm-build/compiler.mk | $(GENERATED)
