@@ -8,7 +8,7 @@ void declare_shortest_rows(Pipeline *pipeline, const IrFunction *function) {
   Builder *b = &pipeline->builder;
   vector_reset(b->arena, &pipeline->shortest_rows, function->parameters.count + 1);
   for (uint32_t i = 0; i < function->parameters.count; i++) {
-    if (function->parameters.items[i].is_borrowed && function->parameters.items[i].type == IR_CELL)
+    if (function->parameters.items[i].is_borrowed && is_counted(function->parameters.items[i].type))
       pipeline->shortest_rows.items[i + 1] = ir_variable(b, IR_INT, ir_constant(b, IR_INT, NOT_MEASURED));
   }
 }

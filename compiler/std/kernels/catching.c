@@ -51,7 +51,7 @@ Sequence *catching_sequence_slice(const Sequence *sequence, int64_t from, int64_
   raise_fault(FAULT_INDEX,
               with_position(with_text(string_append_int(new_message(SLICE_TEXT), from), ":"), to, sequence->length),
               site);
-  control.index = to > sequence->length ? to : from;
+  control.index = to > sequence->length || (to < 0 && from >= 0) ? to : from;
   control.length = sequence->length;
   return sequence_new(sequence->cell.header, 0);
 }
