@@ -73,12 +73,21 @@ static void share_variables(Inliner *inliner, const Instruction *call) {
   }
 }
 
+// The steps of a generator mention one another, so one may have been improved before the next could be inlined into it.
+static bool calls_fusible(const IrModule *module, const IrCode *code) {
+  vector_for (call, &code->instructions) {
+    if (is_direct_call(call->operation) && module->functions.items[call->immediate]->is_fusible) return true;
+  }
+  return false;
+}
+
 static void inline_call(Inliner *inliner, const Instruction *call, const IrFunction *function, const Value *arguments) {
   Builder *b = inliner->builder;
   Replay *callee = &inliner->callee;
   const IrCode *code = &function->code;
   start_replay(callee, b, function, code);
   callee->call_origin = b->origin;
+  inliner->pipeline->has_found_function |= calls_fusible(b->module, code);
   for (uint32_t i = 0; i < function->parameters.count; i++) {
     callee->values.items[i + 1] = arguments[i];
     inliner->pipeline->has_found_function |= value_info(&b->code, arguments[i])->kind == VALUE_FUNCTION;

@@ -61,7 +61,6 @@ bool should_inline(const Builder *b, IrFunction *caller, const IrFunction *calle
   if (callee->inlining == INLINED_ANYWHERE)
     return is_busy || callee->is_eager || callee->code.instructions.count <= LIKE_A_CALL || copied <= MOST_COPIED;
   if (callee->inlining != INLINED_WHERE_BUSY) return false;
-
   if (b->code.instructions.count > LARGEST_GROWING_CALLER || caller->replaces_kernel) return false;
   if (!callee->is_fusible && copied > (b->loop_depth > 0 ? MOST_COPIED_INTO_LOOPS : MOST_COPIED)) return false;
   caller->has_fused_loop |= callee->is_fusible && b->loop_depth > 0;

@@ -22,6 +22,19 @@ describe("inline", () => {
     assert.equal(count(await optimised(fibonacci, "f(n)", { 1: "1", 2: "1", 20: "6765" }), "call f"), 8);
   });
 
+  test("a generator is fused with the loop that consumes it", async () => {
+    const items = `enum Stream { Finished, Item(Int, () -> Stream / Pure) }
+      effect Yield { fn yield(item: Int); }
+      fn count_to(n: Int) -> () / Yield { for i in 1..=n { yield(i); } }
+      fn stream(n: Int) -> Stream = handle count_to(n) { yield(i) => Item(i, || resume(())), return(_) => Finished };
+      fn f(n: Int) -> Int {
+        let (mut next, mut sum) = (stream(n), 0);
+        loop { let Item(item, rest) = next else { return sum; }; sum += item; next = rest(); }
+      }`;
+    const consumer = (await optimised(items, "f(n)", { 0: "0", 2000: "2001000" })).split("\nfn ").at(-1);
+    assert.doesNotMatch(consumer, /call_slot|call (handle|lambda)#/);
+  });
+
   test("a function with very many callers is not copied into each", async () => {
     const calls = Array.from({ length: 30 }, (_, i) => `g(n + ${i})`).join(" + ");
     const items = `${long} fn f(n: Int) -> Int = if n == 0 { 0 } else { f(n - 1) + (${calls}) * 0 };`;
