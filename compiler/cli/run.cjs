@@ -3,7 +3,8 @@
 const { readFileSync, writeSync } = require("node:fs");
 const { WASI } = require("node:wasi");
 
-const BROKEN_PIPE = 64;
+// WASI's codes for a broken pipe, and for a socket that was closed with output still unread.
+const READER_GONE = [64, 15];
 const STATUS = { failedTests: 1, trouble: 2, panic: 101, brokenPipe: 141 };
 const STDERR = 2;
 const TRACE = 3;
@@ -39,7 +40,7 @@ function describeTrap(error) {
 function relayed(call) {
   return (...operands) => {
     const error = call(...operands);
-    return error === BROKEN_PIPE ? process.exit(STATUS.brokenPipe) : error;
+    return READER_GONE.includes(error) ? process.exit(STATUS.brokenPipe) : error;
   };
 }
 

@@ -20,7 +20,7 @@ plainTest("embed.js is at most 10 KB compressed", () => {
 test("the compiler's keywords are highlighted, except in comments, strings and names", async (open) => {
   const keywords = [...readKeywords("KEYWORD"), ...readKeywords("CONTEXTUAL")];
   const [all, mixed] = await open(
-    example(keywords.join(" ")) +
+    example(`${keywords.join(" ")} name`) +
       example('/* fn /* if */ let */ total = f("if \\" ${ {T} } // in", \'"\', 0x1F); // for'),
   );
   await mixed.listing.locator(".comment").first().waitFor();

@@ -140,7 +140,9 @@ static void the_verifier_checks_types(void) {
 
 static void the_verifier_checks_control(void) {
   Step leave = taking(IR_RETURN, PARAMETER);
-  CHECK_FAULT("nothing", taking(IR_IF, FLAG), marker(IR_JUMP, 0), marker(IR_ELSE, 0), marker(IR_END, 0), leave);
+  CHECK_FAULT("nothing", taking(IR_IF, FLAG), leave, marker(IR_ELSE, 0), marker(IR_END, 0), leave);
+  CHECK_FAULT("an arm jumps to its own end", taking(IR_IF, FLAG), marker(IR_JUMP, 0), marker(IR_ELSE, 0),
+              marker(IR_END, 0), leave);
   CHECK_FAULT("a region has the wrong number of arms", taking(IR_IF, FLAG), marker(IR_END, 0), leave);
   CHECK_FAULT("a label is used outside its region", marker(IR_BLOCK, 0), marker(IR_END, 0), marker(IR_JUMP, 0));
   CHECK_FAULT("regions are not nested", marker(IR_BLOCK, 0), marker(IR_LOOP, 1), marker(IR_END, 0), marker(IR_END, 1),

@@ -5,6 +5,7 @@ import { getSystemErrorMap, type ParseArgsConfig, parseArgs } from "node:util";
 export const STATUS_ERRORS = 1;
 export const STATUS_TROUBLE = 2;
 const STATUS_BROKEN_PIPE = 141;
+const READER_GONE = ["EPIPE", "ECONNRESET"];
 
 /** The message goes to standard error, and the status is 2. */
 export class Trouble extends Error {}
@@ -24,7 +25,7 @@ export function write(stream: 1 | 2, bytes: Uint8Array | string): void {
   try {
     writeFileSync(stream, bytes);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "EPIPE") process.exit(STATUS_BROKEN_PIPE);
+    if (READER_GONE.includes((error as NodeJS.ErrnoException).code ?? "")) process.exit(STATUS_BROKEN_PIPE);
     if (stream === 1) write(2, `affinescript: cannot write the output: ${reasonOf(error)}\n`);
     process.exit(STATUS_TROUBLE);
   }
