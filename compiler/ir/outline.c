@@ -241,7 +241,8 @@ static bool is_worth_outlining(const IrFunction *function, const IrCode *code) {
 }
 
 bool outline_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code) {
-  if (!is_worth_outlining(function, code)) return false;
+  // What a loop is lent outlasts it, but a finaliser has to run on the way out, among the drops that are there.
+  if (pipeline->module->has_finalised_cells || !is_worth_outlining(function, code)) return false;
   Arena scratch = {0};
   Outliner o = {.arena = &scratch,
                 .pipeline = pipeline,

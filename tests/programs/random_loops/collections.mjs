@@ -67,7 +67,7 @@ export function slice(scope, type) {
   const end = scope.chance.oneIn(2) ? lengthOf(whole) : indexInto(scope, whole);
   return applying(`${whole.text}[${start.text}:${end.text}]`, [whole, start, end], (items, from, to) => {
     const what = `slice out of bounds: ${from}:${to}`;
-    if (to > items.length) throw outOfBounds(to, items, what);
+    if (to > items.length || (to < 0 && from >= 0)) throw outOfBounds(to, items, what);
     if (from < 0 || from > to) throw outOfBounds(from, items, what);
     return items.slice(Number(from), Number(to));
   });
