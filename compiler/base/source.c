@@ -8,6 +8,7 @@ Source *source_new(Arena *arena, const char *name, Text text) {
   buffer_bytes(&copy, text.bytes, text.length);
   Source *source = arena_new(arena, Source);
   *source = (Source){.arena = arena, .text = {buffer_terminated(&copy), text.length}, .last_position = {1, 1}};
+  source->capacity = copy.capacity;
   source->name = arena_copy(arena, name, strlen(name) + 1);
   return source;
 }

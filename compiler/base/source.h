@@ -11,7 +11,8 @@ typedef struct {
 typedef struct {
   Arena *arena;
   const char *name;
-  Text text; // without a byte-order mark, and followed by a zero byte
+  Text text;         // without a byte-order mark, and followed by a zero byte
+  uint32_t capacity; // of the memory that holds the text
   Indices line_starts;
   // The last position asked for. The next is usually close by, even on a very long line.
   uint32_t last_offset;

@@ -16,7 +16,8 @@ typedef struct {
   NodeId path, node;
   Symbol item;             // none for a whole module
   Definition *enumeration; // its constructors come along
-  bool is_public, is_used;
+  uint32_t first_use;      // one more than the number of bodies begun by then; 0 while it is unused
+  bool is_public;
 } Import;
 
 // A `handle`, and the function that it is in.
@@ -170,6 +171,7 @@ typedef struct {
   uint32_t modules_checked; // by the last call of check_program()
   Map members;              // by definition and name: one more than the index of a field or variant
   struct Analysis *analysis;
+  struct Edits *edits; // since the last call of check_program()
   uint32_t sizes_under_way, evaluation_depth;
 } Program;
 
@@ -177,6 +179,13 @@ Program *new_program(Arena *arena, Symbols *symbols, Sources sources);
 // Checks the root file and its imports, but for those that have not changed since the last call, and the bodies of the
 // library that they reach.
 void check_program(Program *program, const char *root, Diagnostics *diagnostics);
+
+// The diagnostics after an edit of the root file, whose old tree must still be there. The program must have had no
+// errors when it was checked whole, and is good only for further edits afterwards. False if the edit may reach beyond
+// one function.
+bool check_edit(Program *program, Source *edited, Diagnostics *diagnostics);
+// What edits replace stays in the program's arena, until it outweighs what is kept by so many tokens.
+enum { TOKENS_ALWAYS_TOLERATED = 8000 };
 
 // An item of the library, public or not.
 Definition *library_definition(Program *program, const char *module, Namespace namespace, const char *name);

@@ -18,7 +18,8 @@ static void check_now(Program *program, Definition *definition) {
 
 bool has_sound_body(Evaluator *e, Definition *definition) {
   require_body(e->program, definition);
-  const Body *body = definition->body;
+  Body *body = definition->body;
+  body->is_looked_into = true;
   resolve_definition(e->program, definition);
   if (body->progress == BODY_WAITING && definition->is_resolved) check_now(e->program, definition);
   if (definition->kind == DEFINITION_BROKEN || body->is_flawed)

@@ -35,6 +35,10 @@ bool is_visible_from(const Module *viewer, const Definition *definition) {
 }
 
 // With `owner`, only that enum's constructors come through.
+static void note_use(const Program *program, Import *import) {
+  if (import->first_use == 0) import->first_use = program->analysis->bodies_checked + 1;
+}
+
 static Definition *find_through(Program *program, Module *module, uint32_t index, Namespace namespace, Symbol name,
                                 const Definition *owner) {
   Module *from = source_of(program, module, index);
@@ -44,7 +48,7 @@ static Definition *find_through(Program *program, Module *module, uint32_t index
                       : takes_only_own ? find_in_module(program, from, namespace, name)
                                        : find_member_of_module(program, from, namespace, name);
   if (!found || !is_visible_from(module, found) || (owner && found->parent != owner)) return NULL;
-  module->imports.items[index].is_used = true;
+  note_use(program, &module->imports.items[index]);
   return found;
 }
 
@@ -92,7 +96,7 @@ void reject_ambiguous_import(Checker *c, NodeId name, Namespace namespace, const
 Module *find_imported_module(Checker *c, Symbol name) {
   uint32_t named = map_get(&c->module->import_names, pair_key(MODULE_NAME, name));
   if (named == 0) return NULL;
-  c->module->imports.items[named - 1].is_used = true;
+  note_use(c->program, &c->module->imports.items[named - 1]);
   return source_of(c->program, c->module, named - 1);
 }
 
@@ -100,7 +104,9 @@ Module *find_imported_module(Checker *c, Symbol name) {
 bool imports_module(Checker *c, const Module *other) {
   bool is_imported = other == c->module || other->is_library;
   vector_for (import, &c->module->imports) {
-    if (import->from == other) is_imported = import->is_used = true;
+    if (import->from != other) continue;
+    note_use(c->program, import);
+    is_imported = true;
   }
   return is_imported;
 }
@@ -155,7 +161,7 @@ void declare_import(Checker *c, NodeId use, const Dependency *dependency) {
 void warn_of_unused_imports(Checker *c) {
   if (c->module->diagnostics.error_count + c->syntax->diagnostics.error_count > 0) return;
   vector_for (import, &c->module->imports) {
-    if (import->is_used || import->is_public) continue;
+    if (import->first_use > 0 || import->is_public) continue;
     error_at(c, WARNING_UNUSED_IMPORT, name_span(c, import->node), "the import of `%s` is never used",
              spelling_of(c, import->node));
   }

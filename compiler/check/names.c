@@ -123,6 +123,8 @@ void add_reference(Checker *c, Expression *expression, Instance instance) {
   for (uint32_t i = 0; i < instance.definition->generics.count; i++) keep_settled(c, &instance.generics[i]);
   require_body(c->program, instance.definition);
   uint32_t callee = instance.definition->body->index;
+  uint32_t rank = instance.definition->module->is_library ? 0 : instance.definition->body->rank;
+  if (rank > c->body->last_callee_rank) c->body->last_callee_rank = rank;
   if (callee >= c->analysis->bodies_summarised)
     vector_push(c->arena, c->body->is_early ? &c->body->early_callees : &c->analysis->references.targets,
                 callee - c->analysis->bodies_summarised);

@@ -107,6 +107,7 @@ static const Diagnostic *find_fault_in_instance(Inspection *inspection, Instance
   Definition *definition = instance.definition;
   TypeId key = type_intern(&program->types, TYPE_TUPLE, 0, instance.generics, definition->generics.count);
   complete_definition(program, definition);
+  definition->body->is_looked_into = true;
   if (!definition->code.body || definition->body->is_flawed || definition->body->breaks_ownership ||
       type_has(&program->types, key, HAS_ERROR))
     return NULL;

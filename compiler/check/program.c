@@ -1,5 +1,5 @@
 // The order of checking: module by module, and in each its names, its signatures, and then its bodies.
-#include "check/checker.h"
+#include "check/edits.h"
 
 Checker checker_for(Program *program, Definition *definition) {
   return (Checker){.program = program,
@@ -73,6 +73,20 @@ static void learn_from_imports(Module *module) {
   }
 }
 
+void check_bodies_from(Program *program, Module *module, uint32_t first_body) {
+  program->analysis->has_dispatch |= module->has_traits;
+  finish_bodies(program);
+  if (program->analysis->has_host_functions) check_host_calls(program, first_body);
+  if (module->has_tests) check_tests(program, first_body);
+  check_ownership(program, module, first_body);
+  prove_bodies(program, first_body);
+  if (program->analysis->has_known_calls && !module->is_checked) check_totality(program, module);
+  if (program->analysis->has_known_calls) finish_constants(program, module, first_body);
+  Definition file = {.module = module};
+  Checker c = checker_for(program, &file);
+  warn_of_unused_imports(&c);
+}
+
 static void check_module(Program *program, Module *module) {
   uint32_t first_body = program->analysis->bodies.count;
   learn_from_imports(module);
@@ -84,17 +98,7 @@ static void check_module(Program *program, Module *module) {
   for (uint32_t id = module->first_definition; id < module->end_definition && module->has_traits; id++) {
     if (program->definitions.items[id]->kind == DEFINITION_IMPL) check_impl(program, program->definitions.items[id]);
   }
-  program->analysis->has_dispatch |= module->has_traits;
-  finish_bodies(program);
-  if (program->analysis->has_host_functions) check_host_calls(program, first_body);
-  if (module->has_tests) check_tests(program, first_body);
-  check_ownership(program, module, first_body);
-  prove_bodies(program, first_body);
-  if (program->analysis->has_known_calls) check_totality(program, module);
-  if (program->analysis->has_known_calls) finish_constants(program, module, first_body);
-  Definition file = {.module = module};
-  Checker c = checker_for(program, &file);
-  warn_of_unused_imports(&c);
+  check_bodies_from(program, module, first_body);
   module->is_checked = true;
   program->modules_checked++;
 }
@@ -125,6 +129,7 @@ static void reject_imported_statements(Diagnostics *diagnostics, const Module *m
 
 void check_program(Program *program, const char *root, Diagnostics *diagnostics) {
   program->types.allows_any_size = false;
+  program->edits = NULL;
   program->modules_checked = program->analysis->suggestions_made = 0;
   load_modules(program, root);
   bool is_readable = true;

@@ -75,6 +75,8 @@ typedef enum { BODY_WAITING, BODY_BEING_CHECKED, BODY_CHECKED } Progress;
 typedef struct Body {
   Definition *definition;
   uint32_t index;
+  uint32_t rank; // the same throughout a recursive group, and above that of whatever else it leads to by name
+  uint32_t last_callee_rank; // among the program's other bodies that it names, and that had their ranks already
   TypeId row;
   Locals locals;
   Vector(const Expression *) references; // to generic and host functions
@@ -97,10 +99,11 @@ typedef struct Body {
   Indices early_callees;            // if it was checked out of turn
   uint8_t progress;                 // a Progress
   bool is_learned, is_early, has_try, lends;
-  bool is_flawed;                    // its tree may have gaps
-  uint16_t contents;                 // of all its types
-  bool is_tracked;                   // it may break the rules of ownership even without resources
-  bool leaves_handler;               // a jump does. Any handler in it may be in the way, by standing around a `resume`.
+  bool is_looked_into; // by the evaluator, or for an instance: its summary is not all that others know of it
+  bool is_flawed;      // its tree may have gaps
+  uint16_t contents;   // of all its types
+  bool is_tracked;     // it may break the rules of ownership even without resources
+  bool leaves_handler; // a jump does. Any handler in it may be in the way, by standing around a `resume`.
   bool needs_plan, breaks_ownership; // with its type parameters taken for plain values
   uint32_t row_variable_count;
   TypeId *row_solutions;
@@ -148,7 +151,7 @@ enum { MOST_LIBRARY_MODULES = 16 };
 // State that lasts across bodies, much of it only to reuse its memory.
 typedef struct Analysis {
   Vector(Body *) bodies;
-  uint32_t bodies_checked, bodies_summarised;
+  uint32_t bodies_checked, bodies_summarised, ranks;
   Graph references;  // among the bodies checked and not yet summarised; earlier ones are settled
   bool has_dispatch; // a summary in this batch may depend on an impl, which no reference names
   bool has_host_functions, has_own_aliases, has_tracked_bodies;

@@ -62,9 +62,11 @@ static bool solve_group(Program *program, const uint32_t *members, uint32_t coun
 }
 
 static void report_group(Program *program, const uint32_t *members, uint32_t count, bool is_recursive) {
+  uint32_t rank = ++program->analysis->ranks;
   bool is_cycle_reported = !is_recursive;
   for (uint32_t i = 0; i < count; i++) {
     Checker c = body_checker(program, members[i]);
+    c.body->rank = rank;
     propagate_needs(&c, true);
     report_effects(&c);
     if (c.definition->kind == DEFINITION_CONSTANT) is_cycle_reported |= summarise_constant(&c, !is_cycle_reported);

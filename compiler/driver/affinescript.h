@@ -64,7 +64,8 @@ void affine_report_out_of_memory(AffineCompiler *compiler, const char *root);
 
 // The results of the last compilation. The output is empty if there was an error.
 const AffineBytes *affine_output(AffineCompiler *compiler);
-// How many of the program's files had to be checked, since they or their imports had changed.
+// How many of the program's files had to be checked, since they or their imports had changed. None
+// has, if only diagnostics were asked for, and the effects of an edit stayed inside one function of the root file.
 uint32_t affine_files_checked(AffineCompiler *compiler);
 const AffineBytes *affine_diagnostics(AffineCompiler *compiler, AffineFormat format);
 // As JSON: `marks` pairs the offset of a module's byte, or the index of a listing's line, with an index in `origins`.

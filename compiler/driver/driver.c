@@ -21,7 +21,8 @@ struct AffineCompiler {
   Diagnostics diagnostics;
   AffineBytes output, rendered;
   SourceMap source_map;
-  bool has_checked;
+  bool has_checked, has_revised;
+  const File *edited; // the root file, if only the function that was edited in it has been checked
 };
 
 AffineCompiler *affine_new(void) {
@@ -46,7 +47,8 @@ static void forget_results(AffineCompiler *compiler) {
   compiler->diagnostics = (Diagnostics){.arena = &compiler->arena};
   compiler->output = (AffineBytes){"", 0};
   compiler->source_map = (SourceMap){.arena = &compiler->arena};
-  compiler->has_checked = false;
+  compiler->has_checked = compiler->has_revised = false;
+  compiler->edited = NULL;
 }
 
 void affine_set_file(AffineCompiler *compiler, const char *name, const char *bytes, uint32_t length) {
@@ -76,6 +78,7 @@ static Syntax *find_source(void *context, const char *path, bool is_library) {
   if (!syntax || is_library || !compiler->reviser.revise) return syntax;
   Syntax *revised = compiler->reviser.revise(compiler->reviser.context, syntax);
   if (revised != syntax) revised->revision = ++files->revisions;
+  compiler->has_revised |= revised != syntax;
   return revised;
 }
 
@@ -84,13 +87,17 @@ static void forget_program(AffineCompiler *compiler) {
   compiler->program = NULL;
 }
 
-// What an edit replaces stays in the program's arena. Starting afresh clears that out, and costs no more than it did.
-static bool is_worth_keeping(const Program *program) {
-  enum { TOKENS_ALWAYS_TOLERATED = 8000 };
-  size_t imported_size = 0;
-  vector_for (module, &program->modules)
-    imported_size += (*module)->is_library || *module == program->root ? 0 : (*module)->size;
-  return program->retired_size + program->root->size <= imported_size + TOKENS_ALWAYS_TOLERATED;
+// Starting afresh clears out what edits have replaced, and costs no more than they did.
+static bool is_worth_keeping(const AffineCompiler *compiler) {
+  const Program *program = compiler->program;
+  size_t kept_size = TOKENS_ALWAYS_TOLERATED;
+  size_t retired_size = program->retired_size;
+  vector_for (module, &program->modules) {
+    if ((*module)->is_library) continue;
+    bool is_replaced = *module == program->root && !files_have_revision(&compiler->files, (*module)->revision);
+    *(is_replaced ? &retired_size : &kept_size) += (*module)->size;
+  }
+  return retired_size <= kept_size;
 }
 
 static Program *check(AffineCompiler *compiler, const char *root) {
@@ -168,8 +175,7 @@ static Text compile(AffineCompiler *compiler, File *root, AffineTarget target, u
 
 Files *prepared_files(AffineCompiler *compiler) {
   forget_results(compiler);
-  if (files_prepare(&compiler->files) || (compiler->program && !is_worth_keeping(compiler->program)))
-    forget_program(compiler);
+  if (files_prepare(&compiler->files) || (compiler->program && !is_worth_keeping(compiler))) forget_program(compiler);
   return &compiler->files;
 }
 
@@ -183,7 +189,7 @@ void affine_report_out_of_memory(AffineCompiler *compiler, const char *root) {
          "the compiler ran out of memory on this program");
 }
 
-bool affine_compile(AffineCompiler *compiler, const char *root, AffineTarget target, uint32_t options) {
+static bool compile_whole(AffineCompiler *compiler, const char *root, AffineTarget target, uint32_t options) {
   File *file = files_find(prepared_files(compiler), root);
   if (!file) {
     report(&compiler->diagnostics, ERROR_UNKNOWN_MODULE, start_of(compiler, root), "there is no file `%s`", root);
@@ -192,16 +198,33 @@ bool affine_compile(AffineCompiler *compiler, const char *root, AffineTarget tar
   compiler->is_compiling = true;
   Text output = compile(compiler, file, target, options);
   compiler->is_compiling = false;
+  if (compiler->has_checked && !has_failed(compiler) && !compiler->has_revised) compiler->files.kept = file;
   if (target != AFFINE_WASM) count_marks_in_lines(&compiler->source_map, output);
   diagnostics_sort(&compiler->diagnostics);
   if (output.length > 0 && !has_failed(compiler)) compiler->output = (AffineBytes){output.bytes, output.length};
   return !has_failed(compiler);
 }
 
+static bool check_edit_alone(AffineCompiler *compiler, const char *root) {
+  const File *kept = compiler->files.kept;
+  const File *file = files_find(&compiler->files, root);
+  if (!file || !kept || kept == file || strcmp(kept->source->name, root) != 0) return false;
+  forget_results(compiler);
+  if (!check_edit(compiler->program, file->source, &compiler->diagnostics)) return false;
+  diagnostics_sort(&compiler->diagnostics);
+  compiler->edited = file;
+  return true;
+}
+
+bool affine_compile(AffineCompiler *compiler, const char *root, AffineTarget target, uint32_t options) {
+  if (target == AFFINE_DIAGNOSTICS && check_edit_alone(compiler, root)) return !has_failed(compiler);
+  return compile_whole(compiler, root, target, options);
+}
+
 bool compile_revised(AffineCompiler *compiler, const char *root, AffineTarget target, Reviser reviser) {
   if (reviser.keeps_findings && compiler->program && !compiler->program->keeps_findings) forget_program(compiler);
   compiler->reviser = reviser;
-  bool has_succeeded = affine_compile(compiler, root, target, 0);
+  bool has_succeeded = compile_whole(compiler, root, target, 0);
   compiler->reviser = (Reviser){0};
   return has_succeeded;
 }
@@ -216,7 +239,10 @@ uint32_t affine_files_checked(AffineCompiler *compiler) {
   return compiler->program ? compiler->program->modules_checked : 0;
 }
 
-Program *checked_program(AffineCompiler *compiler) { return compiler->has_checked ? compiler->program : NULL; }
+Program *checked_program(AffineCompiler *compiler) {
+  if (compiler->edited) compile_whole(compiler, compiler->edited->source->name, AFFINE_DIAGNOSTICS, 0);
+  return compiler->has_checked ? compiler->program : NULL;
+}
 
 Buffer start_answer(AffineCompiler *compiler) { return (Buffer){.arena = &compiler->arena}; }
 

@@ -25,7 +25,13 @@ static void renew_file(File **file) {
   free_file(old);
 }
 
+static void release_kept(Files *files) {
+  if (files->kept && files->kept != files_find(files, files->kept->source->name)) free_file(files->kept);
+  files->kept = NULL;
+}
+
 void files_free(Files *files) {
+  release_kept(files);
   while (files->first) files->first = free_file(files->first);
   while (files->library) files->library = free_file(files->library);
   arena_free(&files->symbol_arena);
@@ -37,6 +43,12 @@ static File *find_among(File *file, const char *name) {
 }
 
 File *files_find(const Files *files, const char *name) { return find_among(files->first, name); }
+
+bool files_have_revision(const Files *files, uint32_t revision) {
+  const File *file = files->first;
+  while (file && !(file->syntax && file->syntax->revision == revision)) file = file->next;
+  return file != NULL;
+}
 
 File *files_find_library(Files *files, const char *name) {
 #define STD_FILE(name, text) {name, "std/" name ".affine", text},
@@ -52,10 +64,11 @@ File *files_find_library(Files *files, const char *name) {
 }
 
 void files_remove(Files *files, const char *name) {
+  if (files->kept && strcmp(files->kept->source->name, name) != 0) release_kept(files);
   File *file = files_find(files, name);
   File **link = &files->first;
   while (*link && *link != file) link = &(*link)->next;
-  if (file) *link = free_file(file);
+  if (file) *link = file == files->kept ? file->next : free_file(file);
 }
 
 void files_set(Files *files, const char *name, Text text) {
@@ -77,6 +90,7 @@ static void start_symbols(Files *files) {
 }
 
 bool files_prepare(Files *files) {
+  release_kept(files);
   size_t bytes = files->symbol_arena.reserved;
   if (files->fresh_symbol_bytes == 0) files->fresh_symbol_bytes = bytes;
   bool has_outgrown = bytes > SMALLEST_SYMBOLS_RENEWED && bytes > SYMBOL_GROWTH_ALLOWED * files->fresh_symbol_bytes;

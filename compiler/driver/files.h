@@ -15,6 +15,7 @@ typedef struct File {
 typedef struct {
   File *first;
   File *library; // those of its modules that have been asked for
+  File *kept;    // outlives its replacement, until another file changes or files_prepare() is called
   uint32_t revisions;
   Arena symbol_arena;
   Symbols symbols;
@@ -26,6 +27,8 @@ void files_set(Files *files, const char *name, Text text);
 void files_remove(Files *files, const char *name);
 // NULL if there is no such file.
 File *files_find(const Files *files, const char *name);
+
+bool files_have_revision(const Files *files, uint32_t revision);
 
 File *files_find_library(Files *files, const char *name);
 

@@ -43,6 +43,8 @@ typedef struct {
 
 Syntax *lex_source(Arena *arena, Symbols *symbols, Source *source);
 void parse_tokens(Syntax *syntax);
+// Copies the shoot's text, tokens and nodes to the end of the tree's, outside its root. Gives the copy of `item`.
+NodeId graft(Syntax *syntax, const Syntax *shoot, NodeId item);
 
 void print_tokens(Buffer *out, SourceMap *map, const Syntax *syntax);
 void print_syntax_tree(Buffer *out, SourceMap *map, const Syntax *syntax);
