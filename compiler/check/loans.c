@@ -95,7 +95,7 @@ static bool follow_fact(Search *search, Fact fact) {
     else if (is_whole && find_conflict(p, loan, event_at(p->plan, fact.at)))
       fact.breaker = fact.at;
     if (kind == EVENT_LABEL && !is_first_visit(search, event->label, fact)) break;
-    if (kind == EVENT_JUMP || kind == EVENT_BRANCH)
+    if (is_jump(event))
       vector_push(p->arena, &search->pending, (Fact){p->labels.items[event->label], fact.holder, fact.breaker});
     if (kind == EVENT_FLOW && event->source == fact.holder)
       vector_push(p->arena, &search->pending, (Fact){fact.at + 1, event->holder, fact.breaker});

@@ -13,7 +13,8 @@ typedef struct {
   uint32_t words;
   State now;
   bool is_reachable, is_final, has_changed;
-  State *at_label; // NULL until a jump gets there
+  bool may_have_dropped; // at the latest drop whose panic would be caught
+  State *at_label;       // NULL until a jump gets there
   bool *is_loop_head;
   Vector(State) spare;
   uint32_t searches;
@@ -83,9 +84,10 @@ static bool reaches(Mover *m, uint32_t move, uint32_t use) {
     for (uint32_t at = vector_pop(&starts);; at++) {
       const Event *event = event_at(p->plan, at);
       if (at == use) return true;
-      bool is_jump = event->kind == EVENT_JUMP || event->kind == EVENT_BRANCH;
-      if (is_jump && !is_seen[event->label]) vector_push(p->arena, &starts, p->labels.items[event->label]);
-      if (is_jump) is_seen[event->label] = true;
+      if (is_jump(event) && !is_seen[event->label]) {
+        is_seen[event->label] = true;
+        vector_push(p->arena, &starts, p->labels.items[event->label]);
+      }
       bool revives = (event->kind == EVENT_WRITE || event->kind == EVENT_START) &&
                      is_within(p, event_at(p->plan, move)->path, event->path);
       if (revives || event->kind == EVENT_JUMP || event->kind == EVENT_STOP) break;
@@ -167,8 +169,11 @@ bool may_hold(Program *program, const Plan *plan, uint32_t drop, Nature nature) 
 static void visit_drop(Mover *m, uint32_t at) {
   Planner *p = m->p;
   Event *drop = event_at(p->plan, at);
+  if (!m->is_final && !drop->is_caught) return;
   record_presences(m, at, drop->path);
   drop->is_reached = true;
+  m->may_have_dropped = drop->is_caught && may_hold(p->program, p->plan, at, HAS_DROP);
+  if (!m->is_final) return;
   if (drop->kind == EVENT_REPEAT && may_hold(p->program, p->plan, at, IS_RESOURCE))
     report_repeated(p, drop->path, drop->node, "");
   if (drop->kind == EVENT_DROP && !path_of(p, drop->path)->variable->is_taken_apart &&
@@ -179,7 +184,7 @@ static void visit_drop(Mover *m, uint32_t at) {
 static void visit_access(Mover *m, uint32_t at) {
   const Event *event = event_at(m->p->plan, at);
   const Path *path = path_of(m->p, event->path);
-  if (m->is_final && (event->kind == EVENT_DROP || event->kind == EVENT_REPEAT)) visit_drop(m, at);
+  if (event->kind == EVENT_DROP || event->kind == EVENT_REPEAT) visit_drop(m, at);
   if (m->is_final && event->kind >= EVENT_READ) check_use(m, at);
   if (event->kind == EVENT_START || (event->kind == EVENT_WRITE && !event->is_replayed))
     set_presence(m, path, MAY_BE_THERE);
@@ -194,7 +199,7 @@ static void run_pass(Mover *m) {
     if (event->kind == EVENT_LABEL) arrive(m, event->label);
     m->is_reachable |= event->kind == EVENT_ENTER;
     if (!m->is_reachable) continue;
-    if (event->kind == EVENT_JUMP || event->kind == EVENT_BRANCH) jump(m, event->label);
+    if (is_jump(event) && (!event->is_caught || m->may_have_dropped)) jump(m, event->label);
     if (event->kind >= EVENT_START) visit_access(m, at);
     m->is_reachable = event->kind != EVENT_JUMP && event->kind != EVENT_STOP;
   }
@@ -211,8 +216,7 @@ void check_moves(Planner *p) {
   m.is_loop_head = arena_array(p->arena, bool, p->labels.count);
   for (uint32_t at = 0; at < p->plan->events.count && bits > 0; at++) {
     const Event *event = event_at(p->plan, at);
-    bool goes_back = (event->kind == EVENT_JUMP || event->kind == EVENT_BRANCH) && p->labels.items[event->label] < at;
-    if (goes_back) m.is_loop_head[event->label] = m.has_changed = true;
+    if (is_jump(event) && p->labels.items[event->label] < at) m.is_loop_head[event->label] = m.has_changed = true;
   }
   while (m.has_changed) run_pass(&m);
   m.is_final = true;

@@ -97,6 +97,7 @@ typedef struct {
   bool is_shallow;  // a look at a pattern's subject, of which the parts that it ignores may be gone or lent
   bool is_reported;
   bool is_blamed; // a move that an error already points at
+  bool is_caught; // a drop inside a `try`, or a branch for a panic in the last such, which counts only if that may run
   union {
     PathId path;
     uint32_t label;

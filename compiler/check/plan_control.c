@@ -160,6 +160,8 @@ static bool start_remainder(Planner *p, const Expression *loop) {
 
 static void plan_turn(Planner *p, const Expression *expression, Holder loan) {
   add_jump(p, EVENT_BRANCH, p->loop->exit);
+  // A string need not be valid UTF-8.
+  if (type_here(p, expression->operands[1]->type) == STRING_TYPE) add_stop_edges(p, expression, PURE_ROW);
   bool has_remainder = start_remainder(p, expression);
   uint32_t height = p->scope.count;
   p->loop->owners_between_turns = p->owners.count;

@@ -285,10 +285,12 @@ static Holder plan_by_kind(Planner *p, const Expression *expression) {
   return NO_HOLDER;
 }
 
+// Calls, assignments and elements see to their own panics.
 static bool may_panic(const Expression *expression) {
   ExpressionKind kind = expression->kind;
-  return (kind >= EXPRESSION_REPEAT && kind <= EXPRESSION_BINARY) || kind == EXPRESSION_SHOW ||
-         kind == EXPRESSION_GLOBAL || kind == EXPRESSION_FIELD || kind == EXPRESSION_RETHROW;
+  return kind == EXPRESSION_REPEAT || kind == EXPRESSION_SLICE || kind == EXPRESSION_UNARY ||
+         kind == EXPRESSION_BINARY || kind == EXPRESSION_SHOW || kind == EXPRESSION_GLOBAL ||
+         kind == EXPRESSION_RETHROW;
 }
 
 Holder plan_value(Planner *p, const Expression *expression) {

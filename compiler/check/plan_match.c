@@ -121,6 +121,7 @@ static PathId path_of_part(Planner *p, const Pattern *pattern, PathId path, uint
 static void visit_parts(Matching *m, const Pattern *pattern, PathId path) {
   if (!m->is_chosen && tests_value(m->p, pattern))
     add_event(m->p, EVENT_READ, path, NO_HOLDER, path == m->subject ? m->node : pattern->node);
+  if (!m->is_chosen && pattern->constant) plan_value(m->p, pattern->constant);
   if (!m->is_chosen && reference_mode(m->p->types, path_of(m->p, path)->type))
     access_path(m->p, EVENT_READ, child_path(m->p, path, 0, 0), pattern->node);
   for (uint32_t i = 0; i < pattern->count; i++) {
@@ -142,7 +143,8 @@ static void visit_pattern(Matching *m, const Pattern *pattern, PathId path) {
   } else if (pattern->kind != PATTERN_ANY) {
     visit_parts(m, pattern, path);
   } else if (pattern->local) {
-    if (pattern->count > 0 && binds_anything(pattern->parts[0])) visit_pattern(m, pattern->parts[0], path);
+    if (pattern->count > 0 && (!m->is_chosen || binds_anything(pattern->parts[0])))
+      visit_pattern(m, pattern->parts[0], path);
     bind_variable(m, pattern, path, false);
   } else {
     note_ignored(m, pattern->node, path);

@@ -20,6 +20,7 @@ static PathId trace_element(Planner *p, const Expression *access, bool is_read) 
   }
   plan_value(p, access->operands[1]);
   add_to_holders(p, EVENT_NEED, loan, 1, access->node);
+  add_stop_edges(p, access, PURE_ROW);
   return path_of(p, array)->type == STRING_TYPE ? array : child_path(p, array, 0, 0);
 }
 
@@ -169,15 +170,16 @@ Holder plan_lent(Planner *p, const Expression *expression, bool is_kept) {
   return borrow_path(p, trace_place(p, expression, true), PASS_SHARED, is_kept, expression->node);
 }
 
-static void drop_old_value(Planner *p, const Expression *assignment, PathId path) {
-  if (!(nature_of(p->program, path_of(p, path)->type) & IS_RESOURCE) && !is_linear(p, path)) return;
+// Gives the drop, or 0 if there is none.
+static uint32_t drop_old_value(Planner *p, const Expression *assignment, PathId path) {
+  if (!(nature_of(p->program, path_of(p, path)->type) & IS_RESOURCE) && !is_linear(p, path)) return 0;
   Note *note = note_for(p, assignment);
   note->place = path;
-  add_drop(p, &note->drops_within, path, assignment->node);
   add_demand(p, (Demand){.type = path_of(p, path)->type, .node = assignment->node});
+  return add_drop(p, &note->drops_within, path, assignment->node);
 }
 
-// In `a += b`, the operator is given the old value.
+// In `a += b`, the operator is given the old value. If dropping an old value panics, the new one is in place by then.
 void plan_assignment(Planner *p, const Expression *assignment) {
   const Expression *place = assignment->operands[0];
   PathId path = trace_place(p, place, false);
@@ -187,8 +189,9 @@ void plan_assignment(Planner *p, const Expression *assignment) {
     demand_operator(p, assignment);
   }
   add_stop_edges(p, assignment, PURE_ROW);
-  drop_old_value(p, assignment, path);
+  uint32_t drop = drop_old_value(p, assignment, path);
   access_path(p, EVENT_WRITE, path, place->node);
   add_to_holders(p, EVENT_CLEAR, path_of(p, path)->holders, references_at(p, path), NO_NODE);
   flow_holders(p, path_of(p, path)->holders, value, references_at(p, path));
+  if (drop > 0) add_drop_edges(p, drop, p->plan->paths.count);
 }

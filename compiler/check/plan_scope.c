@@ -53,19 +53,26 @@ void enter_scope(Planner *p, Variable *variable) {
   add_demand(p, (Demand){.type = path_of(p, variable->path)->type, .node = variable->local->node});
 }
 
-void add_drop(Planner *p, Indices *drops, PathId path, NodeId node) {
-  if (p->plan->events.count > LIMIT_OWNERSHIP_EVENTS)
-    report_too_complex(p);
-  else
-    vector_push(p->arena, drops, add_event(p, EVENT_DROP, path, NO_HOLDER, node));
+uint32_t add_drop(Planner *p, Indices *drops, PathId path, NodeId node) {
+  if (p->plan->events.count > LIMIT_OWNERSHIP_EVENTS) report_too_complex(p);
+  vector_push(p->arena, drops, add_event(p, EVENT_DROP, path, NO_HOLDER, node));
+  return vector_last(drops);
+}
+
+// On a jump out of a `try`, the variables from outside it are dropped once it has been left.
+static uint32_t drop_variable(Planner *p, Indices *drops, const Variable *variable, NodeId node) {
+  uint32_t drop = add_drop(p, drops, variable->path, node);
+  add_drop_edges(p, drop, variable->path);
+  return drop;
 }
 
 void leave_scope(Planner *p, uint32_t height, const Expression *last) {
   while (p->scope.count > height) {
     Variable *variable = vector_pop(&p->scope);
-    if (variable->cleanup != CLEANUP_NONE)
-      add_drop(p, &note_for(p, last)->drops_after, vector_pop(&p->owners)->path, NO_NODE);
-    event_at(p->plan, p->plan->events.count - 1)->ends_scope |= variable->cleanup != CLEANUP_NONE;
+    if (variable->cleanup != CLEANUP_NONE) {
+      uint32_t drop = drop_variable(p, &note_for(p, last)->drops_after, vector_pop(&p->owners), NO_NODE);
+      event_at(p->plan, drop)->ends_scope = true;
+    }
     variable->end = add_event(p, EVENT_END, variable->path, NO_HOLDER, NO_NODE);
     variable->end_offset = end_of_expression(p->syntax, last);
   }
@@ -74,7 +81,7 @@ void leave_scope(Planner *p, uint32_t height, const Expression *last) {
 void drop_owners(Planner *p, const Expression *expression, bool is_within, uint32_t kept, NodeId node) {
   for (uint32_t i = p->owners.count; i > kept && !p->is_abandoned; i--) {
     Note *note = note_for(p, expression);
-    add_drop(p, is_within ? &note->drops_within : &note->drops_after, p->owners.items[i - 1]->path, node);
+    drop_variable(p, is_within ? &note->drops_within : &note->drops_after, p->owners.items[i - 1], node);
   }
 }
 

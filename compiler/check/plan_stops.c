@@ -142,3 +142,11 @@ void add_stop_edges(Planner *p, const Expression *cause, TypeId row) {
     add_jump(p, EVENT_BRANCH, enclosure->landing);
   }
 }
+
+void add_drop_edges(Planner *p, uint32_t drop, PathId since) {
+  for (const Enclosure *enclosure = p->enclosure; enclosure; enclosure = enclosure->outer) {
+    if (!enclosure->is_watching || is_watching_handler(enclosure) || enclosure->first_path > since) continue;
+    add_jump(p, EVENT_BRANCH, enclosure->landing);
+    event_at(p->plan, drop)->is_caught = vector_last(&p->plan->events).is_caught = true;
+  }
+}

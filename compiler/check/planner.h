@@ -146,6 +146,8 @@ static inline bool is_linear(const Planner *p, PathId path) {
   return is_linear_variable(p, path) || (nature_of(p->program, path_of(p, path)->type) & IS_LINEAR);
 }
 
+static inline bool is_jump(const Event *event) { return event->kind == EVENT_JUMP || event->kind == EVENT_BRANCH; }
+
 // plan_graph.c
 uint32_t add_event(Planner *p, EventKind kind, uint32_t subject, Holder holder, NodeId node);
 uint32_t new_label(Planner *p);
@@ -168,7 +170,7 @@ Variable *start_unnamed(Planner *p, NodeId node, TypeId type, Tenure tenure);
 void enter_scope(Planner *p, Variable *variable);
 void leave_scope(Planner *p, uint32_t height, const Expression *last);
 PathId keep_temporary(Planner *p, const Expression *expression, Holder holders);
-void add_drop(Planner *p, Indices *drops, PathId path, NodeId node);
+uint32_t add_drop(Planner *p, Indices *drops, PathId path, NodeId node);
 // For a way out of every scope down to that many owners.
 void drop_owners(Planner *p, const Expression *expression, bool is_within, uint32_t kept, NodeId node);
 void keep_boxes(Planner *p, const Expression *expression);
@@ -224,6 +226,8 @@ void finish_middle_resumes(Planner *p, Enclosure *enclosure, uint32_t start);
 // For something that has the row: while its operands are still lent, and once they have been given up.
 void replay_arms(Planner *p, const Expression *cause, TypeId row);
 void add_stop_edges(Planner *p, const Expression *cause, TypeId row);
+// For a panic in the latest drop. Only the `try`s that began before the path `since` was made can catch it.
+void add_drop_edges(Planner *p, uint32_t drop, PathId since);
 
 // moves.c
 void check_moves(Planner *p);
