@@ -8,10 +8,8 @@ enum { MOST_RETRIED_EARLY = 64 };
 void report_no_field(Checker *c, NodeId name, TypeId type) {
   c->flaw_count++;
   if (type == ERROR_TYPE) return;
-  Text text = span_text(name_span(c, name));
-  const char *wanted = format_string(c->arena, "%.*s", (int)text.length, text.bytes);
-  Diagnostic *error =
-      error_at(c, ERROR_NO_FIELD, name_span(c, name), "`%s` has no field `%s`", show_type(c, type), wanted);
+  const char *wanted = show_span(c, name_span(c, name));
+  Diagnostic *error = error_at_name(c, ERROR_NO_FIELD, name, "`%s` has no field `%s`", show_type(c, type), wanted);
   Suggestion suggestion = suggestion_for(wanted);
   for (uint32_t i = 0; has_named_fields(c, type) && i < field_count(c->program, type, 0); i++) {
     suggestion_consider(&suggestion, name_of(c->program, field_at(c->program, type, 0, i).name));
@@ -43,9 +41,8 @@ static TypeId element_type(Checker *c, const Expression *access, const Expressio
   c->flaw_count++;
   if (type == ERROR_TYPE) return ERROR_TYPE;
   bool is_loop = access->kind == EXPRESSION_FOR_EACH;
-  Diagnostic *error =
-      error_at(c, ERROR_MISMATCH, span_of(c, sequence->node), "expected %san array or a string, found `%s`",
-               is_loop ? "a range, " : "", show_type(c, type));
+  Diagnostic *error = error_at_node(c, ERROR_MISMATCH, sequence->node, "expected %san array or a string, found `%s`",
+                                    is_loop ? "a range, " : "", show_type(c, type));
   if (is_loop && type_definition(c->program, type))
     add_note(error, "a `for` also takes an `Iterator`, if its type is known where the loop starts");
   if (is_loop && type == INT_TYPE) add_help(error, "to count, write `for i in 0..n`");
@@ -61,7 +58,7 @@ static TypeId *result_of(Expression *access) {
 }
 
 static bool is_answerable(Checker *c, const Expression *access) {
-  return type_kind(c->types, shallow(c, base_of(access)->type)) != TYPE_VARIABLE;
+  return shallow_kind(c, base_of(access)->type) != TYPE_VARIABLE;
 }
 
 static TypeId answer(Checker *c, Expression *access) {
@@ -104,8 +101,8 @@ static void give_up(Checker *c, Expression *access) {
   if (access->kind != EXPRESSION_FIELD) {
     if (expect_type(c, access->node, base->type, type_around(c->types, TYPE_ARRAY, 0, *result_of(access)))) return;
   } else if (c->flaw_count == 0) {
-    Diagnostic *error = error_at(c, ERROR_CANNOT_INFER, span_of(c, base->node),
-                                 "cannot infer the type of this, so its fields are unknown");
+    Diagnostic *error =
+        error_at_node(c, ERROR_CANNOT_INFER, base->node, "cannot infer the type of this, so its fields are unknown");
     add_help(error, "give its variable a type");
   }
   unify(c, access->node, ERROR_TYPE, base->type);

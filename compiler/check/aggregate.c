@@ -47,7 +47,7 @@ TypeId instantiate_record_name(Checker *c, NodeId name) {
   if (has_named_fields(c, definition->type)) {
     return fill_rows(c, type_substitute(c->types, definition->type, fresh_generics(c, definition)), ROWS_ARE_INFERRED);
   }
-  error_at(c, ERROR_MISMATCH, span_of(c, name), "`%s` is not a struct or a record", spelling_of(c, name));
+  error_at_node(c, ERROR_MISMATCH, name, "`%s` is not a struct or a record", spelling_of(c, name));
   return ERROR_TYPE;
 }
 
@@ -64,9 +64,9 @@ static Expression *infer_base(Checker *c, NodeId node) {
   TypeId type = known_type(c, base->type);
   if (has_named_fields(c, type)) return base;
   if (type_kind(c->types, type) == TYPE_VARIABLE) {
-    error_at(c, ERROR_ANNOTATION_NEEDED, span_of(c, node), "the type of this record must be known here");
+    error_at_node(c, ERROR_ANNOTATION_NEEDED, node, "the type of this record must be known here");
   } else if (type != ERROR_TYPE) {
-    error_at(c, ERROR_MISMATCH, span_of(c, node), "expected a record or a struct, found `%s`", show_type(c, type));
+    error_at_node(c, ERROR_MISMATCH, node, "expected a record or a struct, found `%s`", show_type(c, type));
   }
   return error_expression(c, node);
 }
@@ -74,7 +74,7 @@ static Expression *infer_base(Checker *c, NodeId node) {
 static Expression *check_entry(Checker *c, Literal *literal, NodeId entry) {
   if (kind_of(c, entry) == NODE_REST) {
     if (literal->base)
-      error_at(c, ERROR_DUPLICATE_FIELD, span_of(c, entry), "a record takes its other fields from only one base");
+      error_at_node(c, ERROR_DUPLICATE_FIELD, entry, "a record takes its other fields from only one base");
     return literal->base = infer_base(c, child(c, entry, 0));
   }
   is_repeated_field(c, &literal->given, entry);
@@ -96,8 +96,8 @@ static void check_is_complete(Checker *c, const Literal *literal, TypeId type) {
     if (map_get(&literal->given, field.name)) continue;
     uint32_t index = literal->base ? find_field(c->program, base, field.name) : NO_FIELD;
     if (!literal->base || index == NO_FIELD) {
-      error_at(c, ERROR_MISMATCH, span_of(c, literal->node), "this `%s` is missing its field `%s`", show_type(c, type),
-               name_of(c->program, field.name));
+      error_at_node(c, ERROR_MISMATCH, literal->node, "this `%s` is missing its field `%s`", show_type(c, type),
+                    name_of(c->program, field.name));
       return;
     }
     if (!expect_type(c, literal->base->node, field_at(c->program, base, 0, index).type, field.type)) return;
@@ -108,17 +108,6 @@ static void check_is_complete(Checker *c, const Literal *literal, TypeId type) {
     if (find_field(c->program, type, field_at(c->program, base, 0, i).name) != NO_FIELD) continue;
     report_mismatch(c, literal->base->node, base, type);
     return;
-  }
-}
-
-static void push_field(Checker *c, Field field) {
-  type_push(c->types, type_around(c->types, TYPE_FIELD, field.name, field.type));
-}
-
-static void push_fields_except(Checker *c, TypeId type, const Map *excluded) {
-  for (uint32_t i = 0; i < field_count(c->program, type, 0); i++) {
-    Field field = field_at(c->program, type, 0, i);
-    if (!map_get(excluded, field.name)) push_field(c, field);
   }
 }
 
@@ -145,9 +134,10 @@ static TypeId type_of_bare_literal(Checker *c, const Literal *literal) {
     if (!name) continue;
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): no operand is null, though `base` is when there is none.
     TypeId type = literal->record->operands[i]->type;
-    push_field(c, (Field){.name = name, .type = with_room_for_effects(c, literal->node, type)});
+    push_record_field(c->types, name, with_room_for_effects(c, literal->node, type));
   }
-  if (base != NO_TYPE) push_fields_except(c, base, &literal->given);
+  // Of two fields with one name, the record keeps the first.
+  if (base != NO_TYPE) push_record_fields(c->program, base, NO_TYPE);
   return type_finish_record(c->types, height, tail_of(c, base));
 }
 
@@ -189,10 +179,10 @@ Expression *infer_removal(Checker *c, NodeId node) {
     return error_expression(c, node);
   }
   note_fields(c, type);
-  Map removed = {0};
-  *map_slot(c->arena, &removed, symbol_of(c, node)) = true;
   uint32_t height = c->types->stack.count;
-  push_fields_except(c, type, &removed);
+  push_record_field(c->types, symbol_of(c, node), UNIT_TYPE);
+  TypeId removed_part = type_finish_record(c->types, height, NO_TYPE);
+  push_record_fields(c->program, type, removed_part);
   Expression *record =
       new_unary(c, EXPRESSION_RECORD, node, type_finish_record(c->types, height, tail_of(c, type)), base);
   record->names = arena_new(c->arena, Symbol);

@@ -5,12 +5,11 @@
 static Expression *lent_place(Checker *c, Expression *argument, Mode mode, TypeId type) {
   if (argument->kind == EXPRESSION_BORROW) {
     if (mode == MODE_MUT && reference_mode(c->types, argument->type) != MODE_MUT) {
-      error_at(c, ERROR_MISMATCH, span_of(c, argument->node),
-               "this lends the value for reading, but the parameter is `mut`");
+      error_at_node(c, ERROR_MISMATCH, argument->node, "this lends the value for reading, but the parameter is `mut`");
     }
     argument = argument->operands[0];
   }
-  return coerce(c, reference_mode(c->types, shallow(c, type)) ? argument : follow_references(c, argument), type);
+  return coerce(c, shallow_mode(c, type) ? argument : follow_references(c, argument), type);
 }
 
 // A type parameter comes to stand for a reference, unless its bounds are to be met by what that points to.
@@ -24,10 +23,9 @@ static bool has_bounded_type(const Checker *c, const Call *call, uint32_t index)
 }
 
 static Expression *passed_value(Checker *c, Expression *argument, TypeId type, bool follows) {
-  if (follows && type_kind(c->types, shallow(c, type)) == TYPE_VARIABLE) argument = follow_references(c, argument);
-  TypeKind given = type_kind(c->types, shallow(c, argument->type));
-  if (reference_mode(c->types, shallow(c, type)) == MODE_REF && given > TYPE_NEVER && given != TYPE_REFERENCE &&
-      given != TYPE_VARIABLE)
+  if (follows && shallow_kind(c, type) == TYPE_VARIABLE) argument = follow_references(c, argument);
+  TypeKind given = shallow_kind(c, argument->type);
+  if (shallow_mode(c, type) == MODE_REF && given > TYPE_NEVER && given != TYPE_REFERENCE && given != TYPE_VARIABLE)
     argument = new_borrow(c, argument->node, MODE_REF, argument);
   return coerce(c, argument, type);
 }

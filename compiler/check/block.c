@@ -44,7 +44,7 @@ static Expression *check_let_else(Checker *c, NodeId block) {
   c->diverges = false;
   Expression *otherwise = infer_expression(c, block, NO_TYPE);
   if (!c->diverges && shallow(c, otherwise->type) != ERROR_TYPE) {
-    Diagnostic *error = error_at(c, ERROR_MISMATCH, span_of(c, block), "the `else` of a `let` must not reach its end");
+    Diagnostic *error = error_at_node(c, ERROR_MISMATCH, block, "the `else` of a `let` must not reach its end");
     add_help(error, "leave it with `return`, `break`, `continue` or `panic`");
   }
   c->diverges = diverges;
@@ -55,9 +55,7 @@ static Expression *check_let_else(Checker *c, NodeId block) {
 static void keep_borrowed_value(Checker *c, Expression *borrow) {
   Expression **root = &borrow->operands[0];
   while (is_step(*root) && (*root)->kind != EXPRESSION_FOLLOW) root = &(*root)->operands[0];
-  ExpressionKind kind = (*root)->kind;
-  bool is_static = kind == EXPRESSION_SCALAR || kind == EXPRESSION_STRING || kind == EXPRESSION_GLOBAL;
-  if (!is_place(*root) && kind != EXPRESSION_FOLLOW && !is_static)
+  if (!is_place(*root) && (*root)->kind != EXPRESSION_FOLLOW && !is_literal_or_global(*root))
     *root = use_local(c, (*root)->node, push_temporary(c, *root));
 }
 
@@ -131,7 +129,7 @@ static void note_discard(Checker *c, const Expression *value) {
   if (type == UNIT_TYPE || type == NEVER_TYPE || c->module->is_library || c->flaw_count > 0) return;
   if (type_definition(c->program, type) == c->analysis->result) {
     Diagnostic *warning =
-        error_at(c, WARNING_DISCARDED, span_of(c, value->node), "this `Result` is ignored, and it may be an `Err`");
+        error_at_node(c, WARNING_DISCARDED, value->node, "this `Result` is ignored, and it may be an `Err`");
     add_help(warning, "match on it, pass it on with `?`, or write `let _ = ...;`");
   } else if (value->kind == EXPRESSION_BINARY || value->kind == EXPRESSION_CONCAT ||
              (value->kind == EXPRESSION_CALL && !lends(value))) {
@@ -160,9 +158,9 @@ static Expression *value_after_statements(Checker *c, NodeId block, const Expres
   if (c->diverges) return new_expression(c, EXPRESSION_BLOCK, block, NEVER_TYPE, 0);
   if (expected == NO_TYPE || unify(c, block, UNIT_TYPE, expected)) return new_unit(c, block);
   if (kind_of(c, block) == NODE_FILE && last && !type_has(c->types, settled(c, expected), HAS_ERROR)) {
-    Diagnostic *error = error_at(c, ERROR_MISMATCH, span_of(c, last->node),
-                                 "a `?` or `return` above leaves with `%s`, so the statements must end with one too",
-                                 show_type(c, expected));
+    Diagnostic *error = error_at_node(
+        c, ERROR_MISMATCH, last->node,
+        "a `?` or `return` above leaves with `%s`, so the statements must end with one too", show_type(c, expected));
     add_help(error, "add a last line such as `Ok(())`, or handle the failure with `let ... else`");
     return error_expression(c, block);
   }
@@ -180,7 +178,7 @@ static Expression *value_after_statements(Checker *c, NodeId block, const Expres
 // What is only lent becomes a reference while it is still a place, before a block is put around it.
 static Expression *infer_last(Checker *c, NodeId node, TypeId expected) {
   Expression *value = infer_expression(c, node, expected);
-  bool wants_reference = expected != NO_TYPE && reference_mode(c->types, shallow(c, expected));
+  bool wants_reference = expected != NO_TYPE && shallow_mode(c, expected);
   return wants_reference ? fit_references(c, value, expected) : value;
 }
 
@@ -195,7 +193,7 @@ Expression *infer_block(Checker *c, NodeId node, TypeId expected) {
     NodeId part = child(c, node, i);
     NodeKind kind = kind_of(c, part);
     if (c->diverges && may_warn && (is_statement(kind) || is_expression(kind))) {
-      error_at(c, WARNING_UNREACHABLE, span_of(c, part), "this code is never reached");
+      error_at_node(c, WARNING_UNREACHABLE, part, "this code is never reached");
       may_warn = false;
     }
     if (kind == NODE_ERROR) declare_broken_let(c, part);

@@ -7,17 +7,12 @@
 TypeId fresh_variable(Checker *c);
 TypeId fresh_row(Checker *c);
 TypeId *fresh_generics(Checker *c, const Definition *definition);
-// With bound variables replaced: at the top only, or throughout.
+// With bound variables replaced: throughout, or at the top only.
 TypeId settled(Checker *c, TypeId type);
-static inline TypeId followed(const Checker *c, TypeId type) {
-  while (type_kind(c->types, type) == TYPE_VARIABLE) {
-    TypeId bound = c->analysis->bindings.items[type_at(c->types, type)->value];
-    if (bound == NO_TYPE) break;
-    type = bound;
-  }
-  return type;
-}
 TypeId shallow(Checker *c, TypeId type);
+static inline TypeKind shallow_kind(Checker *c, TypeId type) { return type_kind(c->types, shallow(c, type)); }
+// MODE_VALUE unless it is known to be a reference.
+static inline Mode shallow_mode(Checker *c, TypeId type) { return reference_mode(c->types, shallow(c, type)); }
 TypeId settled_with_defaults(Checker *c, TypeId type);
 // Makes a value of the first type usable as the second. If it cannot, it changes nothing.
 bool unify(Checker *c, NodeId node, TypeId actual, TypeId expected);
@@ -68,6 +63,9 @@ Descent descent_of(const Body *body, const Expression *call, uint32_t parameter,
 void check_totality(Program *program, Module *module);
 
 // records.c
+// These two push onto the stack of types. The second leaves out the fields that `except` has.
+void push_record_field(Types *types, Symbol name, TypeId type);
+void push_record_fields(Program *program, TypeId from, TypeId except);
 bool unify_records(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction);
 TypeId tail_of(const Checker *c, TypeId id);
 TypeId struct_as_record(void *context, TypeId type);
@@ -122,9 +120,10 @@ Expression *coerce(Checker *c, Expression *expression, TypeId expected);
 Expression *infer_literal(Checker *c, NodeId node);
 Expression *new_string(Checker *c, NodeId node, Symbol text);
 
-// names.c. The first gives NULL after an error.
+// names.c. The first two give NULL after an error.
 Definition *resolve_value(Checker *c, NodeId name, TypeId expected);
 Definition *resolve_type_name(Checker *c, NodeId name);
+Symbol symbol_for(Checker *c, const char *text);
 Expression *infer_name(Checker *c, NodeId node, TypeId expected);
 Expression *use_definition(Checker *c, NodeId node, Definition *definition, TypeId expected);
 void add_reference(Checker *c, Expression *expression, Instance instance);
@@ -170,9 +169,7 @@ void infer_sizes_from_literals(Checker *c, const Expression *call, Instance inst
 
 // place.c
 Expression *infer_assignment(Checker *c, NodeId node);
-
 void check_is_mutable(Checker *c, Expression *place, bool is_lent);
-Expression *lend(Checker *c, Expression *place);
 // Pushes a `let` for each index on the way to the place, so that evaluating it later changes nothing else.
 void fix_indices(Checker *c, Expression *place);
 
@@ -276,12 +273,14 @@ typedef struct Pattern {
 
 Pattern *new_pattern(Checker *c, PatternKind kind, NodeId node, TypeId type, uint32_t count);
 // Brings the pattern's variables into scope. After an error the arm has no pattern.
+Arm check_pattern(Checker *c, NodeId node, const Expression *value, bool is_mutable);
+Expression *new_match(Checker *c, ExpressionKind kind, NodeId node, TypeId type, Expression *value, Match *match);
+
+// mut_patterns.c
 bool lends_parts_as_mut(Checker *c, const Expression *subject);
 // These two push statements. The first gives the place that the subject points to.
 Expression *hold_subject(Checker *c, Expression *subject);
 void lend_parts_as_mut(Checker *c, const Pattern *pattern, Expression *place);
-Arm check_pattern(Checker *c, NodeId node, const Expression *value, bool is_mutable);
-Expression *new_match(Checker *c, ExpressionKind kind, NodeId node, TypeId type, Expression *value, Match *match);
 
 // decision.c
 void build_decisions(Checker *c, Expression *expression);
@@ -297,9 +296,6 @@ void report_missing_case(Checker *c, Diagnostics *diagnostics, const Expression 
 void report_coverage(Checker *c, const Expression *expression, const char *missing_case);
 
 // rows.c
-static inline bool has_io(const Types *types, TypeId row) {
-  return row != PURE_ROW && type_argument(types, row, 0) == IO_EFFECT;
-}
 TypeId row_union(Types *types, TypeId a, TypeId b);
 static inline TypeId row_with(Types *types, TypeId row, TypeId effect) {
   return row_union(types, row, type_around(types, TYPE_ROW, 0, effect));
@@ -317,9 +313,6 @@ TypeId evaluate_handled(Program *program, const Body *body, TypeId row, TypeId h
 void add_flow(Checker *c, Flow flow);
 static inline void perform(Checker *c, NodeId node, TypeId row, const Definition *callee) {
   add_flow(c, (Flow){.source = row, .target = c->frame->row, .node = node, .callee = callee, .is_performed = true});
-}
-static inline void let_flow(Checker *c, NodeId node, TypeId source, TypeId target) {
-  add_flow(c, (Flow){.source = source, .target = target, .node = node});
 }
 // The row variable that the row is or ends in, or NO_TYPE.
 TypeId open_end_of(const Types *types, TypeId row);
@@ -345,7 +338,6 @@ void learn_later(Program *program, Definition *definition);
 TypeId effects_flowing_into(Checker *c, TypeId variable);
 TypeId effects_so_far(Checker *c, TypeId row);
 void match_effects(Checker *c, NodeId node, TypeId performed, TypeId wanted);
-void match_flows_from(Checker *c, uint32_t first);
 void infer_effects_of_call(Checker *c, const Call *call, TypeId row, uint32_t first_flow);
 void finish_inferring_effects(Checker *c);
 
@@ -369,8 +361,10 @@ void reject_suspended_references(Checker *c, const Callable *kept);
 static inline bool is_resume_of(const Expression *expression, const HandlerArm *arm) {
   return expression->kind == EXPRESSION_RESUME && &expression->handler->arms.items[expression->part] == arm;
 }
-bool may_resume_twice(const HandlerArm *arm);
 void classify_arms(Checker *c, const Expression *handle);
+
+// resume_twice.c
+bool may_resume_twice(const HandlerArm *arm);
 
 // try.c
 Expression *infer_try(Checker *c, NodeId node, TypeId expected);

@@ -3,17 +3,15 @@
 
 // The arguments of a call that has failed may still hold errors of their own.
 static Expression *abandon(Checker *c, const Call *call) {
-  for (uint32_t i = call->receiver != NULL; i < argument_count(call); i++) {
-    NodeId argument = argument_node(c, call, i);
-    infer_expression(c, argument, ERROR_TYPE);
-  }
+  for (uint32_t i = call->receiver != NULL; i < argument_count(call); i++)
+    infer_expression(c, argument_node(c, call, i), ERROR_TYPE);
   return error_expression(c, call->node);
 }
 
 static Expression *reject_count(Checker *c, const Call *call, uint32_t wanted, const Definition *callee) {
   const char *name = call->name ? format_string(c->arena, "`%s`", spelling_of(c, call->name)) : "this function";
-  Diagnostic *error = error_at(c, ERROR_MISMATCH, span_of(c, call->node), "%s takes %u argument%s, but is given %u",
-                               name, wanted, plural(wanted), argument_count(call));
+  Diagnostic *error = error_at_node(c, ERROR_MISMATCH, call->node, "%s takes %u argument%s, but is given %u", name,
+                                    wanted, plural(wanted), argument_count(call));
   if (callee && callee->module == c->module) add_label(error, name_span(c, callee->node), "declared here");
   if (call->receiver) add_note(error, "the value before the dot is the first argument");
   if (callee && callee->module->is_library && strstr(name, "print") && argument_count(call) > wanted) {
@@ -39,8 +37,7 @@ static Expression *apply(Checker *c, const Call *call, TypeId function, Expressi
   if (call->name) expression->site = node_token(c->syntax, call->name)->start;
   if (callee) expression->operands[0] = callee;
   if (argument_count(call) < function_arity(c->types, function)) {
-    expression->operands[expression->count - 1] =
-        new_string(c, call->node, symbol_intern(c->program->symbols, text_of("")));
+    expression->operands[expression->count - 1] = new_string(c, call->node, symbol_for(c, ""));
   }
   uint32_t first_flow = c->body->flows.count;
   check_arguments(c, call, type_at(c->types, function)->arguments, expression->operands + first);
@@ -116,7 +113,7 @@ static Expression *call_value(Checker *c, const Call *call, Expression *callee) 
   TypeId type = shallow(c, callee->type);
   if (type_kind(c->types, type) != TYPE_FUNCTION) {
     if (type != ERROR_TYPE)
-      error_at(c, ERROR_MISMATCH, span_of(c, callee->node), "this is `%s`, not a function", show_type(c, type));
+      error_at_node(c, ERROR_MISMATCH, callee->node, "this is `%s`, not a function", show_type(c, type));
     return abandon(c, call);
   }
   if (argument_count(call) != function_arity(c->types, type))
@@ -144,10 +141,9 @@ static Expression *call_named(Checker *c, const Call *call) {
   return call_definition(c, call, resolve_value(c, call->name, call->expected));
 }
 
-static Definition *method_beside_field(Checker *c, NodeId member, TypeId type) {
-  TypeKind kind = type_kind(
-      c->types, shallow(c, field_at(c->program, type, 0, find_field(c->program, type, symbol_of(c, member))).type));
-  return kind == TYPE_FUNCTION || kind == TYPE_VARIABLE || kind == TYPE_ERROR ? NULL : find_method_for(c, member, type);
+static bool may_be_function(Checker *c, TypeId type) {
+  TypeKind kind = shallow_kind(c, type);
+  return kind == TYPE_FUNCTION || kind == TYPE_VARIABLE || kind == TYPE_ERROR;
 }
 
 // `x.f(a)` calls the field `f` if there is one, and otherwise passes `x` to a method or a function.
@@ -157,12 +153,12 @@ static Expression *call_method(Checker *c, Call *call, NodeId member) {
   TypeId type = settled(c, follow_references(c, receiver)->type);
   if (type == ERROR_TYPE) return abandon(c, call);
   Symbol name = symbol_of(c, member);
-  bool is_field =
-      node_token(c->syntax, member)->kind == TOKEN_INTEGER || find_field(c->program, type, name) != NO_FIELD;
+  bool is_position = node_token(c->syntax, member)->kind == TOKEN_INTEGER;
+  uint32_t field = is_position ? NO_FIELD : find_field(c->program, type, name);
+  bool is_field = is_position || field != NO_FIELD;
   // A field that is no function gives way to a method of its name.
-  Definition *getter =
-      is_field && find_field(c->program, type, name) != NO_FIELD ? method_beside_field(c, member, type) : NULL;
-  Definition *method = is_field ? getter : find_method_for(c, member, type);
+  bool calls_field = is_position || (is_field && may_be_function(c, field_at(c->program, type, 0, field).type));
+  Definition *method = calls_field ? NULL : find_method_for(c, member, type);
   note_meaning(c, member, method, type);
   Local *local = is_field || method || name == WORD_RESUME ? NULL : find_local(c, name);
   bool is_unknown = type_kind(c->types, type) == TYPE_VARIABLE;
@@ -171,10 +167,10 @@ static Expression *call_method(Checker *c, Call *call, NodeId member) {
   call->name = member;
   call->receiver = receiver;
   if (local) return call_value(c, call, use_local(c, member, local));
-  if (!method && find_unsafe_operation(c, member)) return call_definition(c, call, find_unsafe_operation(c, member));
+  if (method && !is_usable_member(c, member, method->module, method, NAMESPACE_MEMBER)) return abandon(c, call);
+  if (!method) method = find_unsafe_operation(c, member);
   if (!method) report_no_method(c, member, type);
-  return call_definition(
-      c, call, method && is_usable_member(c, member, method->module, method, NAMESPACE_MEMBER) ? method : NULL);
+  return call_definition(c, call, method);
 }
 
 void check_guesses(Checker *c) {
@@ -185,9 +181,9 @@ void check_guesses(Checker *c) {
         find_method_for(c, guess->member, type) == guess->method)
       continue;
     Diagnostic *error =
-        error_at(c, ERROR_ANNOTATION_NEEDED, name_span(c, guess->member),
-                 "`%s` could be a field, a method or a function, and the type before the dot is not known here",
-                 spelling_of(c, guess->member));
+        error_at_name(c, ERROR_ANNOTATION_NEEDED, guess->member,
+                      "`%s` could be a field, a method or a function, and the type before the dot is not known here",
+                      spelling_of(c, guess->member));
     add_help(error, "give its variable the type `%s`", show_type(c, guess->receiver));
   }
   c->analysis->guesses.count = 0;

@@ -23,8 +23,8 @@ TypeId finish_join(Checker *c, const Join *join, bool diverged_before) {
 
 static Expression *reject_missing_else(Checker *c, NodeId node, TypeId type) {
   if (type_has(c->types, settled(c, type), HAS_ERROR)) return error_expression(c, node);
-  Diagnostic *error = error_at(c, ERROR_MISMATCH, name_span(c, node),
-                               "this `if` has no `else`, so it cannot have a value of type `%s`", show_type(c, type));
+  Diagnostic *error = error_at_name(
+      c, ERROR_MISMATCH, node, "this `if` has no `else`, so it cannot have a value of type `%s`", show_type(c, type));
   add_help(error, "add an `else`, or end its block with `;` if no value is meant");
   return error_expression(c, node);
 }
@@ -121,9 +121,9 @@ Expression *infer_loop_exit(Checker *c, NodeId node) {
   Loop *loop = c->frame->loop;
   NodeId written = child(c, node, 0);
   if (!loop || (written != NO_NODE && !loop->takes_value)) {
-    Diagnostic *error = error_at(c, ERROR_MISPLACED, name_span(c, node),
-                                 loop ? "only a `loop` can end with `%s` and a value" : "`%s` is outside any loop",
-                                 spelling_of(c, node));
+    Diagnostic *error = error_at_name(c, ERROR_MISPLACED, node,
+                                      loop ? "only a `loop` can end with `%s` and a value" : "`%s` is outside any loop",
+                                      spelling_of(c, node));
     if (!loop && c->frame->outer && c->frame->outer->loop)
       add_note(error, "%s cannot leave the loop around it",
                c->frame->is_handler ? "a handler whose `resume` is kept" : "a lambda");
@@ -146,7 +146,7 @@ static Expression *new_return(Checker *c, NodeId node, Expression *value) {
 
 static bool can_return(Checker *c, NodeId node) {
   if (c->frame->result != NO_TYPE) return true;
-  error_at(c, ERROR_MISPLACED, name_span(c, node), "there is no function to return from here");
+  error_at_name(c, ERROR_MISPLACED, node, "there is no function to return from here");
   return false;
 }
 
@@ -171,23 +171,22 @@ Arm unwrapping_arm(Checker *c, NodeId node, TypeId type, uint32_t tag) {
 
 static void reject_propagation(Checker *c, NodeId node, TypeId type) {
   if (type_kind(c->types, type) == TYPE_VARIABLE) {
-    add_help(error_at(c, ERROR_ANNOTATION_NEEDED, name_span(c, node),
-                      "`?` needs to know whether this is an `Option` or a `Result`"),
-             "give its variable a type");
+    add_help(
+        error_at_name(c, ERROR_ANNOTATION_NEEDED, node, "`?` needs to know whether this is an `Option` or a `Result`"),
+        "give its variable a type");
   } else if (type != ERROR_TYPE) {
-    error_at(c, ERROR_MISMATCH, name_span(c, node), "`?` needs the prelude's `Option` or `Result`, but this is `%s`",
-             show_type(c, type));
+    error_at_name(c, ERROR_MISMATCH, node, "`?` needs the prelude's `Option` or `Result`, but this is `%s`",
+                  show_type(c, type));
   }
 }
 
 // The function's result must be able to carry the same failure. NO_TYPE after an error.
 static TypeId propagated_type(Checker *c, NodeId node, Expression *value) {
   const Definition *wrapper = type_definition(c->program, known_type(c, value->type));
-  if (type_kind(c->types, shallow(c, value->type)) == TYPE_VARIABLE)
+  if (shallow_kind(c, value->type) == TYPE_VARIABLE)
     wrapper = type_definition(c->program, shallow(c, c->frame->result));
   if (wrapper != c->analysis->option && wrapper != c->analysis->result) {
     reject_propagation(c, node, shallow(c, value->type));
-
     return NO_TYPE;
   }
   TypeId *generics = fresh_generics(c, wrapper);
@@ -195,9 +194,8 @@ static TypeId propagated_type(Checker *c, NodeId node, Expression *value) {
   generics[0] = fresh_variable(c);
   TypeId failure = type_substitute(c->types, wrapper->type, generics);
   if (unify(c, node, failure, c->frame->result)) return failure;
-  Diagnostic *error =
-      error_at(c, ERROR_MISMATCH, name_span(c, node), "`?` may return `%s`, but this function returns `%s`",
-               show_type(c, failure), show_type(c, c->frame->result));
+  Diagnostic *error = error_at_name(c, ERROR_MISMATCH, node, "`?` may return `%s`, but this function returns `%s`",
+                                    show_type(c, failure), show_type(c, c->frame->result));
   add_help(error, "change the function's result, or handle the failure here with `match` or `let ... else`");
   return NO_TYPE;
 }
@@ -219,6 +217,5 @@ Expression *infer_propagation(Checker *c, NodeId node) {
   vector_reserve(c->arena, &match->arms, 2);
   vector_push(c->arena, &match->arms, success);
   vector_push(c->arena, &match->arms, failure);
-  return new_match(c, EXPRESSION_MATCH, node, field_at(c->program, type, is_option ? TAG_SOME : TAG_OK, 0).type, value,
-                   match);
+  return new_match(c, EXPRESSION_MATCH, node, success.body->type, value, match);
 }

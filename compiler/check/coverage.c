@@ -106,7 +106,7 @@ void report_coverage(Checker *c, const Expression *expression, const char *missi
   vector_for (arm, &expression->match->arms) {
     if (arm->choices > 0 || arm->is_implied) continue;
     bool is_arm = expression->kind == EXPRESSION_MATCH;
-    error_at(c, WARNING_UNREACHABLE, span_of(c, arm->pattern->node), "this %s is never reached: %s",
-             is_arm ? "arm" : "`else`", is_arm ? "the arms before it cover its pattern" : "the pattern always matches");
+    error_at_node(c, WARNING_UNREACHABLE, arm->pattern->node, "this %s is never reached: %s", is_arm ? "arm" : "`else`",
+                  is_arm ? "the arms before it cover its pattern" : "the pattern always matches");
   }
 }

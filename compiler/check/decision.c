@@ -355,7 +355,7 @@ void build_decisions(Checker *c, Expression *expression) {
     report_coverage(c, expression, builder.missing_case);
     return;
   }
-  add_help(error_at(c, ERROR_LIMIT, name_span(c, expression->node),
-                    "these patterns combine in more ways than the compiler's limit"),
-           "split them into nested `match`es");
+  add_help(
+      error_at_name(c, ERROR_LIMIT, expression->node, "these patterns combine in more ways than the compiler's limit"),
+      "split them into nested `match`es");
 }

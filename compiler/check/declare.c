@@ -12,7 +12,6 @@ Definition *add_definition(Program *program, Module *module, DefinitionKind kind
   return definition;
 }
 
-// Symbols are numbered as they are met, so a table by symbol is read nearly in order, as a hash table would not be.
 Definition *first_in_module(Definition *namesakes, const Module *module, Namespace namespace) {
   while (namesakes && (namesakes->module != module || namesakes->namespace != namespace))
     namesakes = namesakes->namesake;
@@ -61,6 +60,17 @@ static void read_attributes(Checker *c, Definition *definition) {
   }
 }
 
+static bool starts_with_attribute(const Checker *c, NodeId item, const char *name) {
+  NodeId first = child(c, child(c, item, ITEM_MODIFIERS), 0);
+  return kind_of(c, first) == NODE_ATTRIBUTE && is_spelled(c, first, name);
+}
+
+// Beside another attribute `@test` marks nothing, and both are reported.
+static bool is_marked_as_test(const Checker *c, NodeId item) {
+  return starts_with_attribute(c, item, "test") &&
+         kind_of(c, child(c, child(c, item, ITEM_MODIFIERS), 1)) != NODE_ATTRIBUTE;
+}
+
 static Definition *declare(Checker *c, Namespace namespace, DefinitionKind kind, NodeId item) {
   Definition *definition = add_definition(c->program, c->module, kind, item, symbol_of(c, item));
   definition->visibility = visibility_of(c, item);
@@ -69,12 +79,12 @@ static Definition *declare(Checker *c, Namespace namespace, DefinitionKind kind,
   c->analysis->has_known_calls |= definition->is_total && !c->module->is_library;
   definition->is_from_host =
       has_flag(c, item, FLAG_EXTERN) && (!c->module->is_library || c->module == c->program->canvas);
-  definition->is_test = namespace != NAMESPACE_MEMBER && is_marked_as_test(definition);
+  definition->is_test = namespace != NAMESPACE_MEMBER && kind == DEFINITION_FUNCTION && is_marked_as_test(c, item);
   if (!definition->is_test) read_attributes(c, definition);
   if (definition->is_total && definition->is_from_host)
-    add_help(error_at(c, ERROR_NOT_TERMINATING, name_span(c, item),
-                      "an `extern fn` cannot be `total`: the host may never return"),
-             "remove `total`");
+    add_help(
+        error_at_name(c, ERROR_NOT_TERMINATING, item, "an `extern fn` cannot be `total`: the host may never return"),
+        "remove `total`");
   c->module->has_tests |= definition->is_test;
   c->analysis->has_host_functions |= is_host_function(definition);
   if (kind == DEFINITION_STRUCT || kind == DEFINITION_ENUM) {
@@ -86,33 +96,33 @@ static Definition *declare(Checker *c, Namespace namespace, DefinitionKind kind,
   return definition;
 }
 
-// Only the library can make a value of one of its `@opaque` enums, or look into one.
-static bool is_opaque(const Checker *c, NodeId item) {
-  NodeId first = child(c, child(c, item, ITEM_MODIFIERS), 0);
-  return c->module->is_library && kind_of(c, first) == NODE_ATTRIBUTE && is_spelled(c, first, "opaque");
+static void add_member(Checker *c, Definition *owner, Definition *member) {
+  member->parent = owner;
+  vector_push(c->arena, &owner->members, member);
+  *map_slot(c->arena, &c->program->members, pair_key(owner->id, member->name)) = owner->members.count;
+}
+
+static bool reject_repeated_member(Checker *c, const Definition *owner, NodeId item) {
+  const Definition *earlier = find_member(c->program, owner, symbol_of(c, item));
+  if (earlier) report_duplicate(c, ERROR_DUPLICATE, item, earlier->node);
+  return earlier != NULL;
 }
 
 static void declare_enum(Checker *c, NodeId item) {
   Definition *parent = declare(c, NAMESPACE_TYPE, DEFINITION_ENUM, item);
   NodeId variants = child(c, item, ITEM_CONTENTS);
+  // Only the library can make a value of one of its `@opaque` enums, or look into one.
+  bool is_opaque = c->module->is_library && starts_with_attribute(c, item, "opaque");
   if (child_count(c, variants) > LIMIT_VARIANTS) {
-    error_at(c, ERROR_LIMIT, name_span(c, item), "this enum has more than the limit of %d constructors",
-             LIMIT_VARIANTS);
+    error_at_name(c, ERROR_LIMIT, item, "this enum has more than the limit of %d constructors", LIMIT_VARIANTS);
   }
   for (uint32_t i = 0; i < child_count(c, variants); i++) {
     NodeId node = child(c, variants, i);
-    uint32_t *slot = map_slot(c->arena, &c->program->members, pair_key(parent->id, symbol_of(c, node)));
-    if (*slot > 0) {
-      report_duplicate(c, ERROR_DUPLICATE, node,
-                       find_in_module(c->program, c->module, NAMESPACE_VALUE, symbol_of(c, node))->node);
-      continue;
-    }
+    if (reject_repeated_member(c, parent, node)) continue;
     Definition *variant = add_definition(c->program, c->module, DEFINITION_VARIANT, node, symbol_of(c, node));
-    variant->visibility = is_opaque(c, item) ? PRIVATE : parent->visibility;
-    variant->parent = parent;
+    variant->visibility = is_opaque ? PRIVATE : parent->visibility;
     variant->tag = parent->members.count;
-    *slot = variant->tag + 1;
-    vector_push(c->arena, &parent->members, variant);
+    add_member(c, parent, variant);
     enter(c, NAMESPACE_VALUE, variant);
   }
 }
@@ -152,23 +162,16 @@ static void declare_broken(Checker *c, NodeId item) {
 }
 
 static void declare_member(Checker *c, Definition *owner, NodeId item) {
-  const Definition *earlier = find_member(c->program, owner, symbol_of(c, item));
-  if (earlier) {
-    report_duplicate(c, ERROR_DUPLICATE, item, earlier->node);
-    return;
-  }
   bool is_function = kind_of(c, item) == NODE_FUNCTION;
   Definition *member = declare(c, NAMESPACE_MEMBER, is_function ? DEFINITION_FUNCTION : DEFINITION_ALIAS, item);
-  member->parent = owner;
+  add_member(c, owner, member);
   // An impl's members are found through its type, and a trait's by their name.
   if (owner->kind == DEFINITION_TRAIT) enter(c, NAMESPACE_MEMBER, member);
   if (owner->kind == DEFINITION_TRAIT || child(c, owner->node, IMPL_TRAIT) != NO_NODE) member->visibility = PUBLIC;
-  vector_push(c->arena, &owner->members, member);
-  *map_slot(c->arena, &c->program->members, pair_key(owner->id, member->name)) = owner->members.count;
   if (!is_function && child(c, item, ITEM_GENERICS) != NO_NODE)
     reject_construct(c, name_span(c, item), "generic associated types");
   if (owner->kind == DEFINITION_IMPL && !has_written_body(member))
-    error_at(c, ERROR_SYNTAX, name_span(c, item), "in an impl, `%s` needs a definition", spelling_of(c, item));
+    error_at_name(c, ERROR_SYNTAX, item, "in an impl, `%s` needs a definition", spelling_of(c, item));
 }
 
 static void declare_with_members(Checker *c, NodeId item) {
@@ -181,31 +184,24 @@ static void declare_with_members(Checker *c, NodeId item) {
   for (uint32_t i = 0; i < child_count(c, members); i++) {
     NodeId member = child(c, members, i);
     if (kind_of(c, member) == NODE_ENUM || has_flag(c, member, FLAG_EXTERN))
-      error_at(c, ERROR_MISPLACED, name_span(c, member),
-               "an enum or an `extern` item is declared at the top level of a file");
-    else
+      error_at_name(c, ERROR_MISPLACED, member, "an enum or an `extern` item is declared at the top level of a file");
+    else if (!reject_repeated_member(c, owner, member))
       declare_member(c, owner, member);
   }
 }
 
 static void declare_operation(Checker *c, Definition *effect, NodeId item) {
-  const Definition *earlier = find_member(c->program, effect, symbol_of(c, item));
   if (kind_of(c, item) != NODE_FUNCTION || child(c, item, FUNCTION_BODY) != NO_NODE ||
       node_at(c->syntax, item)->flags) {
-    error_at(c, ERROR_MISPLACED, name_span(c, item),
-             "an effect holds only operations, each written `fn name(...) -> Type;`");
+    error_at_name(c, ERROR_MISPLACED, item, "an effect holds only operations, each written `fn name(...) -> Type;`");
     doubt_names(c, item);
-  } else if (earlier) {
-    report_duplicate(c, ERROR_DUPLICATE, item, earlier->node);
-  } else if (!is_restated_io_function(c, effect, symbol_of(c, item))) {
+  } else if (!reject_repeated_member(c, effect, item) && !is_restated_io_function(c, effect, symbol_of(c, item))) {
     Definition *operation = add_definition(c->program, c->module, DEFINITION_FUNCTION, item, symbol_of(c, item));
-    operation->parent = effect;
+    add_member(c, effect, operation);
     operation->visibility = effect->visibility;
     c->analysis->has_host_functions |= operation->is_from_host = effect->is_from_host;
     read_attributes(c, operation);
     enter(c, NAMESPACE_VALUE, operation);
-    vector_push(c->arena, &effect->members, operation);
-    *map_slot(c->arena, &c->program->members, pair_key(effect->id, operation->name)) = effect->members.count;
   }
 }
 
@@ -239,7 +235,7 @@ static void declare_item(Checker *c, NodeId item) {
 }
 
 static Definition *declare_builtin(Checker *c, const char *name, TypeId type) {
-  Symbol symbol = symbol_intern(c->program->symbols, text_of(name));
+  Symbol symbol = symbol_for(c, name);
   Definition *alias = add_definition(c->program, c->module, DEFINITION_ALIAS, NO_NODE, symbol);
   alias->visibility = PUBLIC;
   alias->is_resolved = true;
@@ -249,8 +245,7 @@ static Definition *declare_builtin(Checker *c, const char *name, TypeId type) {
 }
 
 static void declare_builtins(Checker *c) {
-  static const char *const NAMES[] = {"Never", "Int", "Float", "Bool", "Char", "String", "Unit"};
-  for (uint32_t i = 0; i < COUNT_OF(NAMES); i++) declare_builtin(c, NAMES[i], NEVER_TYPE + i);
+  for (TypeId type = NEVER_TYPE; type <= UNIT_TYPE; type++) declare_builtin(c, builtin_name(type), type);
   TypeId element = type_leaf(c->types, TYPE_PARAMETER, 0);
   Definition *array = declare_builtin(c, "Array", type_around(c->types, TYPE_ARRAY, 0, element));
   vector_push(c->arena, &array->generics, (Generic){.name = WORD_UNDERSCORE});

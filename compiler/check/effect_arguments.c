@@ -127,7 +127,7 @@ static bool names_generic_effect(Checker *c, TypeId row) {
   return false;
 }
 
-void match_flows_from(Checker *c, uint32_t first) {
+static void match_flows_from(Checker *c, uint32_t first) {
   for (uint32_t i = first, end = c->body->flows.count; i < end; i++) {
     Flow flow = c->body->flows.items[i];
     TypeId limit = limit_of(c, flow.target);

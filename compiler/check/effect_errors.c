@@ -159,8 +159,7 @@ static void explain_near_miss(Checker *c, Diagnostic *error, NodeId call, TypeId
 void report_unhandled(Checker *c, const Flow *flow, TypeId effect) {
   flow = innermost_cause(c, flow, effect);
   const char *name = show_type(c, effect);
-  Diagnostic *error =
-      error_at(c, ERROR_UNHANDLED, span_of(c, flow->node), "this performs `%s`, and nothing handles it", name);
+  Diagnostic *error = error_at_node(c, ERROR_UNHANDLED, flow->node, "this performs `%s`, and nothing handles it", name);
   add_chain(c, error, flow, effect);
   explain_near_miss(c, error, flow->node, effect);
   add_help(error,
@@ -169,8 +168,8 @@ void report_unhandled(Checker *c, const Flow *flow, TypeId effect) {
 }
 
 static void report_own_row(Checker *c, const Flow *flow, TypeId effect, const char *excess, const char *allowed) {
-  Diagnostic *error = error_at(c, ERROR_ROW_EXCEEDED, span_of(c, flow->node), "this %s, but `%s` is declared `%s`",
-                               excess, name_of(c->program, c->definition->name), allowed);
+  Diagnostic *error = error_at_node(c, ERROR_ROW_EXCEEDED, flow->node, "this %s, but `%s` is declared `%s`", excess,
+                                    name_of(c->program, c->definition->name), allowed);
   NodeId written = child(c, c->definition->node, FUNCTION_ROW);
   if (type_kind(c->types, effect) == TYPE_EFFECT) add_chain(c, error, flow, effect);
   explain_near_miss(c, error, flow->node, effect);

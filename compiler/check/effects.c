@@ -53,9 +53,9 @@ static bool is_within_limit(const Checker *c, TypeId effect, TypeId limit, bool 
 
 // Where a function parameter without a row ends up in, say, a field, it is for the callers to keep to that field's row.
 static bool is_left_to_callers(const Checker *c, TypeId effect, TypeId limit) {
-  const Type *base = type_at(c->types, base_of(c->types, effect));
-  if (base->kind == TYPE_PARAMETER) return limit != PURE_ROW && !c->definition->generics.items[base->value].name;
-  return base->kind == TYPE_ROW_SLOT && limit != PURE_ROW;
+  TypeId base = base_of(c->types, effect);
+  const Generic *generic = generic_of(c, base);
+  return limit != PURE_ROW && (generic ? !generic->name : type_kind(c->types, base) == TYPE_ROW_SLOT);
 }
 
 static bool add_row_limit(Checker *c, TypeId effect, TypeId limit) {
@@ -144,8 +144,7 @@ static TypeId find_excess(Checker *c, const Flow *flow, TypeId limit) {
 
 static void warn_of_discard(Checker *c, const Expression *call) {
   if (call->kind != EXPRESSION_CALL) {
-    Diagnostic *warning =
-        error_at(c, WARNING_DISCARDED, span_of(c, call->node), "this value is computed and then ignored");
+    Diagnostic *warning = error_at_node(c, WARNING_DISCARDED, call->node, "this value is computed and then ignored");
     if (call->operation == TOKEN_EQUAL_EQUAL) add_help(warning, "to assign, write `=`");
     return;
   }
@@ -155,9 +154,9 @@ static void warn_of_discard(Checker *c, const Expression *call) {
   if (nature & (HAS_DROP | IS_LINEAR)) return;
   if (call->type == UNIT_TYPE || evaluate_row(c->program, c->body, row_of_mention(c->program, call)) != PURE_ROW)
     return;
-  Diagnostic *warning = error_at(c, WARNING_DISCARDED, span_of(c, call->node),
-                                 "the result of `%s` is ignored, and the call has no other effect",
-                                 name_of(c->program, call->instance.definition->name));
+  Diagnostic *warning =
+      error_at_node(c, WARNING_DISCARDED, call->node, "the result of `%s` is ignored, and the call has no other effect",
+                    name_of(c->program, call->instance.definition->name));
   add_help(warning, "use the result, or write `let _ = ...;`");
 }
 

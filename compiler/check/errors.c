@@ -4,12 +4,32 @@
 // A suggestion compares against every name in sight, so a file full of unknown names gets only so many.
 enum { MOST_SUGGESTIONS = 200 };
 
-Diagnostic *error_at(Checker *c, DiagnosticCode code, Span span, const char *format, ...) {
+static Diagnostic *report_flaw(Checker *c, DiagnosticCode code, Span span, const char *format, va_list arguments) {
   c->flaw_count += code < FIRST_WARNING;
   c->harmless_flaws += code == ERROR_NOT_MUTABLE || code == ERROR_QUANTITY;
+  return report_list(&c->module->diagnostics, code, span, format, arguments);
+}
+
+Diagnostic *error_at(Checker *c, DiagnosticCode code, Span span, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  Diagnostic *error = report_list(&c->module->diagnostics, code, span, format, arguments);
+  Diagnostic *error = report_flaw(c, code, span, format, arguments);
+  va_end(arguments);
+  return error;
+}
+
+Diagnostic *error_at_node(Checker *c, DiagnosticCode code, NodeId node, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  Diagnostic *error = report_flaw(c, code, span_of(c, node), format, arguments);
+  va_end(arguments);
+  return error;
+}
+
+Diagnostic *error_at_name(Checker *c, DiagnosticCode code, NodeId node, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  Diagnostic *error = report_flaw(c, code, name_span(c, node), format, arguments);
   va_end(arguments);
   return error;
 }
@@ -18,10 +38,13 @@ Span span_of(const Checker *c, NodeId node) { return node_span(c->syntax, node);
 
 Span name_span(const Checker *c, NodeId node) { return token_span(c->syntax, node_token(c->syntax, node)); }
 
+const char *show_span(Checker *c, Span span) {
+  Text text = span_text(span);
+  return format_string(c->arena, "%.*s", (int)text.length, text.bytes);
+}
+
 const char *show_type(Checker *c, TypeId type) {
-  Buffer buffer = {.arena = c->arena};
-  print_type(&buffer, c->program, c->definition, settled(c, type));
-  return buffer_terminated(&buffer);
+  return type_as_text(c->arena, c->program, c->definition, settled(c, type));
 }
 
 static const char *advice_for_mismatch(Checker *c, TypeId actual, TypeId expected) {
@@ -61,11 +84,11 @@ Diagnostic *report_mismatch(Checker *c, NodeId node, TypeId actual, TypeId expec
   c->flaw_count++;
   if (type_has(c->types, actual, HAS_ERROR) || type_has(c->types, expected, HAS_ERROR)) return NULL;
   if (type_kind(c->types, actual) == TYPE_VARIABLE || type_kind(c->types, expected) == TYPE_VARIABLE) {
-    return error_at(c, ERROR_MISMATCH, span_of(c, node), "this would need a type that contains itself");
+    return error_at_node(c, ERROR_MISMATCH, node, "this would need a type that contains itself");
   }
   const char *wanted = show_type(c, expected);
   const char *found = show_type(c, actual);
-  Diagnostic *error = error_at(c, ERROR_MISMATCH, span_of(c, node), "expected `%s`, found `%s`", wanted, found);
+  Diagnostic *error = error_at_node(c, ERROR_MISMATCH, node, "expected `%s`, found `%s`", wanted, found);
   error->help = advice_for_mismatch(c, actual, expected);
   if (expected == UNIT_TYPE && is_undeclared_result(c, node))
     add_help(error, "to return this, write `-> %s` after the function's parameters", found);
@@ -172,17 +195,26 @@ static void advise_to_declare(Checker *c, Diagnostic *error, NodeId name) {
   const char *spelling = spelling_of(c, name);
   const char *nearest = nearest_name(c, spelling, NAMESPACE_VALUE).best;
   add_help(error, "declare it with `let %s = ...;` or `let mut %s = ...;`", spelling, spelling);
-  if (nearest && find_local(c, symbol_intern(c->program->symbols, text_of(nearest))))
-    add_help(error, "did you mean `%s`?", nearest);
+  if (nearest && find_local(c, symbol_for(c, nearest))) add_help(error, "did you mean `%s`?", nearest);
   doubt_names(c, name);
 }
 
+void doubt_names(Checker *c, NodeId node) {
+  const Node *whole = node_at(c->syntax, node);
+  for (uint32_t i = whole->first_token; i < whole->end_token; i++) {
+    const Token *token = &c->syntax->tokens.items[i];
+    if (token->kind == TOKEN_IDENTIFIER) *map_slot(c->arena, &c->module->doubtful_names, token->value) = true;
+  }
+}
+
+bool is_doubtful(const Checker *c, NodeId name) { return map_get(&c->module->doubtful_names, symbol_of(c, name)) != 0; }
+
 void report_unknown_name(Checker *c, NodeId name, Namespace namespace) {
   c->flaw_count++;
-  if (map_get(&c->module->doubtful_names, symbol_of(c, name)) || c->module->has_broken_glob) return;
+  if (is_doubtful(c, name) || c->module->has_broken_glob) return;
   bool is_value = namespace == NAMESPACE_VALUE;
-  Diagnostic *error = error_at(c, is_value ? ERROR_UNKNOWN_VALUE : ERROR_UNKNOWN_TYPE, name_span(c, name),
-                               "unknown %s `%s`", is_value ? "name" : "type", spelling_of(c, name));
+  Diagnostic *error = error_at_name(c, is_value ? ERROR_UNKNOWN_VALUE : ERROR_UNKNOWN_TYPE, name, "unknown %s `%s`",
+                                    is_value ? "name" : "type", spelling_of(c, name));
   if (is_value && node_token(c->syntax, name)[1].kind == TOKEN_EQUAL) {
     advise_to_declare(c, error, name);
     return;
@@ -194,12 +226,23 @@ void report_unknown_name(Checker *c, NodeId name, Namespace namespace) {
 
 void report_duplicate(Checker *c, DiagnosticCode code, NodeId name, NodeId earlier) {
   const char *format = code == ERROR_DUPLICATE_FIELD ? "the field `%s` appears twice" : "`%s` is declared twice";
-  add_label(error_at(c, code, name_span(c, name), format, spelling_of(c, name)), name_span(c, earlier), "first here");
+  add_label(error_at_name(c, code, name, format, spelling_of(c, name)), name_span(c, earlier), "first here");
+}
+
+void report_namesakes(Checker *c, NodeId name, const Definition *first, const Definition *second) {
+  const char *owner = name_of(c->program, first->parent->name);
+  Diagnostic *error = error_at_name(c, ERROR_CANNOT_INFER, name, "`%s` could belong to `%s` or to `%s`",
+                                    spelling_of(c, name), owner, name_of(c->program, second->parent->name));
+  add_help(error, "say which, as in `%s%s%s`", owner, is_operation(first) ? "." : "::", spelling_of(c, name));
+}
+
+void reject_construct(Checker *c, Span span, const char *construct) {
+  error_at(c, ERROR_UNSUPPORTED, span, "%s are not supported yet", construct);
 }
 
 void report_large_type(Checker *c, NodeId node) {
   if (!c->types->hit_limit) return;
   c->types->hit_limit = false;
-  error_at(c, ERROR_LIMIT, name_span(c, node), "a type here is larger than the limit of %d parts or %d levels",
-           LIMIT_TYPE_SIZE, LIMIT_NESTING);
+  error_at_name(c, ERROR_LIMIT, node, "a type here is larger than the limit of %d parts or %d levels", LIMIT_TYPE_SIZE,
+                LIMIT_NESTING);
 }

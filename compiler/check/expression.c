@@ -33,8 +33,7 @@ Expression *infer_literal(Checker *c, NodeId node) {
 }
 
 static Expression *reject_range(Checker *c, NodeId node) {
-  Diagnostic *error =
-      error_at(c, ERROR_MISPLACED, span_of(c, node), "a range can only stand in a `for` loop or a pattern");
+  Diagnostic *error = error_at_node(c, ERROR_MISPLACED, node, "a range can only stand in a `for` loop or a pattern");
   add_help(error, "a slice is written `a[from:to]`");
   return error_expression(c, node);
 }

@@ -17,8 +17,6 @@ static Expression *check_turn(Checker *c, NodeId node, Local **element) {
   return body;
 }
 
-static Symbol symbol_for(Checker *c, const char *name) { return symbol_intern(c->program->symbols, text_of(name)); }
-
 // `for x in e { b }` is `{ let mut it = e; loop { match it.next() { Some(x) => b, None => break } } }`. A collection
 // that is no iterator itself gives one from its method `iter`, or `into_iter` if it is a resource that the loop takes.
 static Expression *infer_iteration(Checker *c, NodeId node, Expression *source, TypeId type) {
@@ -31,7 +29,7 @@ static Expression *infer_iteration(Checker *c, NodeId node, Expression *source, 
   NodeId head = child(c, node, 1);
   uint32_t height = operand_height(c);
   // Through a `mut` reference, the loop advances the iterator itself.
-  if (reference_mode(c->types, shallow(c, source->type)) == MODE_REF) source = follow_references(c, source);
+  if (shallow_mode(c, source->type) == MODE_REF) source = follow_references(c, source);
   Local *state = push_temporary(c, iter ? call_on(c, head, iter, source) : source);
   state->is_mutable = true;
   Expression *next =

@@ -16,10 +16,15 @@ static bool read_kind(const Checker *c, NodeId node, uint8_t *arity) {
   return is_word(c, node, "Type");
 }
 
+Generic *generic_of(const Checker *c, TypeId id) {
+  const Type *type = type_at(c->types, id);
+  return type->kind == TYPE_PARAMETER ? &c->definition->generics.items[type->value] : NULL;
+}
+
 static void add_need(Checker *c, TypeId subject, Need need) {
-  const Type *type = type_at(c->types, subject);
-  if (type->kind == TYPE_PARAMETER) {
-    c->definition->generics.items[type->value].needs |= need;
+  Generic *generic = generic_of(c, subject);
+  if (generic) {
+    generic->needs |= need;
   } else {
     vector_push(c->arena, &c->definition->bounds, type_around(c->types, TYPE_NEED, need, subject));
   }
@@ -29,12 +34,12 @@ static Definition *resolve_trait_name(Checker *c, NodeId node) {
   Definition *trait = kind_of(c, node) == NODE_TYPE_NAME ? resolve_type_name(c, node) : NULL;
   if (trait && trait->kind == DEFINITION_TRAIT) return trait;
   if (trait || kind_of(c, node) != NODE_TYPE_NAME)
-    error_at(c, ERROR_KIND, span_of(c, node), "this is a type, where a trait is needed");
+    error_at_node(c, ERROR_KIND, node, "this is a type, where a trait is needed");
   return NULL;
 }
 
 // In a trait of type constructors the first parameter is `Self`, and may be written or left out.
-TypeId resolve_bound(Checker *c, NodeId node, const Definition *trait, TypeId subject) {
+static TypeId resolve_bound(Checker *c, NodeId node, const Definition *trait, TypeId subject) {
   uint32_t count = trait->generics.count;
   uint32_t given = child_count(c, node) - 1;
   uint32_t skipped = trait->generics.items[0].arity > 0 && given == count;
@@ -44,9 +49,9 @@ TypeId resolve_bound(Checker *c, NodeId node, const Definition *trait, TypeId su
     arguments[i] = refusing_refinements(c, child(c, node, i + skipped),
                                         resolve_argument(c, child(c, node, i + skipped), trait->generics.items[i]));
   if (skipped && arguments[0] != subject && arguments[0] != ERROR_TYPE && subject != ERROR_TYPE) {
-    error_at(c, ERROR_KIND, span_of(c, node),
-             "`%s` is a trait of type constructors, so its argument must be the one that implements it",
-             spelling_of(c, node));
+    error_at_node(c, ERROR_KIND, node,
+                  "`%s` is a trait of type constructors, so its argument must be the one that implements it",
+                  spelling_of(c, node));
   }
   arguments[0] = subject;
   return bound_of(c->program, trait, arguments);
@@ -54,11 +59,11 @@ TypeId resolve_bound(Checker *c, NodeId node, const Definition *trait, TypeId su
 
 static void add_bound(Checker *c, TypeId subject, NodeId node) {
   if (is_size_parameter(c, subject)) {
-    error_at(c, ERROR_KIND, span_of(c, node), "a size cannot have a bound");
+    error_at_node(c, ERROR_KIND, node, "a size cannot have a bound");
     return;
   }
-  if (type_kind(c->types, subject) == TYPE_PARAMETER)
-    c->definition->generics.items[type_at(c->types, subject)->value].is_bounded = true;
+  Generic *generic = generic_of(c, subject);
+  if (generic) generic->is_bounded = true;
   Need need = c->module->is_library && kind_of(c, node) == NODE_TYPE_NAME ? need_named(c, node) : 0;
   const Definition *trait = need ? NULL : resolve_trait_name(c, node);
   if (trait) need = trait->own_needs;
@@ -67,12 +72,10 @@ static void add_bound(Checker *c, TypeId subject, NodeId node) {
     c->definition->has_broken_bound |= !need;
     return;
   }
-  const Type *type = type_at(c->types, subject);
   uint8_t arity = trait->generics.items[0].arity;
-  Generic *generic = type->kind == TYPE_PARAMETER ? &c->definition->generics.items[type->value] : NULL;
   if (generic && generic->arity == 0) generic->arity = arity;
   if ((generic ? generic->arity : 0) != arity)
-    error_at(c, ERROR_KIND, span_of(c, node), "`%s` is a trait of another kind of type", spelling_of(c, node));
+    error_at_node(c, ERROR_KIND, node, "`%s` is a trait of another kind of type", spelling_of(c, node));
   TypeId bound = resolve_bound(c, node, trait, subject);
   if (bound != ERROR_TYPE) vector_push(c->arena, &c->definition->bounds, bound);
 }
@@ -81,7 +84,7 @@ static bool is_other_kind(const Checker *c, NodeId node) {
   return is_word(c, node, "Nat") || is_word(c, node, "Effect");
 }
 
-void add_bounds(Checker *c, TypeId subject, NodeId list) {
+static void add_bounds(Checker *c, TypeId subject, NodeId list) {
   for (uint32_t i = 0; i < child_count(c, list); i++) {
     uint8_t arity;
     if (!read_kind(c, child(c, list, i), &arity) && !is_other_kind(c, child(c, list, i)))
@@ -115,9 +118,7 @@ void resolve_bounds(Checker *c, uint32_t first, NodeId clause) {
   }
   for (uint32_t i = 0; i < child_count(c, clause); i++) {
     NodeId subject = child(c, child(c, clause, i), 0);
-    bool is_plain =
-        kind_of(c, subject) == NODE_TYPE_NAME && child_count(c, subject) == 1 && child(c, subject, 0) == NO_NODE;
-    TypeId type = is_plain ? find_own_type(c, symbol_of(c, subject)) : NO_TYPE;
+    TypeId type = is_plain_name(c, subject) ? find_own_type(c, symbol_of(c, subject)) : NO_TYPE;
     add_bounds(c, type != NO_TYPE ? type : resolve_type(c, subject), child(c, child(c, clause, i), 1));
   }
 }
@@ -224,7 +225,8 @@ static bool declares_type(Program *program, TypeId bound, const void *context) {
 
 TypeId find_associated_type(Checker *c, TypeId self, Symbol name) {
   TypeId own = self == find_own_type(c, WORD_SELF_TYPE) ? find_own_type(c, name) : NO_TYPE;
-  if (own != NO_TYPE || self == ERROR_TYPE) return self == ERROR_TYPE ? ERROR_TYPE : own;
+  if (self == ERROR_TYPE) return ERROR_TYPE;
+  if (own != NO_TYPE) return own;
   TypeId bound = find_assumption(c->program, c->definition, declares_type, &(Wanted){self, name});
   for (const Definition *member = namesakes_of(c->program, name); member && !bound; member = member->namesake) {
     if (!is_trait_member(member) || member->kind != DEFINITION_ALIAS || member->parent->generics.count != 1) continue;

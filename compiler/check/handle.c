@@ -22,8 +22,9 @@ static Definition *find_unqualified_operation(const Handling *handling, NodeId n
       covered += other != NO_NODE && find_member(c->program, next->parent, symbol_of(c, other));
     }
     if (covered == most) best = NULL;
-    if (covered > most) best = next;
-    if (covered > most) most = covered;
+    if (covered <= most) continue;
+    best = next;
+    most = covered;
   }
   return best ? best : choose_operation(c, name, first);
 }
@@ -42,10 +43,10 @@ static Definition *resolve_operation(const Handling *handling, NodeId name) {
   if (is_operation(found)) return found;
   bool is_io = found->kind == DEFINITION_FUNCTION && found->own_row == IO_ROW &&
                (found->module->is_library || found->is_from_host);
-  error_at(c, ERROR_HANDLER, span_of(c, name),
-           is_io ? "`%s` belongs to `IO`, which is built in and cannot be handled"
-                 : "`%s` is not an operation of an effect",
-           spelling_of(c, name));
+  error_at_node(c, ERROR_HANDLER, name,
+                is_io ? "`%s` belongs to `IO`, which is built in and cannot be handled"
+                      : "`%s` is not an operation of an effect",
+                spelling_of(c, name));
   return NULL;
 }
 
@@ -74,8 +75,8 @@ static void declare_arm(Handling *handling, NodeId node) {
   const HandlerArm *same = operation ? arm_for(handling->handler, operation) : NULL;
   NodeId earlier = name == NO_NODE ? handling->return_arm : same ? same->node : NO_NODE;
   if (earlier != NO_NODE) {
-    Diagnostic *error = error_at(c, ERROR_HANDLER, span_of(c, name != NO_NODE ? name : child(c, node, 1)),
-                                 "this handler already has that arm");
+    Diagnostic *error = error_at_node(c, ERROR_HANDLER, name != NO_NODE ? name : child(c, node, 1),
+                                      "this handler already has that arm");
     add_label(error, name_span(c, earlier), "first here");
     add_help(error, "to tell cases apart, use `match` inside one arm");
   } else if (name == NO_NODE) {
@@ -93,8 +94,8 @@ static void report_missing_arms(const Handling *handling) {
     vector_for (operation, &effect->members) {
       if (arm_for(handling->handler, *operation)) continue;
       const char *name = name_of(c->program, (*operation)->name);
-      Diagnostic *error = error_at(c, ERROR_HANDLER, name_span(c, handling->node),
-                                   "this handler of `%s` has no arm for `%s`", name_of(c->program, effect->name), name);
+      Diagnostic *error = error_at_name(c, ERROR_HANDLER, handling->node, "this handler of `%s` has no arm for `%s`",
+                                        name_of(c->program, effect->name), name);
       add_label(error, definition_span(*operation), "declared here");
       add_help(error, "a handler covers every operation of each effect that it mentions");
       return;
@@ -192,8 +193,8 @@ static Expression *check_arm_body(Handling *handling, NodeId node, const TypeId 
   uint32_t scope = open_scope(c);
   uint32_t height = operand_height(c);
   if (child_count(c, patterns) != count)
-    error_at(c, ERROR_MISMATCH, span_of(c, child(c, node, 0)), "`%s` has %u parameter%s, but this arm has %u",
-             spelling_of(c, child(c, node, 0)), count, plural(count), child_count(c, patterns));
+    error_at_node(c, ERROR_MISMATCH, child(c, node, 0), "`%s` has %u parameter%s, but this arm has %u",
+                  spelling_of(c, child(c, node, 0)), count, plural(count), child_count(c, patterns));
   for (uint32_t i = 0; i < child_count(c, patterns); i++)
     vector_push(
         c->arena, parameters,
@@ -227,7 +228,6 @@ static void check_operation_arm(Handling *handling, uint32_t index) {
   arm->body = check_arm_body(handling, arm->node, type_at(c->types, type)->arguments, function_arity(c->types, type),
                              &arm->parameters);
   explain_arm_value(c, arm, mismatch_since(c, reported));
-  arm->end_local = c->body->locals.count;
   arm->has_return = c->frame->has_return;
   c->frame->has_return |= had_return;
   close_scope(c, scope);
@@ -301,9 +301,9 @@ void reject_escaping_rigids(Checker *c, const Expression *handle) {
     for (uint32_t i = 0; i < arm->first_local; i++)
       escapes |= mentions_kind(c->types, c->body->locals.items[i]->type, TYPE_RIGID, arm->first_rigid, end);
     if (!escapes) continue;
-    Diagnostic *error = error_at(c, ERROR_MISMATCH, span_of(c, child(c, arm->node, 0)),
-                                 "a value whose type is a parameter of `%s` leaves this arm",
-                                 name_of(c->program, arm->operation->name));
+    Diagnostic *error = error_at_node(c, ERROR_MISMATCH, child(c, arm->node, 0),
+                                      "a value whose type is a parameter of `%s` leaves this arm",
+                                      name_of(c->program, arm->operation->name));
     add_note(error, "each call may choose another type for it");
   }
 }

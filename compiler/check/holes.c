@@ -5,7 +5,7 @@
 enum { MOST_VARIABLES_SHOWN = 10 };
 
 static Expression *new_panic(Checker *c, NodeId node, const char *message) {
-  Expression *text = new_string(c, node, symbol_intern(c->program->symbols, text_of(message)));
+  Expression *text = new_string(c, node, symbol_for(c, message));
   return call_on(c, node, library_definition(c->program, "prelude", NAMESPACE_VALUE, "panic"), text);
 }
 
@@ -15,11 +15,6 @@ bool names_unreachable(const Checker *c, NodeId name) {
 }
 
 Expression *infer_unreachable(Checker *c, NodeId node) { return new_panic(c, node, "reached `unreachable`"); }
-
-static const char *spelling_of_hole(Checker *c, NodeId node) {
-  Text text = span_text(span_of(c, node));
-  return format_string(c->arena, "%.*s", (int)text.length, text.bytes);
-}
 
 // Innermost first. The code that fills the hole may use any of them, so none counts as unused.
 static Locals variables_in_scope(Checker *c) {
@@ -38,7 +33,8 @@ static Locals variables_in_scope(Checker *c) {
 Expression *infer_hole(Checker *c, NodeId node, TypeId expected) {
   Hole hole = {node, expected != NO_TYPE ? expected : fresh_variable(c), variables_in_scope(c)};
   vector_push(c->arena, &c->body->holes, hole);
-  Expression *panic = new_panic(c, node, format_string(c->arena, "reached the hole `%s`", spelling_of_hole(c, node)));
+  Expression *panic =
+      new_panic(c, node, format_string(c->arena, "reached the hole `%s`", show_span(c, span_of(c, node))));
   return new_unary(c, EXPRESSION_FROM_NEVER, node, hole.type, panic);
 }
 
@@ -73,13 +69,11 @@ static void list_variables(Checker *c, Diagnostic *warning, const Hole *hole) {
 // At the end of the body, since what comes after a hole often tells its type.
 void report_holes(Checker *c) {
   vector_for (hole, &c->body->holes) {
-    TypeKind kind = type_kind(c->types, shallow(c, hole->type));
+    TypeKind kind = shallow_kind(c, hole->type);
     const char *wanted = kind == TYPE_VARIABLE || kind == TYPE_ERROR
                              ? "may have any type"
                              : format_string(c->arena, "has the type `%s`", show_type(c, hole->type));
-    list_variables(
-        c,
-        error_at(c, WARNING_HOLE, span_of(c, hole->node), "the hole `%s` %s", spelling_of_hole(c, hole->node), wanted),
-        hole);
+    Span span = span_of(c, hole->node);
+    list_variables(c, error_at(c, WARNING_HOLE, span, "the hole `%s` %s", show_span(c, span), wanted), hole);
   }
 }

@@ -19,8 +19,8 @@ void define_handle(Program *program, Definition *type) {
   vector_push(c.arena, &type->members, variant);
   for (uint32_t i = ITEM_CONTENTS; i < child_count(&c, type->node); i++) {
     if (child(&c, type->node, i) == NO_NODE) continue;
-    error_at(&c, ERROR_MISPLACED, span_of(&c, child(&c, type->node, i)),
-             "an `extern type` is opaque: it has no definition and no bounds");
+    error_at_node(&c, ERROR_MISPLACED, child(&c, type->node, i),
+                  "an `extern type` is opaque: it has no definition and no bounds");
   }
 }
 
@@ -48,27 +48,23 @@ TypeId type_that_cannot_cross(const Program *program, TypeId function) {
 
 void report_cannot_cross(Program *program, Diagnostics *diagnostics, Span span, const Definition *context,
                          const Definition *callee, TypeId type) {
-  Buffer shown = {.arena = program->arena};
-  print_type(&shown, program, context, type);
   Diagnostic *error = report(diagnostics, ERROR_NO_IMPL, span, "`%s` cannot cross to the host, as `%s` needs",
-                             buffer_terminated(&shown), name_of(program, callee->name));
+                             type_as_text(program->arena, program, context, type), name_of(program, callee->name));
   add_note(error, "`Int`, `Float`, `Bool`, `String`, `()`, `extern` types and arrays of them can cross");
   if (parameter_mode(&program->types, type) == MODE_MUT)
     add_help(error, "the host gets a copy, so have it return the new value");
 }
 
-// Which type parameters end up at the host. As with `Show`, a generic function need not say
-// so: the need passes on to its callers.
+// Which type parameters end up at the host. As with `Show`, a generic function need not say so: the need passes on to
+// its callers.
 typedef struct {
   bool has_grown, should_report;
 } Crossings;
 
 static void note_crossing(Checker *c, Crossings *crossings, TypeId type) {
-  const Type *element = type_at(c->types, innermost_element(c->types, without_mode(c->types, type)));
-  if (element->kind != TYPE_PARAMETER) return;
-  bool *is_known = &c->definition->generics.items[element->value].crosses_to_host;
-  crossings->has_grown |= !*is_known;
-  *is_known = true;
+  Generic *generic = generic_of(c, innermost_element(c->types, without_mode(c->types, type)));
+  if (!generic || generic->crosses_to_host) return;
+  crossings->has_grown = generic->crosses_to_host = true;
 }
 
 // These two give the type that cannot cross, or NO_TYPE.
@@ -115,12 +111,12 @@ static bool has_erased_size(const Types *types, TypeId id) {
 static void check_declaration(Program *program, Definition *function) {
   Checker c = checker_for(program, function);
   if (function->code.body) {
-    error_at(&c, ERROR_MISPLACED, name_span(&c, function->node), "an `extern fn` has no body: the host supplies it");
+    error_at_name(&c, ERROR_MISPLACED, function->node, "an `extern fn` has no body: the host supplies it");
   } else if (function == function->module->main) {
-    error_at(&c, ERROR_MISPLACED, name_span(&c, function->node), "`main` cannot be `extern`");
+    error_at_name(&c, ERROR_MISPLACED, function->node, "`main` cannot be `extern`");
   } else if (function->refined && has_erased_size(c.types, function_result(c.types, function->refined))) {
-    Diagnostic *error = error_at(&c, ERROR_REFINEMENT, name_span(&c, function->node),
-                                 "what the host returns cannot be checked against a size, since sizes are erased");
+    Diagnostic *error = error_at_name(&c, ERROR_REFINEMENT, function->node,
+                                      "what the host returns cannot be checked against a size, since sizes are erased");
     add_help(error, "pass the number as a parameter, and mention that");
   }
 }
@@ -129,8 +125,7 @@ void check_host_calls(Program *program, uint32_t first) {
   Crossings crossings = {0};
   for (uint32_t index = first; index < program->analysis->bodies.count; index++) {
     const Body *body = program->analysis->bodies.items[index];
-    if (!is_host_function(body->definition)) continue;
-    check_declaration(program, body->definition);
+    if (is_host_function(body->definition)) check_declaration(program, body->definition);
   }
   do {
     crossings.has_grown = false;

@@ -12,10 +12,8 @@ void report_cannot_cross(Program *program, Diagnostics *diagnostics, Span span, 
                          const Definition *callee, TypeId type);
 // Makes an `extern type`, which has been declared as an enum, a handle.
 void define_handle(Program *program, Definition *type);
-// To be called once every body has its types.
-// These two look at the bodies from `first` on.
+// For the bodies from `first` on, once they have their types.
 void check_host_calls(Program *program, uint32_t first);
 
-// tests.c
-bool is_marked_as_test(const Definition *definition);
+// tests.c: likewise.
 void check_tests(Program *program, uint32_t first);

@@ -19,17 +19,18 @@ static bool is_in_its_place(Checker *c, const Definition *impl) {
   return false;
 }
 
-static bool mentions(const Types *types, TypeId id, TypeId part) {
+// An associated type does not tell its arguments.
+static bool decides(const Types *types, TypeId id, TypeId part) {
   const Type *type = type_at(types, id);
   for (uint32_t i = 0; i < type->count && type->kind != TYPE_PROJECTION; i++) {
-    if (mentions(types, type->arguments[i], part)) return true;
+    if (decides(types, type->arguments[i], part)) return true;
   }
   return id == part;
 }
 
 static bool has_decided_generics(Checker *c, const Definition *impl) {
   for (uint32_t i = 0; i < impl->generics.count; i++) {
-    if (mentions(c->types, impl->type, type_leaf(c->types, TYPE_PARAMETER, i))) continue;
+    if (decides(c->types, impl->type, type_leaf(c->types, TYPE_PARAMETER, i))) continue;
     error_at(c, ERROR_TYPE_APPLICATION, head_span(impl),
              "`%s` is not part of this impl's type or trait, so nothing would decide it",
              name_of(c->program, impl->generics.items[i].name));
@@ -72,16 +73,13 @@ void register_impl(Program *program, Definition *impl) {
   Checker *c = &checker;
   bool is_for_open_record = type_kind(c->types, impl->self_type) == TYPE_OPEN_RECORD;
   if (is_for_open_record) reject_construct(c, head_span(impl), "impls for open records");
-  if (is_for_open_record || type_has(c->types, impl->type, HAS_ERROR) || !has_decided_generics(c, impl)) {
+  if (is_for_open_record || type_has(c->types, impl->type, HAS_ERROR) || !has_decided_generics(c, impl) ||
+      !is_in_its_place(c, impl)) {
     doubt_names(c, impl->node);
     return;
   }
   Definition *trait = impl->parent;
   Definition *type = declared_head(program, impl->self_type);
-  if (!is_in_its_place(c, impl)) {
-    doubt_names(c, impl->node);
-    return;
-  }
   if (trait) {
     reject_overlap(c, impl);
     vector_push(c->arena, &trait->impls, impl);

@@ -1,7 +1,8 @@
 // What a name can refer to from inside a module: its own items, then its imports, then the prelude.
 #include "check/checker.h"
 
-enum { MODULE_NAME = 1, ITEM_NAME = 2 };
+// What an import gives a name to. A glob has none.
+typedef enum { NO_NAME, MODULE_NAME, ITEM_NAME } ImportKind;
 
 static Definition *find_imported(Program *program, Module *module, Namespace namespace, Symbol name,
                                  bool is_from_outside);
@@ -86,8 +87,8 @@ void reject_ambiguous_import(Checker *c, NodeId name, Namespace namespace, const
   vector_for (index, &c->module->globs) {
     const Definition *other = find_through_glob(c->program, c->module, *index, namespace, symbol_of(c, name));
     if (!other || other == found || other->module == c->program->prelude || other->kind == DEFINITION_VARIANT) continue;
-    Diagnostic *error = error_at(c, ERROR_DUPLICATE, name_span(c, name), "`%s` is imported from both `%s` and `%s`",
-                                 spelling_of(c, name), found->module->path, other->module->path);
+    Diagnostic *error = error_at_name(c, ERROR_DUPLICATE, name, "`%s` is imported from both `%s` and `%s`",
+                                      spelling_of(c, name), found->module->path, other->module->path);
     add_help(error, "import the one that you mean by name");
     return;
   }
@@ -111,12 +112,12 @@ bool imports_module(Checker *c, const Module *other) {
   return is_imported;
 }
 
-static void add_import(Checker *c, Import import, uint32_t kind, NodeId name) {
+static void add_import(Checker *c, Import import, ImportKind kind, NodeId name) {
   Module *module = c->module;
   import.node = name;
   vector_push(c->arena, &module->imports, import);
-  if (import.enumeration || kind == 0) vector_push(c->arena, &module->globs, module->imports.count - 1);
-  if (kind == 0) return;
+  if (import.enumeration || kind == NO_NAME) vector_push(c->arena, &module->globs, module->imports.count - 1);
+  if (kind == NO_NAME) return;
   uint32_t *slot = map_slot(c->arena, &module->import_names, pair_key(kind, symbol_of(c, name)));
   if (*slot > 0) report_duplicate(c, ERROR_DUPLICATE, name, module->imports.items[*slot - 1].node);
   *slot = module->imports.count;
@@ -154,7 +155,7 @@ void declare_import(Checker *c, NodeId use, const Dependency *dependency) {
     for (uint32_t i = 0; i < child_count(c, items); i++)
       import_item(c, import, child(c, items, i), child(c, child(c, items, i), 0));
   } else {
-    add_import(c, import, has_flag(c, use, FLAG_GLOB) ? 0 : MODULE_NAME, alias != NO_NODE ? alias : path);
+    add_import(c, import, has_flag(c, use, FLAG_GLOB) ? NO_NAME : MODULE_NAME, alias != NO_NODE ? alias : path);
   }
 }
 
@@ -162,7 +163,7 @@ void warn_of_unused_imports(Checker *c) {
   if (c->module->diagnostics.error_count + c->syntax->diagnostics.error_count > 0) return;
   vector_for (import, &c->module->imports) {
     if (import->first_use > 0 || import->is_public) continue;
-    error_at(c, WARNING_UNUSED_IMPORT, name_span(c, import->node), "the import of `%s` is never used",
-             spelling_of(c, import->node));
+    error_at_name(c, WARNING_UNUSED_IMPORT, import->node, "the import of `%s` is never used",
+                  spelling_of(c, import->node));
   }
 }

@@ -117,7 +117,7 @@ bool pursue_goals(Checker *c) {
 void give_up_goals(Checker *c) {
   vector_for (goal, &c->analysis->goals) {
     if (c->flaw_count > 0) break;
-    add_help(error_at(c, ERROR_CANNOT_INFER, span_of(c, goal->node), "cannot infer which impl this uses"),
+    add_help(error_at_node(c, ERROR_CANNOT_INFER, goal->node, "cannot infer which impl this uses"),
              "give the value or its result a type");
   }
   c->analysis->goals.count = 0;

@@ -42,11 +42,11 @@ Scope resolve_qualifier(Checker *c, NodeId name);
 bool is_usable_member(Checker *c, NodeId name, const Module *module, const Definition *member, Namespace namespace);
 
 // generics.c
+// NULL unless the type is a parameter.
+Generic *generic_of(const Checker *c, TypeId type);
 void declare_generics(Checker *c);
 void inherit_generics(Checker *c);
 void resolve_bounds(Checker *c, uint32_t first, NodeId clause);
-void add_bounds(Checker *c, TypeId subject, NodeId list);
-TypeId resolve_bound(Checker *c, NodeId node, const Definition *trait, TypeId subject);
 TypeId *identity_generics(Checker *c, uint32_t count);
 void resolve_trait(Checker *c);
 void resolve_impl(Checker *c);
@@ -101,11 +101,22 @@ void give_up_goals(Checker *c);
 
 // errors.c
 Diagnostic *error_at(Checker *c, DiagnosticCode code, Span span, const char *format, ...) PRINTF_LIKE(4);
+// At all of the node, and at its own token: its name, keyword or operator.
+Diagnostic *error_at_node(Checker *c, DiagnosticCode code, NodeId node, const char *format, ...) PRINTF_LIKE(4);
+Diagnostic *error_at_name(Checker *c, DiagnosticCode code, NodeId node, const char *format, ...) PRINTF_LIKE(4);
+const char *show_span(Checker *c, Span span);
 const char *show_type(Checker *c, TypeId type);
 // NULL if either type holds an error.
 Diagnostic *report_mismatch(Checker *c, NodeId node, TypeId actual, TypeId expected);
+// The names in code that could not be checked may be declared there, so it is no further error if they are unknown.
+void doubt_names(Checker *c, NodeId node);
+bool is_doubtful(const Checker *c, NodeId name);
 void report_unknown_name(Checker *c, NodeId name, Namespace namespace);
 void report_duplicate(Checker *c, DiagnosticCode code, NodeId name, NodeId earlier);
+// For a name that two enums or two effects have.
+void report_namesakes(Checker *c, NodeId name, const Definition *first, const Definition *second);
+// For what is parsed but not compiled.
+void reject_construct(Checker *c, Span span, const char *construct);
 void report_large_type(Checker *c, NodeId node);
 void suggest_from_module(Checker *c, Suggestion *suggestion, const Module *module, Namespace namespace);
 Diagnostic *mismatch_since(const Checker *c, uint32_t count);
@@ -122,13 +133,10 @@ static inline void note_meaning(Checker *c, NodeId node, Definition *definition,
   if (c->program->keeps_findings) keep_finding(c, (Finding){.node = node, .type = type, .definition = definition});
 }
 
-// unsupported.c
-void reject_construct(Checker *c, Span span, const char *construct);
-void doubt_names(Checker *c, NodeId node);
-
 // declare.c
 void declare_module(Program *program, Module *module);
 Visibility visibility_of(const Checker *c, NodeId item);
+// Symbols are numbered as they are met, so a table by symbol is read nearly in order, as a hash table would not be.
 static inline Definition *namesakes_of(const Program *program, Symbol name) {
   return name < program->named.count ? program->named.items[name] : NULL;
 }
@@ -153,8 +161,6 @@ bool is_written_own(Checker *c, NodeId type);
 void mark_effect(Checker *c, Definition *effect);
 bool is_restated_io_function(Checker *c, const Definition *effect, Symbol name);
 Definition *restated_io_function(Checker *c, const Definition *effect, Symbol name);
-void resolve_effect(Checker *c);
-TypeId without_references_in_operation(Checker *c, NodeId node, TypeId type);
 // These two give a row.
 TypeId resolve_effect_name(Checker *c, NodeId node);
 TypeId resolve_row(Checker *c, NodeId node);
@@ -192,6 +198,8 @@ TypeId apply_definition(Checker *c, NodeId node, const Definition *definition);
 TypeId fill_rows(Checker *c, TypeId type, MissingRows meaning);
 // With any refinements. The declaration may be NO_NODE.
 TypeId resolve_annotation(Checker *c, NodeId declaration, NodeId node);
+// Whether it is the name of a type, without a path or arguments.
+bool is_plain_name(const Checker *c, NodeId node);
 bool has_argument_count(Checker *c, NodeId node, uint32_t wanted);
 // A type, or a type constructor, as the generic demands.
 TypeId resolve_argument(Checker *c, NodeId node, Generic generic);
@@ -207,6 +215,11 @@ TypeId resolve_size_argument(Checker *c, NodeId node);
 TypeId resolve_refinement(Checker *c, NodeId node);
 // The type of a parameter, a field or a pattern, whose name a refinement of it may use.
 TypeId resolve_declared_type(Checker *c, NodeId declaration, NodeId type);
+
+// print_types.c
+const char *type_as_text(Arena *arena, const Program *program, const Definition *context, TypeId type);
+// For those from NEVER_TYPE to UNIT_TYPE.
+const char *builtin_name(TypeId type);
 
 // print_terms.c. A level is a Precedence, or one of these.
 enum { LOOSEST = 0, TIGHTEST = 100 };

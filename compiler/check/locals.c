@@ -51,7 +51,7 @@ static void capture(Checker *c, Local *local) {
 
 Expression *use_local(Checker *c, NodeId node, Local *local) {
   if (local->quantity == QUANTITY_ERASED) reject_erased_use(c, node, local);
-  if (local->lambda_depth < c->frame->depth && reference_mode(c->types, shallow(c, local->type)) == MODE_MUT)
+  if (local->lambda_depth < c->frame->depth && shallow_mode(c, local->type) == MODE_MUT)
     local = copy_for_lambda(c, node, local);
   local->last_mention = node_at(c->syntax, node)->end_token;
   Expression *expression = new_expression(c, EXPRESSION_LOCAL, node, local->type, 0);
@@ -80,7 +80,7 @@ void warn_of_unused_locals(Checker *c) {
     if (local->is_used || !local->name || local->name == WORD_SELF || name_of(c->program, local->name)[0] == '_')
       continue;
     const char *name = name_of(c->program, local->name);
-    Diagnostic *warning = error_at(c, WARNING_UNUSED_VARIABLE, name_span(c, local->node), "`%s` is never used", name);
+    Diagnostic *warning = error_at_name(c, WARNING_UNUSED_VARIABLE, local->node, "`%s` is never used", name);
     add_help(warning, "if that is intended, call it `_%s`", name);
   }
 }

@@ -57,9 +57,9 @@ static Definition *find_trait_method(Checker *c, NodeId name, TypeId type, bool 
     if (type != NO_TYPE ? !has_trait(c, method->parent, type, counts_library) : !imports_module(c, method->module))
       continue;
     if (found && !found->module->is_library && !method->module->is_library) {
-      Diagnostic *error = error_at(c, ERROR_CANNOT_INFER, name_span(c, name),
-                                   "`%s` could be the method of `%s` or of `%s`", spelling_of(c, name),
-                                   name_of(c->program, method->parent->name), name_of(c->program, found->parent->name));
+      Diagnostic *error = error_at_name(c, ERROR_CANNOT_INFER, name, "`%s` could be the method of `%s` or of `%s`",
+                                        spelling_of(c, name), name_of(c->program, method->parent->name),
+                                        name_of(c->program, found->parent->name));
       add_help(error, "say which, as in `%s::%s(x)`", name_of(c->program, method->parent->name), spelling_of(c, name));
       break;
     }
@@ -130,7 +130,7 @@ Definition *find_method_for(Checker *c, NodeId member, TypeId receiver) {
   Definition *found = find_inherent_method(c, receiver, name);
   if (!found) found = find_trait_method(c, member, receiver, false);
   const Local *local = find_local(c, name);
-  if (found || (local && type_kind(c->types, shallow(c, local->type)) == TYPE_FUNCTION)) return found;
+  if (found || (local && shallow_kind(c, local->type) == TYPE_FUNCTION)) return found;
   found = find_function_for(c, name, receiver);
   if (!found) found = find_trait_method(c, member, receiver, true);
   if (!found) found = find_anywhere_in_library(c, name, receiver);
@@ -140,7 +140,7 @@ Definition *find_method_for(Checker *c, NodeId member, TypeId receiver) {
 
 void report_no_method(Checker *c, NodeId member, TypeId receiver) {
   c->flaw_count++;
-  if (map_get(&c->module->doubtful_names, symbol_of(c, member)) || c->module->has_broken_glob) return;
+  if (is_doubtful(c, member) || c->module->has_broken_glob) return;
   const Definition *declared = type_definition(c->program, receiver);
   Suggestion suggestion = suggestion_for(spelling_of(c, member));
   suggest_from_module(c, &suggestion, declared ? declared->module : c->module, NAMESPACE_MEMBER);
@@ -148,9 +148,9 @@ void report_no_method(Checker *c, NodeId member, TypeId receiver) {
   for (size_t i = 0; i < COUNT_OF(sources); i++) {
     if (sources[i]) suggest_from_module(c, &suggestion, sources[i], NAMESPACE_VALUE);
   }
-  Diagnostic *error = error_at(c, ERROR_UNKNOWN_VALUE, name_span(c, member),
-                               "`%s` has no method `%s`, and there is no function of that name for it",
-                               show_type(c, receiver), spelling_of(c, member));
+  Diagnostic *error = error_at_name(c, ERROR_UNKNOWN_VALUE, member,
+                                    "`%s` has no method `%s`, and there is no function of that name for it",
+                                    show_type(c, receiver), spelling_of(c, member));
   error->help = advice_for_foreign_name(c, member, NAMESPACE_MEMBER);
   if (!error->help) suggest(error, suggestion);
 }

@@ -6,7 +6,7 @@
 
 // A `for` keeps its element in a variable without a name.
 bool lends_parts_as_mut(Checker *c, const Expression *subject) {
-  return reference_mode(c->types, shallow(c, subject->type)) == MODE_MUT &&
+  return shallow_mode(c, subject->type) == MODE_MUT &&
          (subject->kind == EXPRESSION_BORROW || (subject->kind == EXPRESSION_LOCAL && !subject->local->name));
 }
 
@@ -25,7 +25,7 @@ static Expression *part_of(Checker *c, const Pattern *pattern, uint32_t index, E
 
 // Under `|`, in an array pattern or beside `@`, a variable has no field of its own, and stays lent for reading.
 void lend_parts_as_mut(Checker *c, const Pattern *pattern, Expression *place) {
-  if (!pattern || reference_mode(c->types, shallow(c, pattern->type))) return;
+  if (!pattern || shallow_mode(c, pattern->type)) return;
   for (uint32_t i = 0; pattern->kind == PATTERN_CONSTRUCTOR && i < pattern->count; i++) {
     if (pattern->parts[i]) lend_parts_as_mut(c, pattern->parts[i], part_of(c, pattern, i, place));
   }

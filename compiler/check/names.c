@@ -1,6 +1,8 @@
 // What a name in an expression, a pattern or a type refers to.
 #include "check/checker.h"
 
+Symbol symbol_for(Checker *c, const char *text) { return symbol_intern(c->program->symbols, text_of(text)); }
+
 static Definition *resolve_in_module(Checker *c, NodeId name, Module *module, Namespace namespace) {
   Definition *member = find_member_of_module(c->program, module, namespace, symbol_of(c, name));
   return is_usable_member(c, name, module, member, namespace) ? member : NULL;
@@ -21,15 +23,15 @@ static Definition *resolve_unqualified(Checker *c, NodeId name, Namespace namesp
 Definition *resolve_type_name(Checker *c, NodeId name) {
   Scope scope = child(c, name, 0) != NO_NODE ? resolve_qualifier(c, name) : (Scope){0};
   if (is_scope(scope) && !scope.module)
-    error_at(c, ERROR_UNKNOWN_TYPE, name_span(c, name), "no trait gives this type an associated type `%s`",
-             spelling_of(c, name));
+    error_at_name(c, ERROR_UNKNOWN_TYPE, name, "no trait gives this type an associated type `%s`",
+                  spelling_of(c, name));
   if (child(c, name, 0) != NO_NODE && !scope.module) return NULL;
   Definition *definition = scope.module ? resolve_in_module(c, name, scope.module, NAMESPACE_TYPE)
                                         : resolve_unqualified(c, name, NAMESPACE_TYPE);
   if (!definition) return NULL;
   if (definition->is_resolving) {
-    Diagnostic *error = error_at(c, ERROR_TYPE_APPLICATION, name_span(c, name),
-                                 "the alias `%s` is defined in terms of itself", spelling_of(c, name));
+    Diagnostic *error = error_at_name(c, ERROR_TYPE_APPLICATION, name, "the alias `%s` is defined in terms of itself",
+                                      spelling_of(c, name));
     add_help(error, "a type that contains itself must be a `struct` or an `enum`");
     return NULL;
   }
@@ -39,9 +41,7 @@ Definition *resolve_type_name(Checker *c, NodeId name) {
 
 static Definition *variant_named(const Checker *c, TypeId type, Symbol name) {
   const Definition *parent = type_definition(c->program, type);
-  uint32_t found =
-      parent && parent->kind == DEFINITION_ENUM ? map_get(&c->program->members, pair_key(parent->id, name)) : 0;
-  Definition *variant = found > 0 ? parent->members.items[found - 1] : NULL;
+  Definition *variant = parent && parent->kind == DEFINITION_ENUM ? find_member(c->program, parent, name) : NULL;
   return variant && variant->module->is_library && !is_visible_from(c->module, variant) ? NULL : variant;
 }
 
@@ -57,15 +57,15 @@ static Definition *resolve_in_type(Checker *c, NodeId name, Scope scope) {
     return found->kind == DEFINITION_VARIANT || is_usable_member(c, name, found->module, found, NAMESPACE_MEMBER)
                ? found
                : NULL;
-  if (map_get(&c->module->doubtful_names, symbol)) return NULL;
+  if (is_doubtful(c, name)) return NULL;
   const Definition *owner = scope.definition;
   Suggestion suggestion = suggestion_for(spelling_of(c, name));
   if (owner)
     suggest_from_module(c, &suggestion, owner->module,
                         node_token(c->syntax, name)->is_capitalised ? NAMESPACE_VALUE : NAMESPACE_MEMBER);
-  Diagnostic *error =
-      error_at(c, ERROR_UNKNOWN_VALUE, name_span(c, name), "`%s` has no %s `%s`", spelling_of(c, child(c, name, 0)),
-               owner && owner->kind == DEFINITION_EFFECT ? "operation" : "constructor or method", spelling_of(c, name));
+  Diagnostic *error = error_at_name(
+      c, ERROR_UNKNOWN_VALUE, name, "`%s` has no %s `%s`", spelling_of(c, child(c, name, 0)),
+      owner && owner->kind == DEFINITION_EFFECT ? "operation" : "constructor or method", spelling_of(c, name));
   if (type == STRING_TYPE) add_help(error, "text in quotes, even \"\", is already a `String`");
   suggest(error, suggestion);
   return NULL;
@@ -79,11 +79,7 @@ static Definition *choose_variant(Checker *c, NodeId name, Definition *variant, 
   const Definition *other = first_in_module(variant->namesake, variant->module, NAMESPACE_VALUE);
   if (wanted || !other || other->kind != DEFINITION_VARIANT) return wanted ? wanted : variant;
   if (expected == ERROR_TYPE) return NULL;
-  const char *first = name_of(c->program, other->parent->name);
-  const char *second = name_of(c->program, variant->parent->name);
-  Diagnostic *error = error_at(c, ERROR_CANNOT_INFER, name_span(c, name), "`%s` could belong to `%s` or to `%s`",
-                               spelling_of(c, name), first, second);
-  add_help(error, "say which, as in `%s::%s`", first, spelling_of(c, name));
+  report_namesakes(c, name, other, variant);
   return NULL;
 }
 
@@ -110,7 +106,7 @@ Definition *resolve_value(Checker *c, NodeId name, TypeId expected) {
 }
 
 static void reject_named_drop(Checker *c, NodeId node) {
-  Diagnostic *error = error_at(c, ERROR_IMMOVABLE, span_of(c, node), "`drop` cannot be called by name");
+  Diagnostic *error = error_at_node(c, ERROR_IMMOVABLE, node, "`drop` cannot be called by name");
   add_note(error, "it runs by itself, once, when its value goes out of scope");
   add_help(error, "to drop `x` early, move it into a statement of its own: `x;`");
 }

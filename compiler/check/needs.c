@@ -34,10 +34,10 @@ static bool fail_with(Search *search, TypeId requirement) {
 static bool pass_on(Search *search, TypeId id, Need need) {
   Checker *c = search->c;
   Definition *definition = c->definition;
-  const Type *type = type_at(c->types, id);
-  if (type->kind == TYPE_PARAMETER) {
-    search->has_changed |= !(definition->generics.items[type->value].needs & need);
-    definition->generics.items[type->value].needs |= need;
+  Generic *generic = generic_of(c, id);
+  if (generic) {
+    search->has_changed |= !(generic->needs & need);
+    generic->needs |= need;
     return true;
   }
   TypeId requirement = type_around(c->types, TYPE_NEED, need, id);
@@ -127,7 +127,7 @@ static bool meets_need(Search *search, TypeId id, Need need) {
     search->depth--;
     return is_met;
   }
-  if (type->kind == TYPE_PARAMETER) return (c->definition->generics.items[type->value].needs & need) != 0;
+  if (type->kind == TYPE_PARAMETER) return (generic_of(c, id)->needs & need) != 0;
   return need == NEED_NUMBER ? id == INT_TYPE || id == FLOAT_TYPE : id == STRING_TYPE || type->kind == TYPE_ARRAY;
 }
 
@@ -208,7 +208,7 @@ void require(Checker *c, const Expression *cause, TypeId type, Need need) {
 }
 
 static void default_by_need(Checker *c, TypeId type, uint8_t needs) {
-  if (needs < NEED_NUMBER || type_kind(c->types, shallow(c, type)) != TYPE_VARIABLE || c->flaw_count > 0) return;
+  if (needs < NEED_NUMBER || shallow_kind(c, type) != TYPE_VARIABLE || c->flaw_count > 0) return;
   unify(c, NO_NODE, type, needs & NEED_NUMBER ? INT_TYPE : STRING_TYPE);
 }
 

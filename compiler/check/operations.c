@@ -23,62 +23,33 @@ void mark_effect(Checker *c, Definition *effect) {
   c->module->sees_generic_effects |= child(c, effect->node, ITEM_GENERICS) != NO_NODE;
   c->analysis->has_generic_effects |= c->module->sees_generic_effects;
   if (effect->is_from_host && child(c, effect->node, ITEM_GENERICS) != NO_NODE)
-    error_at(c, ERROR_TYPE_APPLICATION, name_span(c, effect->node), "`IO` is built in, and takes no type parameters");
-}
-
-// The effect is usable before its bounds are read, since they may mention it.
-void resolve_effect(Checker *c) {
-  Definition *effect = c->definition;
-  declare_generics(c);
-  uint32_t count = effect->generics.count;
-  effect->type = effect->is_from_host
-                     ? IO_EFFECT
-                     : type_intern(c->types, TYPE_EFFECT, effect->id, identity_generics(c, count), count);
-  effect->is_resolving = false;
-  effect->is_resolved = true;
-  resolve_bounds(c, 0, NO_NODE);
-}
-
-// What an operation is given may be kept in a resumption, long after any loan has ended.
-TypeId without_references_in_operation(Checker *c, NodeId node, TypeId type) {
-  Mode mode = parameter_mode(c->types, type);
-  TypeId plain = mode >= MODE_REF ? type_around(c->types, TYPE_REFERENCE, mode, without_mode(c->types, type)) : type;
-  return reject_misplaced_reference(c->program, &c->module->diagnostics, span_of(c, node), plain,
-                                    "in an operation's type")
-             ? ERROR_TYPE
-             : type;
-}
-
-static bool is_plain_name(const Checker *c, NodeId node) {
-  return kind_of(c, node) == NODE_TYPE_NAME && child_count(c, node) == 1 && child(c, node, 0) == NO_NODE;
+    error_at_name(c, ERROR_TYPE_APPLICATION, effect->node, "`IO` is built in, and takes no type parameters");
 }
 
 // A function's signature may use a variable that it does not declare. NO_TYPE if the name is no variable.
 static TypeId resolve_row_variable(Checker *c, NodeId node) {
   TypeId own = find_own_type(c, symbol_of(c, node));
-  const Type *type = type_at(c->types, own);
-  if (type->kind == TYPE_PARAMETER && c->definition->generics.items[type->value].is_row) return own;
+  const Generic *generic = generic_of(c, own);
+  if (generic && generic->is_row) return own;
   if (own != NO_TYPE) {
-    add_help(error_at(c, ERROR_KIND, span_of(c, node), "`%s` is a type, not an effect", spelling_of(c, node)),
+    add_help(error_at_node(c, ERROR_KIND, node, "`%s` is a type, not an effect", spelling_of(c, node)),
              "an effect variable is declared as `[%s: Effect]`", spelling_of(c, node));
     return ERROR_TYPE;
   }
   if (node_token(c->syntax, node)->is_capitalised || find_definition(c, NAMESPACE_TYPE, symbol_of(c, node)))
     return NO_TYPE;
   if (c->body || c->definition->kind != DEFINITION_FUNCTION) {
-    error_at(c, ERROR_UNKNOWN_TYPE, span_of(c, node),
-             "this effect variable must be declared among the type parameters, as `[%s: Effect]`",
-             spelling_of(c, node));
+    error_at_node(c, ERROR_UNKNOWN_TYPE, node,
+                  "this effect variable must be declared among the type parameters, as `[%s: Effect]`",
+                  spelling_of(c, node));
     return ERROR_TYPE;
   }
-  vector_push(c->arena, &c->definition->generics, (Generic){.name = symbol_of(c, node), .is_row = true});
-  return type_leaf(c->types, TYPE_PARAMETER, c->definition->generics.count - 1);
+  return add_implicit_generic(c, (Generic){.name = symbol_of(c, node), .is_row = true});
 }
 
 static TypeId resolve_declared_effect(Checker *c, NodeId node) {
-  if (is_plain_name(c, node) && !find_definition(c, NAMESPACE_TYPE, symbol_of(c, node)) &&
-      !map_get(&c->module->doubtful_names, symbol_of(c, node))) {
-    Diagnostic *error = error_at(c, ERROR_UNKNOWN_TYPE, span_of(c, node), "unknown effect `%s`", spelling_of(c, node));
+  if (is_plain_name(c, node) && !find_definition(c, NAMESPACE_TYPE, symbol_of(c, node)) && !is_doubtful(c, node)) {
+    Diagnostic *error = error_at_node(c, ERROR_UNKNOWN_TYPE, node, "unknown effect `%s`", spelling_of(c, node));
     error->help = advice_to_import(c, node, NAMESPACE_TYPE);
     if (!error->help)
       add_help(error, "the built-in rows are `IO` and `Pure`; another is declared as `effect %s { ... }`",
@@ -88,7 +59,7 @@ static TypeId resolve_declared_effect(Checker *c, NodeId node) {
   const Definition *effect = kind_of(c, node) == NODE_TYPE_NAME ? resolve_type_name(c, node) : NULL;
   if (effect && effect->kind == DEFINITION_EFFECT)
     return fill_rows(c, refusing_refinements(c, node, apply_definition(c, node, effect)), ROWS_ARE_IO);
-  if (effect || kind_of(c, node) != NODE_TYPE_NAME) error_at(c, ERROR_KIND, span_of(c, node), "this is not an effect");
+  if (effect || kind_of(c, node) != NODE_TYPE_NAME) error_at_node(c, ERROR_KIND, node, "this is not an effect");
   return ERROR_TYPE;
 }
 
@@ -129,10 +100,7 @@ Definition *choose_operation(Checker *c, NodeId name, Definition *operation) {
     matches++;
   }
   if (matches == 1) return chosen;
-  const char *first = name_of(c->program, other->parent->name);
-  Diagnostic *error = error_at(c, ERROR_CANNOT_INFER, name_span(c, name), "`%s` could belong to `%s` or to `%s`",
-                               spelling_of(c, name), first, name_of(c->program, operation->parent->name));
-  add_help(error, "say which, as in `%s.%s`", first, spelling_of(c, name));
+  report_namesakes(c, name, other, operation);
   return NULL;
 }
 

@@ -189,8 +189,8 @@ static const char *describe_demand(Checker *c, Demand demand) {
 
 static void report_demand(Checker *c, Demand demand, const Diagnostic *fault) {
   bool is_copy = fault->code == ERROR_MOVED || fault->code == ERROR_IMMOVABLE;
-  Diagnostic *error = error_at(c, is_copy ? ERROR_MOVED : fault->code, span_of(c, demand.node), "%s%s",
-                               describe_demand(c, demand), is_copy ? ": it would be copied" : "");
+  Diagnostic *error = error_at_node(c, is_copy ? ERROR_MOVED : fault->code, demand.node, "%s%s",
+                                    describe_demand(c, demand), is_copy ? ": it would be copied" : "");
   bool is_in_library = false;
   vector_for (module, &c->program->modules)
     is_in_library |= (*module)->is_library && (*module)->syntax->source == fault->span.source;

@@ -49,14 +49,14 @@ bool is_usable_member(Checker *c, NodeId name, const Module *module, const Defin
   c->flaw_count++;
   if (member && !module->is_library) {
     Diagnostic *error =
-        error_at(c, ERROR_PRIVATE, name_span(c, name), "`%s` is private to `%s`", spelling_of(c, name), module->path);
+        error_at_name(c, ERROR_PRIVATE, name, "`%s` is private to `%s`", spelling_of(c, name), module->path);
     add_label(error, definition_span(member), "declared here");
     add_help(error, "mark it `pub` to use it from another file");
   } else if (!map_get(&module->doubtful_names, symbol_of(c, name))) {
     Suggestion suggestion = suggestion_for(spelling_of(c, name));
     suggest_from_module(c, &suggestion, module, namespace);
-    suggest(error_at(c, namespace == NAMESPACE_TYPE ? ERROR_UNKNOWN_TYPE : ERROR_UNKNOWN_VALUE, name_span(c, name),
-                     "the module `%s` has no `%s`", module->path, spelling_of(c, name)),
+    suggest(error_at_name(c, namespace == NAMESPACE_TYPE ? ERROR_UNKNOWN_TYPE : ERROR_UNKNOWN_VALUE, name,
+                          "the module `%s` has no `%s`", module->path, spelling_of(c, name)),
             suggestion);
   }
   return false;
@@ -70,9 +70,9 @@ Scope resolve_qualifier(Checker *c, NodeId name) {
   c->flaw_count++;
   if (child(c, qualifier, 0) != NO_NODE || node_token(c->syntax, qualifier)->is_capitalised) {
     resolve_type_name(c, qualifier);
-  } else if (!map_get(&c->module->doubtful_names, symbol_of(c, qualifier))) {
+  } else if (!is_doubtful(c, qualifier)) {
     Diagnostic *error =
-        error_at(c, ERROR_UNKNOWN_MODULE, name_span(c, qualifier), "unknown module `%s`", spelling_of(c, qualifier));
+        error_at_name(c, ERROR_UNKNOWN_MODULE, qualifier, "unknown module `%s`", spelling_of(c, qualifier));
     add_help(error, "a file of your own is imported with `use %s;`", spelling_of(c, qualifier));
   }
   return scope;

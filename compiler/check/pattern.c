@@ -86,8 +86,8 @@ static Pattern *check_alternatives(PatternBinder *binder, NodeId node, TypeId ty
         is_same &= find_among(&first, 0, first.count, binder->bound.items[j]->name) != NULL;
     }
     if (is_same || c->flaw_count != flaws) continue;
-    Diagnostic *error = error_at(c, ERROR_UNKNOWN_VALUE, span_of(c, child(c, node, i)),
-                                 "each side of `|` must bind the same variables");
+    Diagnostic *error =
+        error_at_node(c, ERROR_UNKNOWN_VALUE, child(c, node, i), "each side of `|` must bind the same variables");
     add_label(error, span_of(c, child(c, node, 0)), "this side binds others");
   }
   return pattern;
@@ -105,7 +105,7 @@ static Expression *constant_value(Checker *c, NodeId node, Definition *constant)
 static Expression *named_constant(Checker *c, NodeId name, Definition *definition) {
   if (!definition) return NULL;
   if (definition->kind == DEFINITION_CONSTANT && !definition->is_mutable) return constant_value(c, name, definition);
-  error_at(c, ERROR_MISMATCH, span_of(c, name), "`%s` is not a constructor or a constant", spelling_of(c, name));
+  error_at_node(c, ERROR_MISMATCH, name, "`%s` is not a constructor or a constant", spelling_of(c, name));
   return NULL;
 }
 
@@ -129,8 +129,8 @@ static Expression *range_bound(Checker *c, NodeId node, TypeId type) {
       kind_of(c, node) == NODE_NAME ? named_constant(c, node, resolve_value(c, node, NO_TYPE)) : infer_literal(c, node);
   if (!bound || !matches_type(c, node, bound->type, type)) return NULL;
   if (bound->type != INT_TYPE && bound->type != CHAR_TYPE) {
-    error_at(c, ERROR_MISMATCH, span_of(c, node), "a range is of `Int` or `Char`, but this is `%s`",
-             show_type(c, bound->type));
+    error_at_node(c, ERROR_MISMATCH, node, "a range is of `Int` or `Char`, but this is `%s`",
+                  show_type(c, bound->type));
   } else if (bound->kind != EXPRESSION_SCALAR) {
     Expression *known = new_expression(c, EXPRESSION_SCALAR, node, bound->type, 0);
     if (evaluate_constant(c, node, bound->instance.definition, &known->bits)) return known;
@@ -147,7 +147,7 @@ static Pattern *check_range(PatternBinder *binder, NodeId node, TypeId type) {
   if (!high) return abandon(binder, node);
   bool is_inclusive = node_token(c->syntax, node)->kind == TOKEN_DOT_DOT_EQUAL;
   if (is_inclusive ? low->bits > high->bits : low->bits >= high->bits) {
-    error_at(c, ERROR_MISMATCH, span_of(c, node), "this range is empty");
+    error_at_node(c, ERROR_MISMATCH, node, "this range is empty");
     return abandon(binder, node);
   }
   Pattern *pattern = new_pattern(c, PATTERN_RANGE, node, type, 0);
@@ -181,10 +181,10 @@ static Pattern *check_constructor(PatternBinder *binder, NodeId node, TypeId typ
     return value_pattern(binder, node, named_constant(c, name, variant), type);
   }
   if (variant->kind != DEFINITION_VARIANT) {
-    error_at(c, ERROR_MISMATCH, span_of(c, name), "`%s` is not a constructor", spelling_of(c, name));
+    error_at_node(c, ERROR_MISMATCH, name, "`%s` is not a constructor", spelling_of(c, name));
   } else if (child_count(c, parts) != variant->fields.count) {
-    error_at(c, ERROR_MISMATCH, span_of(c, node), "`%s` has %u field%s, but this pattern has %u", spelling_of(c, name),
-             variant->fields.count, plural(variant->fields.count), child_count(c, parts));
+    error_at_node(c, ERROR_MISMATCH, node, "`%s` has %u field%s, but this pattern has %u", spelling_of(c, name),
+                  variant->fields.count, plural(variant->fields.count), child_count(c, parts));
   } else if (type_definition(c->program, type) == variant->parent ||
              matches_type(c, node, type_substitute(c->types, variant->parent->type, fresh_generics(c, variant->parent)),
                           type)) {
@@ -215,8 +215,7 @@ static Pattern *check_array(PatternBinder *binder, NodeId node, TypeId type) {
       pattern->parts[i] = check_part(binder, part, element);
       continue;
     }
-    if (pattern->rest != NO_FIELD)
-      error_at(c, ERROR_MISPLACED, span_of(c, part), "an array pattern can have only one `..`");
+    if (pattern->rest != NO_FIELD) error_at_node(c, ERROR_MISPLACED, part, "an array pattern can have only one `..`");
     pattern->rest = i;
     if (child(c, part, 0) != NO_NODE) pattern->parts[i] = check_part(binder, child(c, part, 0), type);
   }
@@ -227,9 +226,8 @@ static Pattern *check_array(PatternBinder *binder, NodeId node, TypeId type) {
 static TypeId record_pattern_type(Checker *c, NodeId node, bool is_open) {
   if (child(c, node, 0) != NO_NODE) return instantiate_record_name(c, child(c, node, 0));
   uint32_t height = c->types->stack.count;
-  for (uint32_t i = 1; i < child_count(c, node) - is_open; i++) {
-    type_push(c->types, type_around(c->types, TYPE_FIELD, symbol_of(c, child(c, node, i)), fresh_variable(c)));
-  }
+  for (uint32_t i = 1; i < child_count(c, node) - is_open; i++)
+    push_record_field(c->types, symbol_of(c, child(c, node, i)), fresh_variable(c));
   return type_finish_record(c->types, height, NO_TYPE);
 }
 
@@ -237,9 +235,8 @@ static void report_unmentioned_field(Checker *c, const Pattern *pattern) {
   for (uint32_t i = 0; i < pattern->count; i++) {
     if (pattern->parts[i]) continue;
     const char *name = name_of(c->program, field_at(c->program, pattern->type, 0, i).name);
-    add_help(
-        error_at(c, ERROR_MISMATCH, span_of(c, pattern->node), "this pattern does not mention the field `%s`", name),
-        "end the pattern with `..` to ignore the other fields");
+    add_help(error_at_node(c, ERROR_MISMATCH, pattern->node, "this pattern does not mention the field `%s`", name),
+             "end the pattern with `..` to ignore the other fields");
     return;
   }
 }
@@ -252,7 +249,7 @@ static Pattern *check_record(PatternBinder *binder, NodeId node, TypeId type) {
   bool is_unknown =
       has_tail ? type_has(c->types, type, HAS_VARIABLE) : is_open && type_kind(c->types, type) == TYPE_VARIABLE;
   if (!is_named && is_unknown) {
-    error_at(c, ERROR_ANNOTATION_NEEDED, span_of(c, node), "the type of this record must be known here");
+    error_at_node(c, ERROR_ANNOTATION_NEEDED, node, "the type of this record must be known here");
     return abandon(binder, node);
   }
   if ((is_named || !has_named_fields(c, type)) && !matches_type(c, node, record_pattern_type(c, node, is_open), type))
@@ -265,12 +262,12 @@ static Pattern *check_record(PatternBinder *binder, NodeId node, TypeId type) {
     NodeId field = child(c, node, i);
     uint32_t index = kind_of(c, field) == NODE_FIELD ? find_field(c->program, type, symbol_of(c, field)) : NO_FIELD;
     if (kind_of(c, field) == NODE_REST) {
-      error_at(c, ERROR_MISPLACED, span_of(c, field), "`..` comes last in a record pattern");
+      error_at_node(c, ERROR_MISPLACED, field, "`..` comes last in a record pattern");
     } else if (index == NO_FIELD) {
       report_no_field(c, field, type);
       abandon(binder, field);
     } else if (pattern->parts[index]) {
-      error_at(c, ERROR_DUPLICATE_FIELD, name_span(c, field), "the field `%s` appears twice", spelling_of(c, field));
+      error_at_name(c, ERROR_DUPLICATE_FIELD, field, "the field `%s` appears twice", spelling_of(c, field));
     } else {
       pattern->parts[index] = check_part(binder, child(c, field, 0), field_at(c->program, type, 0, index).type);
     }

@@ -5,8 +5,8 @@ static void report_immutable(Checker *c, const Expression *place, const Local *l
   const char *name = name_of(c->program, local->name);
   bool is_captured = local->lambda_depth < c->frame->depth;
   Diagnostic *error =
-      error_at(c, ERROR_NOT_MUTABLE, span_of(c, place->node),
-               is_captured ? "a lambda cannot change `%s`, which it captures" : "`%s` is not mutable", name);
+      error_at_node(c, ERROR_NOT_MUTABLE, place->node,
+                    is_captured ? "a lambda cannot change `%s`, which it captures" : "`%s` is not mutable", name);
   add_label(error, name_span(c, local->node), "declared here");
   if (!is_captured) keep_finding(c, (Finding){.node = local->node, .error = error});
   if (is_captured && c->frame->is_handler) add_note(error, "%s", KEPT_HANDLER_NOTE);
@@ -15,7 +15,7 @@ static void report_immutable(Checker *c, const Expression *place, const Local *l
   } else if (local->is_parameter) {
     add_help(error, "write `mut %s` to change the caller's value, or `let mut %s = %s;` to change a copy", name, name,
              name);
-  } else if (reference_mode(c->types, shallow(c, local->type)) == MODE_MUT) {
+  } else if (shallow_mode(c, local->type) == MODE_MUT) {
     add_help(error, "write `*%s = ...` to assign through it, or declare it `mut` to point it elsewhere", name);
   } else if (c->syntax->tokens.items[node_at(c->syntax, local->node)->token + 1].kind == TOKEN_IN) {
     add_help(
@@ -36,18 +36,18 @@ static void report_immutable(Checker *c, const Expression *place, const Local *l
 static void check_global_is_mutable(Checker *c, const Expression *place, const Definition *global, bool is_lent) {
   const char *name = name_of(c->program, global->name);
   if (!global->is_mutable) {
-    add_help(error_at(c, ERROR_NOT_MUTABLE, span_of(c, place->node), "`%s` is a constant", name),
+    add_help(error_at_node(c, ERROR_NOT_MUTABLE, place->node, "`%s` is a constant", name),
              "a global that can change is declared `const mut`");
   } else if (is_lent || is_step(place)) {
-    add_help(error_at(c, ERROR_NOT_MUTABLE, span_of(c, place->node),
-                      "the global `%s` can only be read or written whole", name),
-             "copy it to a variable, change that, and assign it back");
+    add_help(
+        error_at_node(c, ERROR_NOT_MUTABLE, place->node, "the global `%s` can only be read or written whole", name),
+        "copy it to a variable, change that, and assign it back");
   }
 }
 
 static void report_shared(Checker *c, const Expression *place, const Expression *reference) {
-  Diagnostic *error = error_at(c, ERROR_NOT_MUTABLE, span_of(c, place->node),
-                               "this is behind a `ref`, which only lends it for reading");
+  Diagnostic *error =
+      error_at_node(c, ERROR_NOT_MUTABLE, place->node, "this is behind a `ref`, which only lends it for reading");
   if (reference->kind == EXPRESSION_LOCAL)
     add_label(error, name_span(c, reference->local->node), "this is `%s`", show_type(c, reference->type));
   add_help(error, "borrow it with `&mut`");
@@ -65,8 +65,7 @@ void check_is_mutable(Checker *c, Expression *place, bool is_lent) {
   bool is_followed = false;
   for (Expression *step = place; is_step(step); step = step->operands[0]) {
     is_followed |= step->kind == EXPRESSION_FOLLOW;
-    if (step->kind == EXPRESSION_FOLLOW && !is_captured &&
-        reference_mode(c->types, shallow(c, step->operands[0]->type)) == MODE_REF) {
+    if (step->kind == EXPRESSION_FOLLOW && !is_captured && shallow_mode(c, step->operands[0]->type) == MODE_REF) {
       report_shared(c, place, step->operands[0]);
       return;
     }
@@ -74,7 +73,7 @@ void check_is_mutable(Checker *c, Expression *place, bool is_lent) {
     // Only an array's element is a place, which also tells what a sequence of unknown type is.
     if (unify(c, step->node, step->operands[0]->type, type_around(c->types, TYPE_ARRAY, 0, step->type))) continue;
     if (shallow(c, step->operands[0]->type) != STRING_TYPE) return;
-    add_help(error_at(c, ERROR_NOT_MUTABLE, span_of(c, step->node), "a string cannot be changed in place"),
+    add_help(error_at_node(c, ERROR_NOT_MUTABLE, step->node, "a string cannot be changed in place"),
              "build a new one from slices, with `++`");
     return;
   }
@@ -86,8 +85,8 @@ void check_is_mutable(Checker *c, Expression *place, bool is_lent) {
   } else if (root->kind == EXPRESSION_GLOBAL) {
     check_global_is_mutable(c, place, root->instance.definition, is_lent);
   } else if (root->kind != EXPRESSION_ERROR && !is_followed) {
-    error_at(c, ERROR_NOT_MUTABLE, span_of(c, place->node), "this cannot be %s: it is not a variable or a part of one",
-             is_lent ? "lent as `mut`" : "assigned to");
+    error_at_node(c, ERROR_NOT_MUTABLE, place->node, "this cannot be %s: it is not a variable or a part of one",
+                  is_lent ? "lent as `mut`" : "assigned to");
   }
 }
 

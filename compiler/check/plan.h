@@ -72,8 +72,9 @@ typedef enum {
   EVENT_NEED,      // it is used
   EVENT_ESCAPE,    // it is returned
   EVENT_MEANWHILE, // an arm waits in `resume`, while the accesses listed under `label` may happen
-                   // These happen to a path.
-  EVENT_START,     // it is declared, with a value
+
+  // These happen to a path.
+  EVENT_START, // it is declared, with a value
   EVENT_DROP,
   EVENT_REPEAT, // it is in scope where a computation may be resumed twice
   EVENT_END,

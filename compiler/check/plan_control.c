@@ -1,8 +1,6 @@
 // The events of blocks, branches and loops, and of the ways out of them.
 #include "check/planner.h"
 
-static const Target NOTHING = {.kind = INTO_NOTHING};
-
 // Each branch leaves by itself, so that what is left to drop is known there, and a last call can be a tail call.
 static void leave_function(Planner *p, const Expression *value, NodeId exit) {
   Holder holders = plan_value(p, value);
@@ -94,7 +92,7 @@ static void plan_logical(Planner *p, const Expression *expression, Target target
   add_jump(p, EVENT_STOP, 0);
 }
 
-void plan_into(Planner *p, const Expression *expression, Target target) {
+static void plan_into(Planner *p, const Expression *expression, Target target) {
   ExpressionKind kind = expression->kind;
   if (kind == EXPRESSION_BLOCK && expression->count > 0)
     plan_block(p, expression, target);
@@ -213,7 +211,7 @@ static void start_captures(Planner *p, const Expression *source, const Callable 
   bool has_drop = false;
   vector_for (capture, &code->captures) {
     const Variable *copy = new_variable(p, *capture, TENURE_CAPTURED);
-    has_drop |= (nature_of(p->program, path_of(p, copy->path)->type) & HAS_DROP) != 0;
+    has_drop |= (nature_at(p, copy->path) & HAS_DROP) != 0;
   }
   if (!has_drop) return;
   Variable *captures = start_unnamed(p, source->node, STRING_TYPE, TENURE_OWNED);

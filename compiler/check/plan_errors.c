@@ -31,18 +31,21 @@ static const char *quoted(const Planner *p, PathId path) {
 }
 
 const char *type_name(const Planner *p, TypeId type) {
-  Buffer out = {.arena = p->arena};
-  print_type(&out, p->program, p->instance.generics ? &(Definition){0} : p->instance.definition, type);
-  return buffer_terminated(&out);
+  return type_as_text(p->arena, p->program, p->instance.generics ? NULL : p->instance.definition, type);
 }
 
 static Span span_at(const Planner *p, NodeId node) { return node_span(p->syntax, node); }
 
+static Span name_at(const Planner *p, NodeId node) { return token_span(p->syntax, node_token(p->syntax, node)); }
+
+static bool is_capture(const Planner *p, NodeId node) {
+  return node_kind(p->syntax, node) == NODE_LAMBDA || node_kind(p->syntax, node) == NODE_HANDLE;
+}
+
 // What a lambda does to a variable is shown where it first mentions it.
 static Span span_of_use(const Planner *p, NodeId node, PathId path) {
   const Node *whole = node_at(p->syntax, node);
-  for (uint32_t i = whole->first_token;
-       (whole->kind == NODE_LAMBDA || whole->kind == NODE_HANDLE) && i < whole->end_token; i++) {
+  for (uint32_t i = whole->first_token; is_capture(p, node) && i < whole->end_token; i++) {
     const Token *token = &p->syntax->tokens.items[i];
     if (token->kind == TOKEN_IDENTIFIER && token->value == path_of(p, path)->variable->local->name)
       return token_span(p->syntax, token);
@@ -51,9 +54,6 @@ static Span span_of_use(const Planner *p, NodeId node, PathId path) {
 }
 
 static Span span_of_event(const Planner *p, const Event *event) { return span_of_use(p, event->node, event->path); }
-static bool is_capture(const Planner *p, NodeId node) {
-  return node_kind(p->syntax, node) == NODE_LAMBDA || node_kind(p->syntax, node) == NODE_HANDLE;
-}
 
 // NULL if the variable has had its error.
 static Diagnostic *report_once(Planner *p, PathId path, DiagnosticCode code, Span span, const char *message) {
@@ -65,7 +65,7 @@ static Diagnostic *report_once(Planner *p, PathId path, DiagnosticCode code, Spa
 
 static void label_declaration(const Planner *p, Diagnostic *error, PathId path, const char *text) {
   const Local *local = path_of(p, path)->variable->local;
-  if (local->name) add_label(error, token_span(p->syntax, node_token(p->syntax, local->node)), "%s", text);
+  if (local->name) add_label(error, name_at(p, local->node), "%s", text);
 }
 
 static const char *how_it_moved(const Planner *p, const Event *move) {
@@ -171,9 +171,7 @@ void report_conflict(Planner *p, const Event *loan, const Event *access, const E
   if (path_of(p, loan->path)->step == STEP_ELEMENT && path_of(p, access->path)->step == STEP_ELEMENT)
     add_note(error, "the elements of an array count as one place, whatever their indices");
   add_help(error, "do this after the borrow's last use%s",
-           nature_of(p->program, path_of(p, loan->path)->type) || loan->kind == EVENT_LOCK
-               ? ""
-               : ", or copy the value instead of borrowing it");
+           nature_at(p, loan->path) || loan->kind == EVENT_LOCK ? "" : ", or copy the value instead of borrowing it");
 }
 
 void report_outlived(Planner *p, const Event *loan, const Event *need) {
@@ -262,8 +260,8 @@ void report_unspent(Planner *p, const Event *drop) {
   const char *format = is_overwritten ? "%s is linear, but is overwritten before it is used"
                        : is_ever_used ? "%s is linear, but is not used on every path"
                                       : "%s is linear, but is never used";
-  Span span = is_overwritten || !local->name ? span_at(p, is_overwritten ? drop->node : local->node)
-                                             : token_span(p->syntax, node_token(p->syntax, local->node));
+  Span span =
+      is_overwritten || !local->name ? span_at(p, is_overwritten ? drop->node : local->node) : name_at(p, local->node);
   Diagnostic *error =
       report_once(p, drop->path, ERROR_QUANTITY, span, format_string(p->arena, format, quoted(p, drop->path)));
   uint32_t end = path_of(p, drop->path)->variable->end_offset;

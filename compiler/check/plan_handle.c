@@ -5,8 +5,6 @@
 // may panic or not be resumed has an edge to where control then lands.
 #include "check/planner.h"
 
-static const Target NOTHING = {.kind = INTO_NOTHING};
-
 static void enclose(Planner *p, Enclosure *enclosure, const Expression *expression) {
   *enclosure = (Enclosure){.expression = expression,
                            .outer = p->enclosure,
@@ -30,21 +28,25 @@ static Enclosure *enclosure_of(const Planner *p, const Handler *handler) {
   return enclosure;
 }
 
-static Variable *start_with(Planner *p, const Local *local, Target value) {
+static void start_with(Planner *p, const Local *local, Target value) {
   Variable *variable = start_local(p, local);
   flow_holders(p, path_of(p, variable->path)->holders, value.holders, value.count);
   enter_scope(p, variable);
-  return variable;
+}
+
+// For an exit or a `return` arm, whose one variable is given the value.
+static void plan_continuation(Planner *p, const Local *local, Target value, const Expression *body, Target target) {
+  uint32_t height = p->scope.count;
+  start_with(p, local, value);
+  plan_scoped(p, body, target);
+  leave_scope(p, height, body);
 }
 
 static void plan_exits(Planner *p, const Enclosure *enclosure) {
   for (uint32_t i = 0; i < enclosure->exits.count; i++) {
     Exit exit = enclosure->expression->handler->exits.items[i];
-    uint32_t height = p->scope.count;
     place_label(p, enclosure->exits.items[i].label);
-    start_with(p, exit.value, enclosure->exits.items[i].value);
-    plan_scoped(p, exit.body, NOTHING);
-    leave_scope(p, height, exit.body);
+    plan_continuation(p, exit.value, enclosure->exits.items[i].value, exit.body, NOTHING);
   }
 }
 
@@ -60,46 +62,41 @@ static void branch_to_exits(Planner *p, const Enclosure *enclosure) {
   vector_for (exit, &enclosure->exits) add_jump(p, EVENT_BRANCH, exit->label);
 }
 
-static Holder plan_catch(Planner *p, const Expression *expression) {
-  Target result = new_target(p, INTO_VALUE, expression->type);
-  uint32_t done = new_label(p);
-  Enclosure enclosure;
-  enclose(p, &enclosure, expression);
-  enclosure.is_watching = true;
-  add_jump(p, EVENT_BRANCH, enclosure.landing);
-  plan_scoped(p, expression->operands[0], result);
-  p->enclosure = enclosure.outer;
+static void plan_catch(Planner *p, const Enclosure *enclosure, Target result, uint32_t done) {
   add_jump(p, EVENT_JUMP, done);
-  place_label(p, enclosure.landing);
-  start_local(p, expression->local);
-  plan_scoped(p, expression->operands[1], result);
-  place_label(p, done);
-  return result.holders;
+  place_label(p, enclosure->landing);
+  start_local(p, enclosure->expression->local);
+  plan_scoped(p, enclosure->expression->operands[1], result);
 }
 
 // All ways out meet in the `finally`, and part again after it.
-static Holder plan_finally(Planner *p, const Expression *expression) {
+static void plan_finally(Planner *p, const Enclosure *enclosure, uint32_t done) {
+  place_label(p, enclosure->landing);
+  plan_scoped(p, enclosure->expression->operands[1], NOTHING);
+  for (const Enclosure *outer = p->enclosure; outer; outer = outer->outer) {
+    if (outer->is_watching) add_jump(p, EVENT_BRANCH, outer->landing);
+  }
+  branch_to_exits(p, enclosure);
+  add_jump(p, EVENT_JUMP, done);
+  plan_exits(p, enclosure);
+}
+
+Holder plan_try(Planner *p, const Expression *expression) {
+  bool is_catch = expression->kind == EXPRESSION_CATCH;
   Target result = new_target(p, INTO_VALUE, expression->type);
   uint32_t done = new_label(p);
   Enclosure enclosure;
   enclose(p, &enclosure, expression);
   enclosure.is_watching = true;
+  if (is_catch) add_jump(p, EVENT_BRANCH, enclosure.landing);
   plan_scoped(p, expression->operands[0], result);
   p->enclosure = enclosure.outer;
-  place_label(p, enclosure.landing);
-  plan_scoped(p, expression->operands[1], NOTHING);
-  for (const Enclosure *outer = p->enclosure; outer; outer = outer->outer) {
-    if (outer->is_watching) add_jump(p, EVENT_BRANCH, outer->landing);
-  }
-  branch_to_exits(p, &enclosure);
-  add_jump(p, EVENT_JUMP, done);
-  plan_exits(p, &enclosure);
+  if (is_catch)
+    plan_catch(p, &enclosure, result, done);
+  else
+    plan_finally(p, &enclosure, done);
   place_label(p, done);
   return result.holders;
-}
-
-Holder plan_try(Planner *p, const Expression *expression) {
-  return (expression->kind == EXPRESSION_CATCH ? plan_catch : plan_finally)(p, expression);
 }
 
 static void plan_arm(Planner *p, const HandlerArm *arm, Target target) {
@@ -108,13 +105,6 @@ static void plan_arm(Planner *p, const HandlerArm *arm, Target target) {
   vector_for (parameter, &arm->parameters) start_with(p, *parameter, NOTHING);
   plan_scoped(p, arm->body, target);
   leave_scope(p, height, arm->body);
-}
-
-static void plan_return_arm(Planner *p, const Handler *handler, Target value, Target target) {
-  uint32_t height = p->scope.count;
-  start_with(p, handler->result, value);
-  plan_scoped(p, handler->returned, target);
-  leave_scope(p, height, handler->returned);
 }
 
 // An arm that resumes last is left by doing so, and whatever it would still have to drop makes it a general one.
@@ -200,7 +190,7 @@ static void plan_handled(Planner *p, Enclosure *enclosure, Target result) {
   enclosure->is_watching = true;
   plan_scoped(p, body, value);
   enclosure->is_watching = false;
-  if (handler->returned) plan_return_arm(p, handler, value, result);
+  if (handler->returned) plan_continuation(p, handler->result, value, handler->returned, result);
 }
 
 // Its parts may run long after, so they are planned as a lambda's body is.
@@ -220,7 +210,7 @@ void plan_kept_parts(Planner *p, const Expression *handle) {
     if (i < handler->arms.count)
       plan_arm(p, &handler->arms.items[i], caller);
     else
-      plan_return_arm(p, handler, NOTHING, caller);
+      plan_continuation(p, handler->result, NOTHING, handler->returned, caller);
     add_jump(p, EVENT_STOP, 0);
     place_label(p, next);
   }

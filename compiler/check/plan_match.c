@@ -182,7 +182,7 @@ static void plan_choice(Matching *m, const Arm *arm, uint32_t otherwise) {
   if (arm->guard) {
     p->guard_depth++;
     vector_for (local, &arm->locals) p->visible[(*local)->index]->is_guarded = true;
-    plan_scoped(p, arm->guard, (Target){.kind = INTO_NOTHING});
+    plan_scoped(p, arm->guard, NOTHING);
     p->guard_depth--;
     vector_for (local, &arm->locals) p->visible[(*local)->index]->is_guarded = false;
     add_to_holders(p, EVENT_NEED, m->loan, 1, arm->pattern->node);

@@ -43,8 +43,7 @@ static void need_references_to(Planner *p, PathId id, NodeId node) {
     if (is_reference_step(path_of(p, id)))
       add_to_holders(p, EVENT_NEED, path_of(p, path_of(p, id)->parent)->holders, 1, node);
   }
-  if (variable->loan && nature_of(p->program, path_of(p, variable->path)->type))
-    add_to_holders(p, EVENT_NEED, variable->loan, 1, node);
+  if (variable->loan && nature_at(p, variable->path)) add_to_holders(p, EVENT_NEED, variable->loan, 1, node);
 }
 
 static uint32_t references_at(const Planner *p, PathId path) {
@@ -67,7 +66,7 @@ static Holder copy_holders(Planner *p, PathId path) {
 
 Holder read_path(Planner *p, PathId path, NodeId node) {
   PathId root = path_of(p, path)->variable->path;
-  bool is_enough = is_linear_variable(p, root) && !nature_of(p->program, path_of(p, root)->type) &&
+  bool is_enough = is_linear_variable(p, root) && !nature_at(p, root) &&
                    path_of(p, root)->variable->loop_depth == p->open_loops.count;
   path_of(p, root)->is_moved |= is_enough;
   access_path(p, is_enough ? EVENT_LOOK : EVENT_READ, path, node);
@@ -79,8 +78,9 @@ static bool has_own_drop(const Planner *p, TypeId type) {
   return declared && (declared->nature & HAS_DROP);
 }
 
+// The reference, element or `Drop` type that the path lies in, if anything stops it from being moved out; or NO_PATH.
 // What is only lent is the greater obstacle, so it is the one given if there are several.
-PathId find_obstacle(const Planner *p, PathId id) {
+static PathId find_obstacle(const Planner *p, PathId id) {
   const Variable *variable = path_of(p, id)->variable;
   if (variable->tenure != TENURE_OWNED) return variable->path;
   PathId obstacle = NO_PATH;
@@ -94,7 +94,7 @@ PathId find_obstacle(const Planner *p, PathId id) {
 
 // A plain value behind a reference is copied even for an `own` parameter, since it is not ours to give up.
 static bool is_copied(const Planner *p, PathId path, Passing passing, PathId obstacle) {
-  if (nature_of(p->program, path_of(p, path)->type) || is_linear_variable(p, path)) return false;
+  if (nature_at(p, path) || is_linear_variable(p, path)) return false;
   const Path *blocked = path_of(p, obstacle);
   return passing != PASS_OWN || !path_of(p, path)->variable->local->name ||
          (obstacle != NO_PATH && (blocked->step == STEP_ROOT || is_reference_step(blocked)));
@@ -102,7 +102,7 @@ static bool is_copied(const Planner *p, PathId path, Passing passing, PathId obs
 
 static bool may_move(Planner *p, PathId path, PathId obstacle, NodeId node) {
   const Variable *variable = path_of(p, path)->variable;
-  bool is_plain = is_linear_variable(p, path) && !nature_of(p->program, path_of(p, path)->type);
+  bool is_plain = is_linear_variable(p, path) && !nature_at(p, path);
   if (obstacle != NO_PATH && !is_plain)
     report_immovable(p, path, obstacle, node);
   else if (variable->guard_depth < p->guard_depth)
@@ -119,7 +119,7 @@ Holder take_path(Planner *p, PathId path, Passing passing, NodeId node, const Ex
   if (is_copied(p, path, passing, obstacle) || !may_move(p, path, obstacle, node)) return read_path(p, path, node);
   path_of(p, path)->is_moved = true;
   access_path(p, EVENT_MOVE, path, node);
-  bool has_flag = (nature_of(p->program, path_of(p, path)->type) & IS_RESOURCE) || is_linear_variable(p, path);
+  bool has_flag = (nature_at(p, path) & IS_RESOURCE) || is_linear_variable(p, path);
   path_of(p, path)->variable->has_moves |= has_flag;
   if (taker && has_flag) vector_push(p->arena, &note_for(p, taker)->moves, path);
   return copy_holders(p, path);
@@ -133,7 +133,7 @@ static bool inherit_loans(Planner *p, Holder holder, PathId id, bool is_kept) {
     if (is_reference_step(path_of(p, id))) flow_holders(p, holder, path_of(p, path_of(p, id)->parent)->holders, 1);
     if (path_of(p, id)->step == STEP_SHARED) return true;
   }
-  if (is_kept || nature_of(p->program, path_of(p, variable->path)->type)) flow_holders(p, holder, variable->loan, 1);
+  if (is_kept || nature_at(p, variable->path)) flow_holders(p, holder, variable->loan, 1);
   return variable->tenure == TENURE_SHARED;
 }
 
@@ -172,7 +172,7 @@ Holder plan_lent(Planner *p, const Expression *expression, bool is_kept) {
 
 // Gives the drop, or 0 if there is none.
 static uint32_t drop_old_value(Planner *p, const Expression *assignment, PathId path) {
-  if (!(nature_of(p->program, path_of(p, path)->type) & IS_RESOURCE) && !is_linear(p, path)) return 0;
+  if (!(nature_at(p, path) & IS_RESOURCE) && !is_linear(p, path)) return 0;
   Note *note = note_for(p, assignment);
   note->place = path;
   add_demand(p, (Demand){.type = path_of(p, path)->type, .node = assignment->node});

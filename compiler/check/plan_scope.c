@@ -97,9 +97,8 @@ void keep_boxes(Planner *p, const Expression *expression) {
 // A plain value is only ever lent as a copy, so it may as well last as long as the function.
 PathId keep_temporary(Planner *p, const Expression *expression, Holder holders) {
   TypeId type = type_here(p, expression->type);
-  ExpressionKind kind = expression->kind;
-  bool is_static = kind == EXPRESSION_SCALAR || kind == EXPRESSION_STRING || kind == EXPRESSION_GLOBAL;
-  Variable *variable = start_unnamed(p, expression->node, type, is_static ? TENURE_STATIC : TENURE_OWNED);
+  Variable *variable =
+      start_unnamed(p, expression->node, type, is_literal_or_global(expression) ? TENURE_STATIC : TENURE_OWNED);
   flow_holders(p, path_of(p, variable->path)->holders, holders, count_references_in(p->types, type));
   if (nature_of(p->program, type) & IS_RESOURCE) enter_scope(p, variable);
   if (variable->cleanup != CLEANUP_NONE) note_for(p, expression)->temporary = variable;

@@ -22,6 +22,8 @@ typedef struct {
   NodeId exit; // the `return`, if there is one
 } Target;
 
+static const Target NOTHING = {.kind = INTO_NOTHING};
+
 // The events over which a holder may be in use.
 typedef struct {
   uint32_t first, last;
@@ -136,6 +138,7 @@ static inline TypeId type_here(const Planner *p, TypeId type) {
   return without_sizes(p->types, is_generic ? instantiate_type(p->program, type, p->instance.generics) : type);
 }
 static inline Nature nature_here(const Planner *p, TypeId type) { return nature_of(p->program, type_here(p, type)); }
+static inline Nature nature_at(const Planner *p, PathId path) { return nature_of(p->program, path_of(p, path)->type); }
 static inline uint32_t references_here(const Planner *p, TypeId type) {
   return count_references_in(p->types, type_here(p, type));
 }
@@ -143,7 +146,7 @@ static inline bool is_linear_variable(const Planner *p, PathId path) {
   return path_of(p, path)->step == STEP_ROOT && path_of(p, path)->variable->local->quantity == QUANTITY_LINEAR;
 }
 static inline bool is_linear(const Planner *p, PathId path) {
-  return is_linear_variable(p, path) || (nature_of(p->program, path_of(p, path)->type) & IS_LINEAR);
+  return is_linear_variable(p, path) || (nature_at(p, path) & IS_LINEAR);
 }
 
 static inline bool is_jump(const Event *event) { return event->kind == EVENT_JUMP || event->kind == EVENT_BRANCH; }
@@ -185,8 +188,6 @@ Holder take_path(Planner *p, PathId path, Passing passing, NodeId node, const Ex
 Holder borrow_path(Planner *p, PathId path, Passing passing, bool is_kept, NodeId node);
 Holder plan_lent(Planner *p, const Expression *expression, bool is_kept);
 void plan_assignment(Planner *p, const Expression *assignment);
-// The reference, element or `Drop` type that the path lies in, if anything stops it from being moved out; or NO_PATH.
-PathId find_obstacle(const Planner *p, PathId path);
 
 // plan_expression.c
 Holder plan_value(Planner *p, const Expression *expression);
@@ -197,7 +198,6 @@ bool reject_references(Planner *p, const Expression *expression, const char *obs
 void demand_operator(Planner *p, const Expression *expression);
 
 // plan_control.c
-void plan_into(Planner *p, const Expression *expression, Target target);
 void plan_scoped(Planner *p, const Expression *expression, Target target);
 Target new_target(Planner *p, TargetKind kind, TypeId type);
 // Gives the label of its head.

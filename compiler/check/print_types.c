@@ -38,19 +38,23 @@ static int compare_names(const void *a, const void *b) {
 // The effects that have names, in alphabetical order. NULL if there are none.
 static const char *name_row(const Printer *printer, TypeId row) {
   const Type *type = type_at(&printer->program->types, row);
+  Arena *arena = printer->out->arena;
   Vector(const char *) names = {0};
   for (uint32_t i = 0; i < (type->kind == TYPE_ROW ? type->count : 1); i++) {
     TypeId effect = type->kind == TYPE_ROW ? type->arguments[i] : row;
-    Buffer name = {.arena = printer->out->arena};
-    if (!is_worth_showing(printer, effect)) continue;
-    print(&(Printer){&name, printer->program, printer->context}, effect);
-    vector_push(name.arena, &names, buffer_terminated(&name));
+    if (is_worth_showing(printer, effect))
+      vector_push(arena, &names, type_as_text(arena, printer->program, printer->context, effect));
   }
   if (names.count == 0) return NULL;
   qsort(names.items, names.count, sizeof(const char *), compare_names);
-  Buffer joined = {.arena = printer->out->arena};
+  Buffer joined = {.arena = arena};
   vector_for (name, &names) buffer_format(&joined, "%s%s", name > names.items ? " + " : "", *name);
   return buffer_terminated(&joined);
+}
+
+static void print_row(const Printer *printer, TypeId row) {
+  const char *names = name_row(printer, row);
+  buffer_string(printer->out, names ? names : "Pure");
 }
 
 // A predicate may mention the parameters, and then they go by their names.
@@ -124,23 +128,28 @@ static void print_refined(const Printer *printer, TypeId id) {
   buffer_byte(printer->out, ')');
 }
 
+const char *builtin_name(TypeId type) {
+  static const char *const NAMES[] = {"Never", "Int", "Float", "Bool", "Char", "String", "Unit"};
+  return NAMES[type - NEVER_TYPE];
+}
+
 static void print(const Printer *printer, TypeId id) {
   static const char *const MODES[] = {"", "own ", "ref ", "mut "};
   const Program *program = printer->program;
   const Type *type = type_at(&program->types, id);
   Buffer *out = printer->out;
   switch ((TypeKind)type->kind) {
-  case TYPE_NEVER: buffer_string(out, "Never"); break;
-  case TYPE_INT: buffer_string(out, "Int"); break;
-  case TYPE_FLOAT: buffer_string(out, "Float"); break;
-  case TYPE_BOOL: buffer_string(out, "Bool"); break;
-  case TYPE_CHAR: buffer_string(out, "Char"); break;
-  case TYPE_STRING: buffer_string(out, "String"); break;
+  case TYPE_NEVER:
+  case TYPE_INT:
+  case TYPE_FLOAT:
+  case TYPE_BOOL:
+  case TYPE_CHAR:
+  case TYPE_STRING: buffer_string(out, builtin_name(id)); break;
   case TYPE_IO: buffer_string(out, "IO"); break;
   case TYPE_TUPLE: print_list(printer, "(", type, type->count, type->count == 1 ? ",)" : ")"); break;
   case TYPE_ARRAY: print_list(printer, "[", type, 1, "]"); break;
   case TYPE_RECORD: print_list(printer, "{", type, type->count, "}"); break;
-  case TYPE_ROW: buffer_string(out, name_row(printer, id) ? name_row(printer, id) : "Pure"); break;
+  case TYPE_ROW: print_row(printer, id); break;
   case TYPE_RIGID: buffer_string(out, name_of(program, program->analysis->rigids.items[type->value].name)); break;
   case TYPE_RESUMPTION: buffer_string(out, "resume"); break;
   case TYPE_REFERENCE:
@@ -192,6 +201,12 @@ static void print(const Printer *printer, TypeId id) {
 
 void print_type(Buffer *out, const Program *program, const Definition *context, TypeId type) {
   print(&(Printer){out, program, context}, type);
+}
+
+const char *type_as_text(Arena *arena, const Program *program, const Definition *context, TypeId type) {
+  Buffer out = {.arena = arena};
+  print_type(&out, program, context, type);
+  return buffer_terminated(&out);
 }
 
 typedef struct {

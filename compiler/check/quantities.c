@@ -31,7 +31,7 @@ Quantity read_quantity(Checker *c, NodeId attributes, NodeId suffix) {
     Quantity named = quantity_named(c, attribute);
     if (!named) reject_attribute(c, attribute);
     if (named && quantity && named != quantity)
-      error_at(c, ERROR_QUANTITY, span_of(c, attribute), "a variable has only one quantity");
+      error_at_node(c, ERROR_QUANTITY, attribute, "a variable has only one quantity");
     if (named) quantity = named;
   }
   return quantity;
@@ -49,8 +49,8 @@ void apply_quantity(Checker *c, uint32_t scope, Quantity quantity) {
 }
 
 void reject_erased_use(Checker *c, NodeId node, Local *local) {
-  Diagnostic *error = error_at(c, ERROR_QUANTITY, span_of(c, node), "`%s` is erased, so only a type may mention it",
-                               name_of(c->program, local->name));
+  Diagnostic *error = error_at_node(c, ERROR_QUANTITY, node, "`%s` is erased, so only a type may mention it",
+                                    name_of(c->program, local->name));
   add_label(error, name_span(c, local->node), "declared erased here");
   add_help(error, "remove its quantity, if the running program needs the value");
   local->quantity = QUANTITY_UNWRITTEN;

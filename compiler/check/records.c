@@ -1,18 +1,21 @@
 // Making an open record agree with another record or a struct: what one lacks goes into its tail.
 #include "check/checker.h"
 
-static void push_fields(Program *program, TypeId from, TypeId except) {
+void push_record_field(Types *types, Symbol name, TypeId type) {
+  type_push(types, type_around(types, TYPE_FIELD, name, type));
+}
+
+void push_record_fields(Program *program, TypeId from, TypeId except) {
   for (uint32_t i = 0; i < field_count(program, from, 0); i++) {
     Field field = field_at(program, from, 0, i);
-    if (find_field(program, except, field.name) == NO_FIELD)
-      type_push(&program->types, type_around(&program->types, TYPE_FIELD, field.name, field.type));
+    if (find_field(program, except, field.name) == NO_FIELD) push_record_field(&program->types, field.name, field.type);
   }
 }
 
 TypeId struct_as_record(void *context, TypeId type) {
   Program *program = context;
   uint32_t height = program->types.stack.count;
-  push_fields(program, type, NO_TYPE);
+  push_record_fields(program, type, NO_TYPE);
   return type_finish_record(&program->types, height, NO_TYPE);
 }
 
@@ -25,7 +28,7 @@ TypeId tail_of(const Checker *c, TypeId id) {
 // What the tail of `other` has to be.
 static TypeId rest_for(Checker *c, TypeId from, TypeId other, TypeId tail) {
   uint32_t height = c->types->stack.count;
-  push_fields(c->program, from, other);
+  push_record_fields(c->program, from, other);
   return type_finish_record(c->types, height, tail);
 }
 

@@ -4,14 +4,12 @@
 // a TYPE_REFERENCE, and each step through it is spelt out in the tree.
 #include "check/checker.h"
 
-static Mode mode_of(Checker *c, TypeId type) { return reference_mode(c->types, shallow(c, type)); }
-
 static Expression *follow_once(Checker *c, NodeId node, Expression *reference) {
   return new_unary(c, EXPRESSION_FOLLOW, node, type_argument(c->types, shallow(c, reference->type), 0), reference);
 }
 
 Expression *follow_references(Checker *c, Expression *expression) {
-  while (mode_of(c, expression->type) != MODE_VALUE) expression = follow_once(c, expression->node, expression);
+  while (shallow_mode(c, expression->type) != MODE_VALUE) expression = follow_once(c, expression->node, expression);
   return expression;
 }
 
@@ -35,15 +33,15 @@ bool is_behind_reference(const Checker *c, const Expression *place) {
 Expression *new_borrow(Checker *c, NodeId node, Mode mode, Expression *place) {
   if (mode == MODE_MUT) check_is_mutable(c, place, true);
   if (place->kind == EXPRESSION_GLOBAL && place->instance.definition->is_mutable && mode == MODE_REF) {
-    add_help(error_at(c, ERROR_NOT_MUTABLE, span_of(c, node), "the global `%s` can only be read or written whole",
-                      name_of(c->program, place->instance.definition->name)),
+    add_help(error_at_node(c, ERROR_NOT_MUTABLE, node, "the global `%s` can only be read or written whole",
+                           name_of(c->program, place->instance.definition->name)),
              "copy it to a variable, and borrow that");
   }
   return new_unary(c, EXPRESSION_BORROW, node, type_around(c->types, TYPE_REFERENCE, mode, place->type), place);
 }
 
 Expression *infer_borrow(Checker *c, NodeId node, TypeId expected) {
-  if (mode_of(c, expected) != MODE_VALUE) expected = type_argument(c->types, expected, 0);
+  if (shallow_mode(c, expected) != MODE_VALUE) expected = type_argument(c->types, expected, 0);
   if (type_kind(c->types, expected) == TYPE_VARIABLE) expected = NO_TYPE;
   Expression *place = infer_operand(c, child(c, node, 0), expected);
   if (place->type == ERROR_TYPE) return error_expression(c, node);
@@ -52,10 +50,9 @@ Expression *infer_borrow(Checker *c, NodeId node, TypeId expected) {
 
 Expression *infer_dereference(Checker *c, NodeId node) {
   Expression *operand = infer_operand(c, child(c, node, 0), NO_TYPE);
-
   if (type_kind(c->types, known_type(c, operand->type)) == TYPE_VARIABLE && !is_lent_local(operand))
     unify(c, node, operand->type, type_around(c->types, TYPE_REFERENCE, MODE_REF, fresh_variable(c)));
-  if (mode_of(c, operand->type) != MODE_VALUE) return follow_once(c, node, operand);
+  if (shallow_mode(c, operand->type) != MODE_VALUE) return follow_once(c, node, operand);
   if (is_lent_local(operand)) {
     operand->node = node;
     operand->operation = TOKEN_STAR;
@@ -74,7 +71,7 @@ Expression *infer_dereference(Checker *c, NodeId node) {
 
 static uint32_t chain_length(Checker *c, TypeId *type) {
   uint32_t length = 0;
-  for (; mode_of(c, *type) != MODE_VALUE; length++) *type = type_argument(c->types, shallow(c, *type), 0);
+  for (; shallow_mode(c, *type) != MODE_VALUE; length++) *type = type_argument(c->types, shallow(c, *type), 0);
   return length;
 }
 
@@ -85,13 +82,13 @@ Expression *fit_references(Checker *c, Expression *expression, TypeId expected) 
   TypeId wanted_end = expected;
   uint32_t given = chain_length(c, &given_end);
   uint32_t wanted = chain_length(c, &wanted_end);
-  bool is_open = type_kind(c->types, shallow(c, wanted_end)) == TYPE_VARIABLE;
+  bool is_open = shallow_kind(c, wanted_end) == TYPE_VARIABLE;
   for (; given > wanted && !is_open; given--) expression = follow_once(c, expression->node, expression);
   if (wanted == 0) return expression;
-  Mode mode = mode_of(c, expected);
+  Mode mode = shallow_mode(c, expected);
   if (given < wanted)
     return is_behind_reference(c, expression) ? new_borrow(c, expression->node, mode, expression) : expression;
-  if (mode_of(c, expression->type) != MODE_MUT || (mode == MODE_MUT && !is_place(expression))) return expression;
+  if (shallow_mode(c, expression->type) != MODE_MUT || (mode == MODE_MUT && !is_place(expression))) return expression;
   return new_borrow(c, expression->node, mode, follow_once(c, expression->node, expression));
 }
 

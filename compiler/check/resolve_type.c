@@ -1,32 +1,34 @@
 // From the syntax of a type or a row to what it means.
 #include "check/checker.h"
 
+bool is_plain_name(const Checker *c, NodeId node) {
+  return kind_of(c, node) == NODE_TYPE_NAME && child_count(c, node) == 1 && child(c, node, 0) == NO_NODE;
+}
+
+static void report_argument_count(Checker *c, DiagnosticCode code, NodeId node, uint32_t wanted) {
+  error_at_node(c, code, node, "`%s` takes %u type argument%s, but has %u here", spelling_of(c, node), wanted,
+                plural(wanted), child_count(c, node) - 1);
+}
+
 bool has_argument_count(Checker *c, NodeId node, uint32_t wanted) {
   uint32_t given = child_count(c, node) - 1;
   if (given == 0 && c->syntax->tokens.items[node_at(c->syntax, node)->end_token - 1].kind == TOKEN_RIGHT_BRACKET) {
-    add_help(error_at(c, ERROR_TYPE_APPLICATION, span_of(c, node), "these brackets are empty"),
+    add_help(error_at_node(c, ERROR_TYPE_APPLICATION, node, "these brackets are empty"),
              "an array type is written `[%s]`", spelling_of(c, node));
     return false;
   }
   if (given == wanted) return true;
-  if (map_get(&c->module->doubtful_names, symbol_of(c, node))) return false;
-  error_at(c, ERROR_TYPE_APPLICATION, span_of(c, node), "`%s` takes %u type argument%s, but has %u here",
-           spelling_of(c, node), wanted, plural(wanted), given);
+  if (!is_doubtful(c, node)) report_argument_count(c, ERROR_TYPE_APPLICATION, node, wanted);
   return false;
 }
 
 static TypeId report_kind(Checker *c, NodeId node, uint32_t wanted) {
   if (wanted == 0)
-    error_at(c, ERROR_KIND, span_of(c, node), "this is not a type");
+    error_at_node(c, ERROR_KIND, node, "this is not a type");
   else
-    error_at(c, ERROR_KIND, span_of(c, node),
-             "this should be a type constructor that takes %u type%s, written without them", wanted, plural(wanted));
+    error_at_node(c, ERROR_KIND, node, "this should be a type constructor that takes %u type%s, written without them",
+                  wanted, plural(wanted));
   return ERROR_TYPE;
-}
-
-static const Generic *generic_of(const Checker *c, TypeId type) {
-  return type_kind(c->types, type) == TYPE_PARAMETER ? &c->definition->generics.items[type_at(c->types, type)->value]
-                                                     : NULL;
 }
 
 static uint32_t arity_of(const Checker *c, TypeId id) {
@@ -64,7 +66,7 @@ TypeId resolve_argument(Checker *c, NodeId node, Generic generic) {
   if (!generic.is_fields || kind == TYPE_RECORD || kind == TYPE_OPEN_RECORD || kind == TYPE_ERROR ||
       kind == TYPE_VARIABLE)
     return type;
-  error_at(c, ERROR_KIND, span_of(c, node), "this should be a record, which supplies the other fields");
+  error_at_node(c, ERROR_KIND, node, "this should be a record, which supplies the other fields");
   return ERROR_TYPE;
 }
 
@@ -72,15 +74,13 @@ static TypeId apply_own_type(Checker *c, NodeId node, TypeId type) {
   uint32_t arity = arity_of(c, type);
   uint32_t height = c->types->stack.count;
   if (type == ERROR_TYPE) return type;
-  if (generic_of(c, type) && (generic_of(c, type)->is_row || generic_of(c, type)->is_size))
-    return report_kind(c, node, 0);
+  const Generic *generic = generic_of(c, type);
+  if (generic && (generic->is_row || generic->is_size)) return report_kind(c, node, 0);
   if (arity != child_count(c, node) - 1) {
-    error_at(c, ERROR_KIND, span_of(c, node), "`%s` takes %u type argument%s, but has %u here", spelling_of(c, node),
-             arity, plural(arity), child_count(c, node) - 1);
+    report_argument_count(c, ERROR_KIND, node, arity);
     return ERROR_TYPE;
   }
-  if (arity == 0)
-    return generic_of(c, type) && generic_of(c, type)->is_fields ? type_finish_record(c->types, height, type) : type;
+  if (arity == 0) return generic && generic->is_fields ? type_finish_record(c->types, height, type) : type;
   type_push(c->types, type);
   for (uint32_t i = 1; i <= arity; i++) type_push(c->types, resolve_refined_type(c, child(c, node, i)));
   return type_finish_normal(c->types, height, TYPE_APPLY, 0);
@@ -89,8 +89,8 @@ static TypeId apply_own_type(Checker *c, NodeId node, TypeId type) {
 // A constructor with a result type may use variables that it does not declare. A longer name is more likely a mistake.
 static bool is_implicit_variable(Checker *c, NodeId node) {
   enum { LONGEST_NAME = 2 };
-  return c->definition->is_indexed && child_count(c, node) == 1 && child(c, node, 0) == NO_NODE &&
-         strlen(spelling_of(c, node)) <= LONGEST_NAME && !find_definition(c, NAMESPACE_TYPE, symbol_of(c, node));
+  return c->definition->is_indexed && is_plain_name(c, node) && strlen(spelling_of(c, node)) <= LONGEST_NAME &&
+         !find_definition(c, NAMESPACE_TYPE, symbol_of(c, node));
 }
 
 static TypeId resolve_named_type(Checker *c, NodeId node) {
@@ -101,12 +101,12 @@ static TypeId resolve_named_type(Checker *c, NodeId node) {
   Definition *definition = resolve_type_name(c, node);
   if (!definition || definition->type == ERROR_TYPE) return ERROR_TYPE;
   if (definition->kind == DEFINITION_TRAIT) {
-    add_help(error_at(c, ERROR_KIND, span_of(c, node), "`%s` is a trait, not a type", spelling_of(c, node)),
+    add_help(error_at_node(c, ERROR_KIND, node, "`%s` is a trait, not a type", spelling_of(c, node)),
              "take a type parameter, as in `fn f[T: %s](x: T)`", spelling_of(c, node));
     return ERROR_TYPE;
   }
   if (definition->kind == DEFINITION_EFFECT) {
-    add_help(error_at(c, ERROR_KIND, span_of(c, node), "`%s` is an effect, not a type", spelling_of(c, node)),
+    add_help(error_at_node(c, ERROR_KIND, node, "`%s` is an effect, not a type", spelling_of(c, node)),
              "an effect goes in a row, as in `fn f() -> Int / %s`", spelling_of(c, node));
     return ERROR_TYPE;
   }
@@ -142,19 +142,16 @@ static TypeId resolve_tail(Checker *c, NodeId rest) {
   TypeId tail = name != NO_NODE ? find_own_type(c, symbol_of(c, name)) : NO_TYPE;
   if (tail != NO_TYPE) {
     if (generic_of(c, tail) && generic_of(c, tail)->is_fields) return tail;
-    error_at(c, ERROR_KIND, span_of(c, name), "`%s` is a type; a row is declared as `[..%s]`", spelling_of(c, name),
-             spelling_of(c, name));
+    error_at_node(c, ERROR_KIND, name, "`%s` is a type; a row is declared as `[..%s]`", spelling_of(c, name),
+                  spelling_of(c, name));
     return ERROR_TYPE;
   }
   if (c->body && name == NO_NODE) return fresh_variable(c);
   if (c->body || c->definition->kind != DEFINITION_FUNCTION) {
-    error_at(c, ERROR_UNKNOWN_TYPE, span_of(c, rest),
-             "this row must be declared among the type parameters, as `[..r]`");
+    error_at_node(c, ERROR_UNKNOWN_TYPE, rest, "this row must be declared among the type parameters, as `[..r]`");
     return ERROR_TYPE;
   }
-  vector_push(c->arena, &c->definition->generics,
-              (Generic){.name = name != NO_NODE ? symbol_of(c, name) : 0, .is_fields = true});
-  return type_leaf(c->types, TYPE_PARAMETER, c->definition->generics.count - 1);
+  return add_implicit_generic(c, (Generic){.name = name != NO_NODE ? symbol_of(c, name) : 0, .is_fields = true});
 }
 
 static TypeId resolve_record_type(Checker *c, NodeId node) {
@@ -164,14 +161,14 @@ static TypeId resolve_record_type(Checker *c, NodeId node) {
   for (uint32_t i = 0; i < child_count(c, node); i++) {
     NodeId field = child(c, node, i);
     if (kind_of(c, field) == NODE_REST) {
-      if (tail != NO_TYPE) error_at(c, ERROR_MISPLACED, span_of(c, field), "a record has only one row of other fields");
+      if (tail != NO_TYPE) error_at_node(c, ERROR_MISPLACED, field, "a record has only one row of other fields");
       tail = resolve_tail(c, field);
     } else if (!is_repeated_field(c, &seen, field)) {
       TypeId type = fill_rows(c, resolve_declared_type(c, field, child(c, field, 0)), ROWS_ARE_IO);
       if (is_written_own(c, field))
-        add_help(error_at(c, ERROR_MISPLACED, span_of(c, field), "only a declared type can have an `own` field"),
+        add_help(error_at_node(c, ERROR_MISPLACED, field, "only a declared type can have an `own` field"),
                  "declare this record as a struct");
-      type_push(c->types, type_around(c->types, TYPE_FIELD, symbol_of(c, field), type));
+      push_record_field(c->types, symbol_of(c, field), type);
     }
   }
   return type_finish_record(c->types, height, tail);
@@ -243,15 +240,15 @@ static TypeId resolve_tuple_type(Checker *c, NodeId node) {
 
 static TypeId resolve_inferred_type(Checker *c, NodeId node) {
   if (c->body) return fresh_variable(c);
-  error_at(c, ERROR_ANNOTATION_NEEDED, span_of(c, node),
-           "a declaration's types must be written out; `_` only works inside a body");
+  error_at_node(c, ERROR_ANNOTATION_NEEDED, node,
+                "a declaration's types must be written out; `_` only works inside a body");
   return ERROR_TYPE;
 }
 
 TypeId refusing_refinements(Checker *c, NodeId node, TypeId type) {
   if (!type_has(c->types, type, HAS_REFINEMENT)) return type;
-  add_note(error_at(c, ERROR_TYPE_APPLICATION, span_of(c, node), "a refinement cannot stand here; write `%s`",
-                    show_type(c, without_refinements(c->types, type))),
+  add_note(error_at_node(c, ERROR_TYPE_APPLICATION, node, "a refinement cannot stand here; write `%s`",
+                         show_type(c, without_refinements(c->types, type))),
            "impls, bounds, effects and constructors' results go by the plain type");
   return without_refinements(c->types, type);
 }
@@ -272,7 +269,7 @@ TypeId resolve_refined_type(Checker *c, NodeId node) {
   case NODE_TYPE_SIZE: return report_kind(c, node, 0);
   case NODE_TYPE_REFINED: return resolve_refinement(c, node); CASES_NOT_A_TYPE break;
   }
-  Diagnostic *error = error_at(c, ERROR_MISPLACED, span_of(c, node), "only a parameter or a field has a name");
+  Diagnostic *error = error_at_node(c, ERROR_MISPLACED, node, "only a parameter or a field has a name");
   add_help(error, "a type with named fields is written in braces");
   return ERROR_TYPE;
 }
@@ -287,9 +284,7 @@ static TypeId missing_row(Checker *c, MissingRows meaning) {
   case ROWS_ARE_IO: break;
   case ROWS_ARE_SLOTS: return new_row_slot(c, NO_TYPE);
   case ROWS_ARE_INFERRED: return fresh_row(c);
-  case ROWS_ARE_GENERIC:
-    vector_push(c->arena, &c->definition->generics, (Generic){.is_row = true});
-    return type_leaf(c->types, TYPE_PARAMETER, c->definition->generics.count - 1);
+  case ROWS_ARE_GENERIC: return add_implicit_generic(c, (Generic){.is_row = true});
   }
   return IO_ROW;
 }

@@ -71,7 +71,7 @@ Expression *infer_resume(Checker *c, NodeId node, Local *local) {
   uint32_t count = child_count(c, node) - 1;
   Resumption resumption = resumption_of(c, local);
   if (count > 1) {
-    error_at(c, ERROR_HANDLER, span_of(c, node), "`resume` takes one value: the operation's result");
+    error_at_node(c, ERROR_HANDLER, node, "`resume` takes one value: the operation's result");
     return error_expression(c, node);
   }
   Expression *value = count > 0 ? infer_expression(c, child(c, node, 1), resumption.value) : new_unit(c, node);
@@ -83,7 +83,7 @@ Expression *infer_resume(Checker *c, NodeId node, Local *local) {
 }
 
 void report_stray_resume(Checker *c, NodeId name) {
-  add_help(error_at(c, ERROR_HANDLER, name_span(c, name), "`resume` is outside any arm for an operation"),
+  add_help(error_at_name(c, ERROR_HANDLER, name, "`resume` is outside any arm for an operation"),
            "it continues the computation that performed the arm's operation, so it only has a meaning there");
 }
 

@@ -81,7 +81,7 @@ static TypeId evaluate_dispatch(Program *program, const Body *body, Definition *
     resolve_definition(program, found.definition);
     require_body(program, found.definition);
     TypeId own = evaluate_row(program, body, type_substitute(types, found.definition->own_row, found.generics));
-    return has_io(types, promised) ? row_union(types, own, IO_ROW) : own;
+    return row_has(types, promised, IO_EFFECT) ? row_union(types, own, IO_ROW) : own;
   }
   if (method->own_row == PURE_ROW ||
       (written == PURE_ROW && method->generics.count == method->parent->generics.count) ||

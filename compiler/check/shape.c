@@ -27,8 +27,8 @@ Field field_at(Program *program, TypeId type, uint32_t tag, uint32_t index) {
   const Definition *definition = type_definition(program, type);
   require_fields(program, definition);
   if (definition) {
-    Field field = constructor_at(definition, tag)->fields.items[index];
     const Definition *constructor = constructor_at(definition, tag);
+    Field field = constructor->fields.items[index];
     const TypeId *generics = constructor->is_indexed ? generics_of_variant(program, program->arena, constructor, type)
                                                      : type_at(types, type)->arguments;
     return (Field){.name = field.name, .type = instantiate_type(program, field.type, generics)};

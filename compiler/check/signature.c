@@ -28,22 +28,21 @@ static TypeId plain_self(Checker *c, NodeId parameter) {
   const Definition *owner = c->definition->parent;
   const Definition *trait = owner->kind == DEFINITION_TRAIT ? owner : owner->parent;
   if (!trait || trait->generics.items[0].arity == 0) return owner->self_type;
-  error_at(c, ERROR_KIND, span_of(c, parameter),
-           "here `Self` is a type constructor, so `self` needs a type, such as `self: F[A]`");
+  error_at_node(c, ERROR_KIND, parameter,
+                "here `Self` is a type constructor, so `self` needs a type, such as `self: F[A]`");
   return ERROR_TYPE;
 }
 
 // NO_TYPE if the parameter has neither a mode nor a type.
 TypeId resolve_parameter(Checker *c, NodeId parameter) {
   NodeId annotation = child(c, parameter, PARAMETER_TYPE);
-
   if (annotation != NO_NODE) return with_mode(c, parameter, resolve_parameter_type(c, parameter, annotation));
   NodeId pattern = child(c, parameter, PARAMETER_PATTERN);
   bool is_self = kind_of(c, pattern) == NODE_PATTERN_BINDING && symbol_of(c, pattern) == WORD_SELF;
   if (is_self && !c->body && c->definition->parent && c->definition->parent->self_type)
     return with_mode(c, parameter, plain_self(c, parameter));
   if (c->body) return node_at(c->syntax, parameter)->flags ? with_mode(c, parameter, fresh_variable(c)) : NO_TYPE;
-  Diagnostic *error = error_at(c, ERROR_ANNOTATION_NEEDED, span_of(c, parameter), "this parameter needs a type");
+  Diagnostic *error = error_at_node(c, ERROR_ANNOTATION_NEEDED, parameter, "this parameter needs a type");
   add_help(error, "a named function's parameters are written `name: Type`");
   return ERROR_TYPE;
 }
@@ -70,8 +69,9 @@ static TypeId written_row(Checker *c) {
       evaluate_row(c->program, &nothing,
                    type_substitute(c->types, declared->written_row, generics_in_impl(c, function->parent, declared)));
   if (row != NO_TYPE && row_union(c->types, row, limit) != limit)
-    error_at(c, ERROR_ROW_EXCEEDED, span_of(c, written), "this row allows `%s`, but `%s` declares this method `%s`",
-             show_type(c, row_without(c->types, row, limit)), name_of(c->program, trait->name), show_type(c, limit));
+    error_at_node(c, ERROR_ROW_EXCEEDED, written, "this row allows `%s`, but `%s` declares this method `%s`",
+                  show_type(c, row_without(c->types, row, limit)), name_of(c->program, trait->name),
+                  show_type(c, limit));
   return row != NO_TYPE ? row : limit;
 }
 
@@ -79,7 +79,7 @@ static TypeId row_of_operation(Checker *c) {
   NodeId written = child(c, c->definition->node, FUNCTION_ROW);
   TypeId row = row_with(c->types, PURE_ROW, c->definition->parent->type);
   if (written != NO_NODE && resolve_row(c, written) != row)
-    error_at(c, ERROR_MISPLACED, span_of(c, written), "an operation's row is its effect, and is not written");
+    error_at_node(c, ERROR_MISPLACED, written, "an operation's row is its effect, and is not written");
   return c->definition->own_row = row;
 }
 
@@ -95,9 +95,12 @@ static TypeId resolve_function_row(Checker *c) {
   return is_trait_member(function) && !function->parent->own_needs ? new_dispatched_row(c) : function->own_row;
 }
 
+// What an operation is given may be kept in a resumption, long after any loan has ended, so it cannot even be lent.
 static TypeId vetted(Checker *c, NodeId node, TypeId type) {
-  return is_operation(c->definition) ? without_references_in_operation(c, node, type)
-                                     : without_misplaced_references(c, node, type, NULL);
+  if (!is_operation(c->definition)) return without_misplaced_references(c, node, type, NULL);
+  Mode mode = parameter_mode(c->types, type);
+  if (mode >= MODE_REF) type = type_around(c->types, TYPE_REFERENCE, mode, without_mode(c->types, type));
+  return without_misplaced_references(c, node, type, "in an operation's type");
 }
 
 static TypeId resolve_function(Checker *c, NodeId node) {
@@ -130,7 +133,7 @@ static TypeId resolve_constant(Checker *c, NodeId node) {
     TypeId type = without_misplaced_references(c, annotation, resolve_refined_type(c, annotation), "in a global");
     return fill_rows(c, type, c->definition->is_mutable ? ROWS_ARE_IO : ROWS_ARE_SLOTS);
   }
-  Diagnostic *error = error_at(c, ERROR_ANNOTATION_NEEDED, name_span(c, node), "this constant needs a type");
+  Diagnostic *error = error_at_name(c, ERROR_ANNOTATION_NEEDED, node, "this constant needs a type");
   add_help(error, "write it as `const %s: Type = ...;`", spelling_of(c, node));
   return ERROR_TYPE;
 }
@@ -155,12 +158,13 @@ static TypeId resolve_alias(Checker *c, NodeId node) {
   return alias->parent ? fill_rows(c, type, ROWS_ARE_IO) : type;
 }
 
-// The type is usable before its bounds are read, since they may mention it.
-static void resolve_nominal(Checker *c) {
+// A type or an effect is usable before its bounds are read, since they may mention it.
+static void resolve_nominal(Checker *c, TypeKind kind) {
   Definition *type = c->definition;
   declare_generics(c);
-  type->type =
-      type_intern(c->types, TYPE_NAMED, type->id, identity_generics(c, type->generics.count), type->generics.count);
+  uint32_t count = type->generics.count;
+  bool is_io = kind == TYPE_EFFECT && type->is_from_host;
+  type->type = is_io ? IO_EFFECT : type_intern(c->types, kind, type->id, identity_generics(c, count), count);
   type->is_resolving = false;
   type->is_resolved = true;
   resolve_bounds(c, 0, NO_NODE);
@@ -180,10 +184,10 @@ void resolve_definition(Program *program, Definition *definition) {
   case DEFINITION_CONSTANT: definition->type = resolve_constant(c, definition->node); break;
   case DEFINITION_ALIAS: definition->type = resolve_alias(c, definition->node); break;
   case DEFINITION_STRUCT:
-  case DEFINITION_ENUM: resolve_nominal(c); break;
+  case DEFINITION_ENUM: resolve_nominal(c, TYPE_NAMED); break;
   case DEFINITION_TRAIT: resolve_trait(c); break;
   case DEFINITION_IMPL: resolve_impl(c); break;
-  case DEFINITION_EFFECT: resolve_effect(c); break;
+  case DEFINITION_EFFECT: resolve_nominal(c, TYPE_EFFECT); break;
   case DEFINITION_VARIANT:
   case DEFINITION_BROKEN: break;
   }

@@ -1,17 +1,6 @@
 // The rules for `@test` functions.
 #include "check/checker.h"
 
-// Beside another attribute `@test` marks nothing, and both are reported.
-bool is_marked_as_test(const Definition *definition) {
-  const Syntax *syntax = definition->module->syntax;
-  if (definition->kind != DEFINITION_FUNCTION || node_kind(syntax, definition->node) != NODE_FUNCTION) return false;
-  NodeId modifiers = node_child(syntax, definition->node, ITEM_MODIFIERS);
-  NodeId first = node_child(syntax, modifiers, 0);
-  return node_kind(syntax, first) == NODE_ATTRIBUTE &&
-         node_kind(syntax, node_child(syntax, modifiers, 1)) != NODE_ATTRIBUTE &&
-         text_equal(span_text(token_span(syntax, node_token(syntax, first))), text_of("test"));
-}
-
 static void check_test(Checker *c) {
   const Definition *test = c->definition;
   Span name = name_span(c, test->node);

@@ -76,8 +76,8 @@ static Expression *call_unsafe(Checker *c, NodeId node, const char *function, Ex
 }
 
 static Expression *reject_pair(Checker *c, NodeId node, TypeId from, TypeId to) {
-  Diagnostic *error = error_at(c, ERROR_MISMATCH, span_of(c, node), "`%s` cannot be transmuted to `%s`",
-                               show_type(c, from), show_type(c, to));
+  Diagnostic *error =
+      error_at_node(c, ERROR_MISMATCH, node, "`%s` cannot be transmuted to `%s`", show_type(c, from), show_type(c, to));
   add_note(error, "`transmute` goes between `Int` and `Float`, `Char` or `Bool`, or between types with the same "
                   "constructors and fields in the same order, and never takes a reference");
   return error_expression(c, node);
@@ -100,7 +100,7 @@ Expression *infer_transmute(Checker *c, NodeId node) {
   NodeId head = child(c, node, 0);
   require_unsafe(c, head);
   if (child_count(c, head) != 2 || child_count(c, node) != 2) {
-    error_at(c, ERROR_MISMATCH, span_of(c, node), "this takes two types and one value: `transmute[From, To](value)`");
+    error_at_node(c, ERROR_MISMATCH, node, "this takes two types and one value: `transmute[From, To](value)`");
     return error_expression(c, node);
   }
   TypeId from = fill_rows(c, resolve_type(c, child(c, head, 0)), ROWS_ARE_IO);
@@ -110,6 +110,6 @@ Expression *infer_transmute(Checker *c, NodeId node) {
   TypeContents contents = type_at(c->types, from)->contents | type_at(c->types, to)->contents;
   if (!(contents & (HAS_ERROR | HAS_VARIABLE))) return transmute(c, node, value, from, to);
   if (!(contents & HAS_ERROR))
-    error_at(c, ERROR_ANNOTATION_NEEDED, span_of(c, head), "both types of a `transmute` must be known here");
+    error_at_node(c, ERROR_ANNOTATION_NEEDED, head, "both types of a `transmute` must be known here");
   return error_expression(c, node);
 }

@@ -111,8 +111,8 @@ typedef struct {
   Definition *operation;
   TypeId effect, row;
   NodeId node;
-  uint32_t first_rigid;            // the operation's own type parameters follow from here
-  uint32_t first_local, end_local; // those that it declares
+  uint32_t first_rigid; // the operation's own type parameters follow from here
+  uint32_t first_local; // of those that it declares
   Locals parameters;
   Local *resumption;
   Expression *body;
@@ -228,6 +228,12 @@ static inline const Expression *root_of(const Expression *place) {
 }
 
 static inline bool is_place(const Expression *expression) { return root_of(expression)->kind == EXPRESSION_LOCAL; }
+
+// These outlast any reference to them.
+static inline bool is_literal_or_global(const Expression *expression) {
+  ExpressionKind kind = expression->kind;
+  return kind == EXPRESSION_SCALAR || kind == EXPRESSION_STRING || kind == EXPRESSION_GLOBAL;
+}
 
 static inline bool is_call(const Expression *expression) {
   return expression->kind == EXPRESSION_CALL || expression->kind == EXPRESSION_CALL_VALUE;

@@ -1,3 +1,4 @@
+// The table of interned types, and the walks that substitute in a type or erase from it.
 #include "check/types.h"
 
 void types_init(Types *types, Arena *arena, const Symbols *symbols) {
@@ -145,6 +146,7 @@ TypeId erase_refinements(Types *types, TypeId type) {
 
 bool type_mentions(const Types *types, TypeId id, TypeId part) {
   const Type *type = type_at(types, id);
+  if (type_at(types, part)->contents & ~type->contents) return false;
   bool does = id == part;
   for (uint32_t i = 0; i < type->count && !does; i++) does = type_mentions(types, type->arguments[i], part);
   return does;

@@ -34,12 +34,13 @@ typedef enum {
   TYPE_BOUND,       // <trait> Self argument...: not a type, but a claim about one
   TYPE_NEED,        // <Need> type: likewise
   // Inference never sees a refinement. Signatures, fields and annotations keep theirs beside their plain types.
-  TYPE_REFINED,     // type predicate
-  TYPE_OPERATION,   // <TokenKind> operand...: in a predicate, like the next three
-  TYPE_MEMBER,      // <key> whole
-  TYPE_BINDER,      // <index among all such>: the refined value, a parameter or a variable
-  TYPE_KNOWN,       // <index within its proof>: the value that one of those had
-                    // These three may change their kind once a variable is bound.
+  TYPE_REFINED,   // type predicate
+  TYPE_OPERATION, // <TokenKind> operand...: in a predicate, like the next three
+  TYPE_MEMBER,    // <key> whole
+  TYPE_BINDER,    // <index among all such>: the refined value, a parameter or a variable
+  TYPE_KNOWN,     // <index within its proof>: the value that one of those had
+
+  // These three may change their kind once a variable is bound.
   TYPE_VARIABLE,    // <index within the body being checked>
   TYPE_OPEN_RECORD, // field... tail
   TYPE_APPLY,       // constructor argument...

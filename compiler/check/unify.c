@@ -36,6 +36,11 @@ void set_binding(Checker *c, TypeId variable, TypeId type) {
   *binding_of(c, variable) = type;
 }
 
+static TypeId followed(Checker *c, TypeId type) {
+  while (type_kind(c->types, type) == TYPE_VARIABLE && *binding_of(c, type) != NO_TYPE) type = *binding_of(c, type);
+  return type;
+}
+
 static TypeId with_variables_settled(Checker *c, TypeId type);
 
 // Remembering the result keeps a type that shares its parts through variables from being walked once per path.
@@ -81,12 +86,8 @@ TypeId settled_with_defaults(Checker *c, TypeId type) {
   return type_map(c->types, settled(c, type), HAS_VARIABLE, default_variable, c);
 }
 
-static bool occurs(const Types *types, TypeId variable, TypeId id) {
-  const Type *type = type_at(types, id);
-  for (uint32_t i = 0; i < type->count && (type->contents & HAS_VARIABLE); i++) {
-    if (occurs(types, variable, type->arguments[i])) return true;
-  }
-  return id == variable;
+static void let_flow(Checker *c, NodeId node, TypeId source, TypeId target) {
+  add_flow(c, (Flow){.source = source, .target = target, .node = node});
 }
 
 // Whatever will hold this function may come to hold others that do more.
@@ -100,7 +101,7 @@ TypeId with_room_for_effects(Checker *c, NodeId node, TypeId type) {
 
 static bool bind(Checker *c, NodeId node, TypeId variable, TypeId type, bool receives) {
   type = settled(c, type);
-  if (occurs(c->types, variable, type)) return false;
+  if (type_mentions(c->types, type, variable)) return false;
   set_binding(c, variable, receives ? with_room_for_effects(c, node, type) : type);
   return true;
 }

@@ -8,9 +8,7 @@ static Span site_span(const Checker *c, const Expression *expression) {
 }
 
 static void report_overloading(Checker *c, Span span, const Expression *cause, TypeId type, Need need) {
-  const char *what = cause->kind == EXPRESSION_SLICE
-                         ? "a slice"
-                         : format_string(c->arena, "`%.*s`", (int)span_text(span).length, span_text(span).bytes);
+  const char *what = cause->kind == EXPRESSION_SLICE ? "a slice" : format_string(c->arena, "`%s`", show_span(c, span));
   Diagnostic *error =
       error_at(c, ERROR_NO_IMPL, span, "%s needs %s, but this is `%s`", what,
                need == NEED_NUMBER ? "an `Int` or a `Float`" : "an array or a `String`", show_type(c, type));
