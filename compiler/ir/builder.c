@@ -32,6 +32,18 @@ void ir_append(Builder *b, IrOperation operation, uint32_t immediate, const Valu
   b->is_reachable = !never_continues(operation);
 }
 
+void ir_append_on(Builder *b, IrOperation operation, uint32_t immediate, Value cell) {
+  ir_append(b, operation, immediate, &cell, 1, NO_VALUE, 0);
+}
+
+void ir_store(Builder *b, Value address, uint32_t offset, Value value) {
+  ir_append(b, IR_STORE, offset, (Value[]){address, value}, 2, NO_VALUE, 0);
+}
+
+void ir_return(Builder *b, const Value *results, uint32_t count) {
+  ir_append(b, IR_RETURN, 0, results, count, NO_VALUE, 0);
+}
+
 Value ir_compute(Builder *b, IrOperation operation, uint32_t immediate, IrType type, const Value *operands,
                  uint32_t count) {
   Value result = operation == IR_LOAD && type == IR_WORD ? known_control(b, operands[0], immediate) : NO_VALUE;
@@ -42,6 +54,8 @@ Value ir_compute(Builder *b, IrOperation operation, uint32_t immediate, IrType t
   ir_append(b, operation, immediate, operands, count, result, 1);
   return result;
 }
+
+Value ir_unshare(Builder *b, Value cell) { return ir_compute(b, IR_UNSHARE, 0, IR_CELL, &cell, 1); }
 
 void ir_move(Builder *b, Value variable, Value value) {
   if (variable != value) ir_append(b, IR_MOVE, 0, &value, 1, variable, 1);
@@ -59,7 +73,7 @@ Value ir_snapshot(Builder *b, Value value) {
 }
 
 void ir_keep(Builder *b, Value value) {
-  if (is_counted(ir_type(b, value)) && !is_static(&b->code, value)) ir_append(b, IR_KEEP, 0, &value, 1, NO_VALUE, 0);
+  if (is_counted(ir_type(b, value)) && !is_static(&b->code, value)) ir_append_on(b, IR_KEEP, 0, value);
 }
 
 Value ir_call(Builder *b, IrOperation operation, uint32_t callee, const Value *operands, uint32_t count,
@@ -73,6 +87,11 @@ Value ir_call(Builder *b, IrOperation operation, uint32_t callee, const Value *o
   Value first = ir_values(b, VALUE_TEMPORARY, results, result_count);
   ir_append(b, operation, callee, operands, count, first, result_count);
   return first;
+}
+
+Value ir_call_directly(Builder *b, IrOperation operation, const IrFunction *callee, const Value *arguments) {
+  return ir_call(b, operation, callee->index, arguments, callee->parameters.count, callee->results.items,
+                 callee->results.count);
 }
 
 int64_t ir_constant_arm(const Builder *b, IrOperation operation, const Value *operands, uint32_t count) {
@@ -94,6 +113,14 @@ IrLabel ir_open(Builder *b, IrOperation operation, const Value *operands, uint32
   vector_push(b->arena, &b->regions, region);
   b->loop_depth += operation == IR_LOOP;
   return region.label;
+}
+
+void ir_if_compared(Builder *b, Comparison comparison, Value left, Value right) {
+  ir_if(b, ir_compare(b, comparison, left, right));
+}
+
+void ir_if_word(Builder *b, Value value, uint32_t word) {
+  ir_if_compared(b, IS_EQUAL, value, ir_constant(b, IR_WORD, (int32_t)word));
 }
 
 // A branch whose arms only jump to its own end could otherwise be taken for a jump out of it, and lose its label.
@@ -142,6 +169,12 @@ void ir_jump(Builder *b, IrLabel label) {
   ir_append(b, IR_JUMP, label, NULL, 0, NO_VALUE, 0);
 }
 
+void ir_repeat(Builder *b, IrLabel loop) {
+  ir_jump(b, loop);
+  ir_end(b);
+  ir_end(b);
+}
+
 void ir_jump_if(Builder *b, Value condition, IrLabel label) {
   const ValueInfo *known = value_info(&b->code, condition);
   if (known->kind == VALUE_CONSTANT) {
@@ -154,7 +187,7 @@ void ir_jump_if(Builder *b, Value condition, IrLabel label) {
 }
 
 void ir_lower_to(Builder *b, Value variable, Value value) {
-  ir_if(b, ir_compare(b, IS_LESS, value, variable));
+  ir_if_compared(b, IS_LESS, value, variable);
   ir_move(b, variable, value);
   ir_end(b);
 }

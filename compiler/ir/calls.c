@@ -97,8 +97,7 @@ void call_effectful(Lowerer *l, Instance written, Power power, uint32_t base, Va
     call_in_context(l, instance_function(l, instance, context), context, base, is_tail && !is_extern);
   }
   if (!is_tail || !is_extern) return;
-  ir_append(l->b, IR_RETURN, 0, stack_at(l, base), height(l) - base, NO_VALUE, 0);
-  l->stack.count = base;
+  return_from(l, base);
 }
 
 // For the library's helpers to derived code, which have at most one generic and cannot panic.
@@ -119,8 +118,12 @@ Value call_kernel(Lowerer *l, Kernel kernel, const Value *arguments) {
   bool may_panic =
       kernel == KERNEL_SLICE || kernel == KERNEL_REPEAT || kernel == KERNEL_DECODE || kernel == KERNEL_PANIC;
   const IrFunction *function = kernel_function(l, kernel, may_panic && l->context.catches);
-  Value result = ir_call(l->b, IR_CALL, function->index, arguments, function->parameters.count, function->results.items,
-                         function->results.count);
+  Value result = ir_call_directly(l->b, IR_CALL, function, arguments);
   check_status(l, (Context){.catches = function->catches}, height(l));
   return result;
+}
+
+void panic_with(Lowerer *l, const char *message, Value site) {
+  call_kernel(l, KERNEL_PANIC, (Value[]){text_constant(l, message), site});
+  ir_unreachable(l->b);
 }

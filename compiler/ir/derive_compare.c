@@ -3,19 +3,20 @@
 // The last field is compared by a tail call, so a long list needs no stack.
 #include "ir/lower.h"
 
+enum { ORDER_LESS = -1, ORDER_EQUAL = 0, ORDER_GREATER = 1, ORDER_UNORDERED = 2 };
+
 static bool is_scalar(TypeId type) { return type >= INT_TYPE && type <= CHAR_TYPE; }
 
 static bool is_order(JobKind kind) { return kind == JOB_ORDER || kind == JOB_TOTAL_ORDER; }
 
-static Value widen(Lowerer *l, Value value) { return ir_primitive(l->b, PRIMITIVE_I64_EXTEND_I32_U, value, NO_VALUE); }
-
 // Floats that are neither less, equal nor greater are unordered.
 static Value order_of_scalars(Lowerer *l, Value left, Value right) {
   Builder *b = l->b;
-  Value is_above = widen(l, ir_primitive(b, PRIMITIVE_I32_EQZ, ir_compare(b, IS_AT_MOST, left, right), NO_VALUE));
-  Value order = ir_primitive(b, PRIMITIVE_I64_SUB, is_above, widen(l, ir_compare(b, IS_LESS, left, right)));
+  Value is_above = ir_widen(l->b, ir_not(b, ir_compare(b, IS_AT_MOST, left, right)));
+  Value order = ir_primitive(b, PRIMITIVE_I64_SUB, is_above, ir_widen(l->b, ir_compare(b, IS_LESS, left, right)));
   if (ir_type(b, left) != IR_FLOAT) return order;
-  Value is_unordered = ir_primitive(b, PRIMITIVE_I64_SUB, is_above, widen(l, ir_compare(b, IS_GREATER, left, right)));
+  Value is_unordered =
+      ir_primitive(b, PRIMITIVE_I64_SUB, is_above, ir_widen(l->b, ir_compare(b, IS_GREATER, left, right)));
   return ir_primitive(b, PRIMITIVE_I64_ADD, order, is_unordered);
 }
 
@@ -24,11 +25,10 @@ static Value compare_simple(Lowerer *l, JobKind kind, TypeId type, const Value *
     Value order = call_kernel(l, KERNEL_STRING_COMPARE, operands);
     return order_of_scalars(l, order, word_constant(l, 0));
   }
-  if (type == STRING_TYPE)
-    return widen(l, ir_primitive(l->b, PRIMITIVE_I32_EQZ, call_kernel(l, KERNEL_STRING_EQUAL, operands), NO_VALUE));
+  if (type == STRING_TYPE) return ir_widen(l->b, ir_not(l->b, call_kernel(l, KERNEL_STRING_EQUAL, operands)));
   if (!is_scalar(type)) return int_constant(l, ORDER_EQUAL);
   return is_order(kind) ? order_of_scalars(l, operands[0], operands[1])
-                        : widen(l, ir_compare(l->b, IS_UNEQUAL, operands[0], operands[1]));
+                        : ir_widen(l->b, ir_compare(l->b, IS_UNEQUAL, operands[0], operands[1]));
 }
 
 static IrFunction *comparison_function(Lowerer *l, JobKind kind, TypeId type) {
@@ -41,10 +41,7 @@ static IrFunction *comparison_function(Lowerer *l, JobKind kind, TypeId type) {
   return function;
 }
 
-static void return_top(Lowerer *l) {
-  Value result = pop(l);
-  ir_append(l->b, IR_RETURN, 0, &result, 1, NO_VALUE, 0);
-}
+static void return_top(Lowerer *l) { return_from(l, height(l) - 1); }
 
 void push_comparison(Lowerer *l, JobKind kind, TypeId type, uint32_t base, bool is_tail) {
   static const char *const FOR_ARRAYS[] = {"difference_of_arrays", "key_difference_of_arrays", "total_order_of_arrays",
@@ -83,7 +80,7 @@ Value compare_values(Lowerer *l, Comparison comparison, TypeId type, uint32_t ba
 }
 
 static void return_unless_equal(Lowerer *l) {
-  ir_if(l->b, ir_compare(l->b, IS_UNEQUAL, vector_last(&l->stack), int_constant(l, ORDER_EQUAL)));
+  ir_if_compared(l->b, IS_UNEQUAL, vector_last(&l->stack), int_constant(l, ORDER_EQUAL));
   return_top(l);
   ir_end(l->b);
 }

@@ -30,7 +30,7 @@ static void drop_fields(Lowerer *l, Layout *layout, uint32_t tag) {
     push_field(l, layout, 0, tag, i);
     drop_top(l, type, base, i + 1 == end);
   }
-  ir_append(l->b, IR_RETURN, 0, NULL, 0, NO_VALUE, 0);
+  ir_return(l->b, NULL, 0);
 }
 
 void build_drop(Lowerer *l) {

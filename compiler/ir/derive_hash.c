@@ -12,14 +12,14 @@ static IrFunction *hash_function(Lowerer *l, TypeId type) {
 }
 
 void push_mixed(Lowerer *l, TypeId type, uint32_t base, bool is_tail) {
-  if (type == BOOL_TYPE || type == CHAR_TYPE) push(l, ir_primitive(l->b, PRIMITIVE_I64_EXTEND_I32_U, pop(l), NO_VALUE));
+  if (type == BOOL_TYPE || type == CHAR_TYPE) push(l, ir_widen(l->b, pop(l)));
   if (type == NEVER_TYPE) push(l, int_constant(l, 0));
   if (has_own_impl(l, type, NEED_HASH)) {
     call_library(l, "traits", "mix_own", type, base, is_tail);
   } else if (has_own_impl(l, type, NEED_EQ)) {
     // Nothing says which fields its own equality ignores, and equal values must hash alike.
     l->stack.count = base + 1;
-    if (is_tail) ir_append(l->b, IR_RETURN, 0, stack_at(l, --l->stack.count), 1, NO_VALUE, 0);
+    if (is_tail) return_from(l, base);
   } else if (type_kind(l->types, type) == TYPE_ARRAY) {
     call_library(l, "traits", "mix_array", type_argument(l->types, type, 0), base, is_tail);
   } else if (type >= UNIT_TYPE) {
@@ -45,7 +45,7 @@ static void hash_fields(Lowerer *l, Layout *layout, uint32_t tag) {
     push_field(l, layout, 1, tag, i);
     push_mixed(l, erased_field_at(l->program, layout->type, tag, i).type, base, i + 1 == count);
   }
-  if (count == 0) ir_append(l->b, IR_RETURN, 0, stack_at(l, base), 1, NO_VALUE, 0);
+  if (count == 0) ir_return(l->b, stack_at(l, base), 1);
   l->stack.count = base;
 }
 
@@ -64,7 +64,7 @@ void build_hash(Lowerer *l) {
     for_each_constructor(l, layout, 1, hash_fields);
     return;
   }
-  Value tag = ir_primitive(l->b, PRIMITIVE_I64_EXTEND_I32_U, pop(l), NO_VALUE);
+  Value tag = ir_widen(l->b, pop(l));
   push(l, ir_unchecked(l->b, IR_ADD, tag, int_constant(l, 1)));
   push_mixed(l, INT_TYPE, 0, true);
 }

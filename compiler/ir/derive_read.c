@@ -92,15 +92,13 @@ static void read_array(Forms *forms, TypeId type) {
   Value length = read_number(l);
   Value array = ir_variable(l->b, IR_CELL, empty_array(l, plain(l, type)));
   IrLabel done = ir_block(l->b);
-  IrLabel again = ir_open(l->b, IR_LOOP, NULL, 0);
+  IrLabel again = ir_loop(l->b);
   ir_jump_if(l->b, ir_compare(l->b, IS_AT_LEAST, length_of(l, array), length), done);
   buffer_string(forms->out, "\"array\",\"parts\":[");
   read_value(forms, 0, type_argument(l->types, type, 0));
   close_list(forms->out);
   ir_move(l->b, array, append_element(l, plain(l, type), array));
-  ir_jump(l->b, again);
-  ir_end(l->b);
-  ir_end(l->b);
+  ir_repeat(l->b, again);
   push(l, ir_snapshot(l->b, array));
 }
 
@@ -175,17 +173,16 @@ void read_value(Forms *forms, Symbol name, TypeId type) {
 static void build_reader(Forms *forms, FormReader reader) {
   Lowerer *l = forms->l;
   const Definition *definition = type_definition(l->program, reader.type);
-  start_job(l, (Job){.function = reader.function});
+  start_function(l, reader.function);
   Value chosen = read_number(l);
   buffer_byte(forms->out, '[');
   for (uint32_t tag = 0; tag < constructor_count(l->program, reader.type); tag++) {
     const Definition *constructor = definition->kind == DEFINITION_ENUM ? definition->members.items[tag] : definition;
-    ir_if(l->b, ir_compare(l->b, IS_EQUAL, chosen, int_constant(l, tag)));
+    ir_if_compared(l->b, IS_EQUAL, chosen, int_constant(l, tag));
     buffer_format(forms->out, "{\"name\":\"%s\",", name_of(l->program, constructor->name));
     read_fields(forms, reader.type, tag);
     buffer_string(forms->out, "},");
-    ir_append(l->b, IR_RETURN, 0, stack_at(l, 0), height(l), NO_VALUE, 0);
-    l->stack.count = 0;
+    return_from(l, 0);
     ir_end(l->b);
   }
   close_list(forms->out);

@@ -112,7 +112,7 @@ static void show_fields(Lowerer *l, Layout *layout, uint32_t tag) {
   }
   text = append_text(l, text, brackets.closing);
   if (owed != NO_VALUE) text = call_kernel(l, KERNEL_APPEND_REVERSED, (Value[]){text, owed});
-  ir_append(l->b, IR_RETURN, 0, &text, 1, NO_VALUE, 0);
+  ir_return(l->b, &text, 1);
 }
 
 void build_show(Lowerer *l) {

@@ -57,7 +57,6 @@ void start_facts(Facts *f, Builder *b, uint32_t label_count);
 void start_segment(Facts *f, uint32_t parent);
 void arrive_at(Facts *f, IrLabel label);
 History *history_of(Facts *f, Value value);
-
 void remember(Facts *f, FactKey key, uint32_t answer);
 // 0 if nothing is known.
 uint32_t recall(Facts *f, FactKey key);

@@ -59,7 +59,7 @@ static bool leaves_at_end(const Batch *batch) {
 }
 
 static void write_turn(Batch *batch, int64_t turn, int64_t distance, IrLabel after) {
-  batch->replay->labels.items[batch->loop->immediate] = ir_block(batch->b);
+  open_turn(batch->replay, batch->loop);
   for (const Instruction *next = batch->loop + 1; next < batch->end; next++) {
     if (tests_end(batch, next))
       define_results(batch->replay, next,
@@ -67,8 +67,7 @@ static void write_turn(Batch *batch, int64_t turn, int64_t distance, IrLabel aft
     else
       replay_instruction(batch->replay, next);
   }
-  ir_jump(batch->b, after);
-  ir_end(batch->b);
+  close_turn(batch->replay, after);
 }
 
 // After the last turn nothing can be reached, and the builder leaves the loop itself out.

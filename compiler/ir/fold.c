@@ -97,6 +97,14 @@ Value ir_primitive(Builder *b, Primitive primitive, Value left, Value right) {
   return ir_compute(b, IR_PRIMITIVE, primitive, type, (Value[]){left, right}, right != NO_VALUE ? 2 : 1);
 }
 
+Value ir_not(Builder *b, Value condition) { return ir_primitive(b, PRIMITIVE_I32_EQZ, condition, NO_VALUE); }
+
+Value ir_widen(Builder *b, Value word) { return ir_primitive(b, PRIMITIVE_I64_EXTEND_I32_U, word, NO_VALUE); }
+
+Value ir_add_word(Builder *b, Value value, uint32_t word) {
+  return ir_primitive(b, PRIMITIVE_I32_ADD, value, ir_constant(b, IR_WORD, (int32_t)word));
+}
+
 Value ir_select(Builder *b, IrType type, Value first, Value second, Value condition) {
   if (is_constant(b, condition)) return ir_snapshot(b, bits_of(b, condition) ? first : second);
   return ir_compute(b, IR_SELECT, 0, type, (Value[]){first, second, condition}, 3);

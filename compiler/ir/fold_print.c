@@ -1,7 +1,6 @@
 // Printing a constant needs no cell and no separate line end: it is one write of bare bytes. That is all there is to
 // the smallest programs, and it keeps them small.
 #include "ir/passes.h"
-#include "std/cell.h"
 
 enum { STANDARD_OUTPUT = 1, LONGEST_FOLDED_LINE = 200 };
 

@@ -3,6 +3,10 @@
 
 IrFunction *declare_function(Lowerer *l, const char *name, Span span) { return add_function(l->module, name, span); }
 
+void add_parameter(Lowerer *l, IrFunction *function, IrType type) {
+  vector_push(l->arena, &function->parameters, (IrParameter){.type = type});
+}
+
 void add_parameters(Lowerer *l, IrFunction *function, TypeId type, bool is_borrowed) {
   const Layout *layout = layout_of(l, type);
   for (uint32_t i = 0; i < layout->count; i++)
@@ -103,7 +107,7 @@ static IrType type_lettered(char letter) {
          : letter == 'w' ? IR_WORD
          : letter == 'i' ? IR_INT
          : letter == 'f' ? IR_FLOAT
-         : letter == 'm' ? IR_MAYBE_CELL
+
                          : IR_CELL;
 }
 
@@ -165,7 +169,7 @@ static IrFunction *declare_instance(Lowerer *l, Instance instance, Context conte
     add_signature(l, function, type, true, takes_addresses(l, type, context.power));
   }
   if (takes_site(definition)) add_parameters(l, function, INT_TYPE, false);
-  if (context.power > POWER_NONE) vector_push(l->arena, &function->parameters, (IrParameter){.type = IR_WORD});
+  if (context.power > POWER_NONE) add_parameter(l, function, IR_WORD);
   if (function->is_kernel && strcmp(function->name, "write_line") == 0) {
     l->module->write_line = function;
     l->module->write_output = declare_kernel(l, KERNEL_WRITE_OUTPUT, false);

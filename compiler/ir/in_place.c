@@ -4,19 +4,13 @@
 
 enum { FURTHEST_LOOK = 32 };
 
-static bool mentions(const IrCode *code, const Instruction *instruction, Value value) {
-  bool does = false;
-  for (uint32_t i = 0; i < instruction->operand_count; i++) does |= operands_of(code, instruction)[i] == value;
-  return does;
-}
-
 // The last use of the result, if that moves it back and the variable is left alone until then.
 static Instruction *move_back(IrCode *code, Instruction *unsharing, Range result) {
   Value variable = operands_of(code, unsharing)[0];
   Instruction *last = &code->instructions.items[result.end - 1];
   if (last->operation != IR_MOVE || last->result != variable || last - unsharing > FURTHEST_LOOK) return NULL;
   for (const Instruction *next = unsharing + 1; next < last; next++) {
-    if (next->operation <= IR_JUMP || next->result == variable || mentions(code, next, variable)) return NULL;
+    if (next->operation <= IR_JUMP || next->result == variable || count_uses(code, next, variable) > 0) return NULL;
   }
   return last;
 }

@@ -28,18 +28,11 @@ static void finish_straight_callee(Inliner *inliner, const Instruction *call) {
     inliner->caller->values.items[call->result + i] = ir_snapshot(inliner->builder, operands[i]);
 }
 
-static uint32_t count_among(const Value *values, uint32_t count, Value wanted) {
-  uint32_t found = 0;
-  for (uint32_t i = 0; i < count; i++) found += values[i] == wanted;
-  return found;
-}
-
 // The result that the caller assigns to this argument straight after the call, if the argument is a variable that the
 // call has to itself. Otherwise the number of results.
 static uint32_t result_for_argument(const IrCode *code, const Instruction *call, uint32_t argument) {
   Value variable = operands_of(code, call)[argument];
-  if (call->result_count == 0 || count_among(operands_of(code, call), call->operand_count, variable) > 1)
-    return call->result_count;
+  if (call->result_count == 0 || count_uses(code, call, variable) > 1) return call->result_count;
   for (const Instruction *move = call + 1; move->operation == IR_MOVE; move++) {
     uint32_t result = operands_of(code, move)[0] - call->result;
     if (result >= call->result_count) break;
@@ -99,8 +92,7 @@ static void inline_call(Inliner *inliner, const Instruction *call, const IrFunct
     vector_push(b->arena, &callee->results, ir_value(b, function->results.items[i], VALUE_VARIABLE, 0));
   share_variables(inliner, call);
   if (callee->returns_here) callee->exit = ir_block(b);
-  for (uint32_t i = 0; i < code->instructions.count - is_straight; i++)
-    replay_instruction(callee, &code->instructions.items[i]);
+  replay_range(callee, 0, code->instructions.count - is_straight);
   if (is_straight) finish_straight_callee(inliner, call);
   for (uint32_t i = 0; is_straight && i < call->result_count; i++)
     inliner->pipeline->has_found_function |=
@@ -115,7 +107,7 @@ static void inline_unrolled(Inliner *inliner, const Instruction *call, const IrF
   Builder *b = inliner->builder;
   Value *results = arena_array(b->arena, Value, function->results.count);
   unroll_call(b, function, arguments, results);
-  if (is_tail_call(call->operation)) ir_append(b, IR_RETURN, 0, results, function->results.count, NO_VALUE, 0);
+  if (is_tail_call(call->operation)) ir_return(b, results, function->results.count);
   for (uint32_t i = 0; i < call->result_count; i++)
     inliner->caller->values.items[call->result + i] = ir_snapshot(b, results[i]);
 }

@@ -52,7 +52,7 @@ static void lower_drop(Lowerer *l, Use use) {
 
 static void lower_byte_at(Lowerer *l, Use use) {
   push_unchecked_element(l, array_of(l, BOOL_TYPE), argument(l, use, 0), argument(l, use, 1));
-  push(l, ir_primitive(l->b, PRIMITIVE_I64_EXTEND_I32_U, pop(l), NO_VALUE));
+  push(l, ir_widen(l->b, pop(l)));
 }
 
 static void lower_show(Lowerer *l, Use use) { push(l, show_value(l, use.generic, use.base)); }

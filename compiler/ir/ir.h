@@ -58,7 +58,6 @@ typedef struct {
   uint8_t type;
   bool is_borrowed; // the caller keeps its reference; otherwise the callee is given one
   bool is_natural;  // it is never negative
-
 } IrParameter;
 
 typedef Vector(uint8_t) IrTypes;
@@ -121,7 +120,7 @@ typedef struct {
 typedef struct {
   Arena *arena;
   Diagnostics *diagnostics;
-  bool is_debug, is_traced, keeps_checks, optimises, has_finalised_cells, has_frames, is_lowered;
+  bool is_debug, is_traced, keeps_checks, optimises, has_finalised_cells, is_lowered;
   Vector(IrFunction *) functions;
   Indices written_functions; // those of the root file that are not generic, in the order that they are written
   Vector(IrData) data;
@@ -132,12 +131,13 @@ typedef struct {
   struct Pipeline *pipeline;
 } IrModule;
 
-// The program must have no errors. Lowering reports those of the limits that only show here. The module lives
-// in the arena of the diagnostics.
 typedef struct {
   bool is_debug, is_for_tests, is_for_forms, is_traced, keeps_checks, optimises;
   SourceMap *source_map;
 } BuildOptions;
+
+// The program must have no errors. Lowering reports those of the limits that only show here. The module lives
+// in the arena of the diagnostics.
 IrModule *lower_program(Program *program, Diagnostics *diagnostics, BuildOptions options);
 
 // Gives each function that may be needed, optimised and with its reference counting spelt out, and then NULL.
@@ -152,6 +152,15 @@ static inline Value *operands_of(const IrCode *code, const Instruction *instruct
 static inline const ValueInfo *value_info(const IrCode *code, Value value) { return &code->values.items[value]; }
 static inline bool is_static(const IrCode *code, Value value) {
   return value_info(code, value)->kind >= VALUE_CONSTANT;
+}
+
+static inline uint32_t count_among(const Value *values, uint32_t count, Value wanted) {
+  uint32_t found = 0;
+  for (uint32_t i = 0; i < count; i++) found += values[i] == wanted;
+  return found;
+}
+static inline uint32_t count_uses(const IrCode *code, const Instruction *instruction, Value value) {
+  return count_among(operands_of(code, instruction), instruction->operand_count, value);
 }
 
 // Equal constants are separate values.

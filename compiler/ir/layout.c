@@ -44,7 +44,7 @@ static uint32_t header_for(Lowerer *l, const Storage *storage, CellKind kind, ui
   return cell_header(number, tag);
 }
 
-void arrange_cell(Lowerer *l, Constructor *cell, uint32_t tag) {
+static void arrange_cell(Lowerer *l, Constructor *cell, uint32_t tag) {
   arrange(l, &cell->storage, CELL_FIELDS_OFFSET);
   cell->storage.size = round_up(CELL_FIELDS_OFFSET + cell->storage.size, CELL_ALIGNMENT);
   cell->header = header_for(l, &cell->storage, CELL_PLAIN, tag);
@@ -62,9 +62,16 @@ void arrange_alike(Lowerer *l, Constructor *cells, uint32_t count) {
   }
 }
 
-void arrange_finalised_cell(Lowerer *l, Constructor *cell) {
-  arrange_cell(l, cell, 0);
-  cell->header = header_for(l, &cell->storage, CELL_FINALISED, 0);
+Constructor cell_for(Lowerer *l, const IrTypes *types) {
+  Constructor cell = {.storage = {.count = types->count, .types = types->items}};
+  arrange_cell(l, &cell, 0);
+  return cell;
+}
+
+Constructor finalised_cell_for(Lowerer *l, const IrTypes *types) {
+  Constructor cell = cell_for(l, types);
+  cell.header = header_for(l, &cell.storage, CELL_FINALISED, 0);
+  return cell;
 }
 
 const Constructor *stored_alone(Lowerer *l, Layout *layout) {

@@ -1,259 +1,7 @@
-// What the files that lower the typed tree share.
-//
-// Lowering works over a stack of Values. Lowering an expression pushes one for each scalar of its type, so the fields
-// of a tuple or the arguments of a call end up side by side with no further work.
+// What the files that lower the typed tree offer each other.
 #pragma once
 
-#include "check/control.h"
-#include "check/host.h"
-#include "check/plan.h"
-#include "ir/passes.h"
-#include "std/cell.h"
-
-// A value with more scalars than this lives in a cell. Only the types of `linalg` may have more, up to a 4×4 matrix
-// with its two dimensions and its array.
-enum { MOST_SCALARS = 12, MOST_LINALG_SCALARS = 19 };
-
-// Where some scalars are in memory.
-typedef struct {
-  uint32_t count;
-  uint8_t *types;
-  uint32_t *offsets;
-  uint32_t size, references;
-} Storage;
-
-typedef struct {
-  uint32_t field_count;
-  uint32_t *field_starts; // each field's first scalar, and then the end
-  Storage storage;        // if the type is not boxed, the offsets are indices among its scalars
-  uint32_t header;
-} Constructor;
-
-typedef struct {
-  TypeId type;
-  uint32_t count;
-  uint8_t scalars[MOST_LINALG_SCALARS];
-  bool is_boxed;
-  bool has_tag;
-  bool may_be_long; // it may hold a chain of cells, which must not be walked by recursion
-  Constructor **constructors;
-  Constructor *as_element; // how it is stored in an array or a global
-} Layout;
-
-static inline bool is_only_tag(const Layout *layout) {
-  return layout->has_tag && !layout->is_boxed && layout->count == 1;
-}
-
-typedef enum {
-  JOB_FUNCTION,
-  JOB_LAMBDA,
-  JOB_WRAPPER,
-  JOB_TWIN,
-  JOB_INITIALISER,
-  JOB_FINALISER,
-  JOB_DROP,
-  JOB_ENTRY,
-  JOB_ARM,
-  JOB_HANDLED,
-  JOB_DRIVER,
-  JOB_BASE,
-  JOB_RUNNER,
-  JOB_HASH,
-  JOB_DIFFERENCE,
-  JOB_KEY_DIFFERENCE,
-  JOB_TOTAL_ORDER,
-  JOB_ORDER,
-  JOB_SHOW
-} JobKind;
-
-// What code may meet besides its arguments. A function is lowered once for each context that it is called in.
-typedef struct {
-  Power power;                         // with any, it is passed the chain of handlers
-  bool catches;                        // a `try` may be active, so a panic has to unwind
-  const struct HandlerInstance *known; // the innermost handler, if it is the same on every call
-} Context;
-
-static inline bool may_stop(Context context) { return context.catches || context.power >= POWER_UNWINDS; }
-
-// The types that the type parameters of the operations around some code stand for.
-typedef struct Rigids {
-  uint32_t first, count;
-  const TypeId *types;
-  const struct Rigids *outer;
-} Rigids;
-
-// A function that has been declared and is still to be lowered.
-typedef struct {
-  JobKind kind;
-  IrFunction *function;
-  Instance instance;        // with concrete generics; for a lambda, the function around it
-  const Expression *source; // a lambda, or the mention that a wrapper is for
-  TypeId type;              // what a derived function is for
-  const Plan *plan;         // for a lambda, that of the function around it
-  Context context;
-  const struct HandlerInstance *handler; // the innermost that it is a part of, or a lambda inside
-  const HandlerArm *arm;
-  const Rigids *rigids;
-} Job;
-
-typedef enum { TO_NOWHERE, TO_VARIABLES, TO_CALLER, TO_HANDLER } DestinationKind;
-
-// Where an expression's value goes. Passing it down lets each branch deliver its own, and shows which calls are last.
-typedef struct {
-  DestinationKind kind;
-  Value first;
-} Destination;
-
-// What a local's values are: its scalars, the cell that holds them, or their addresses.
-typedef enum { HOME_VALUES, HOME_BOX, HOME_ADDRESSES } Home;
-
-typedef struct LoopTarget {
-  IrLabel next_turn, exit;
-  Destination destination;
-  struct LoopTarget *outer;
-} LoopTarget;
-
-// Where unwinding goes next, inside this function.
-typedef struct Landing {
-  IrLabel label;
-  uint32_t owners; // that are still in scope there
-  struct Landing *outer;
-} Landing;
-
-typedef struct {
-  Value cell, offset; // without a cell, the storage's offsets are variables
-  Storage storage;
-  bool is_indirect; // or else they are addresses
-} Place;
-
-typedef struct {
-  const Definition *constant;
-  uint32_t data;
-  IrFunction *initialiser;
-} Global;
-
-// The kernels that generated code calls by itself. X(NAME, name, parameters, results): a letter for
-// each type, as in bYte, Word, Int, Float, Cell, Maybe a cell, and Borrowed cell.
-// clang-format off
-#define KERNELS(X) \
-  X(SEQUENCE_NEW, "sequence_new", "ww", "c") \
-  X(CONCAT, "sequence_concat", "cb", "c") \
-  X(SLICE, "sequence_slice", "biii", "c") \
-  X(REPEAT, "sequence_repeat", "bii", "c") \
-  X(STRING_CONCAT, "string_concat", "cb", "c") \
-  X(STRING_EQUAL, "string_equal", "bb", "y") \
-  X(STRING_COMPARE, "string_compare", "bb", "w") \
-  X(DECODE, "string_decode", "bii", "w") \
-  X(APPEND_INT, "string_append_int", "ci", "c") \
-  X(APPEND_FLOAT, "string_append_float", "cf", "c") \
-  X(APPEND_CHAR, "string_append_char", "cw", "c") \
-  X(APPEND_QUOTED_CHAR, "string_append_quoted_char", "cw", "c") \
-  X(APPEND_QUOTED, "string_append_quoted", "cb", "c") \
-  X(APPEND_REVERSED, "string_append_reversed", "cb", "c") \
-  X(FLOAT_REMAINDER, "fmod", "ff", "f") \
-  X(WRITE_OUTPUT, "write_output", "ww", "") \
-  X(PANIC, "panic_text", "bi", "") \
-  X(REJECT_NESTING, "reject_nesting", "ww", "") \
-  X(CLAIM_GUARD, "claim_guard", "b", "i") \
-  X(WEIGH_GUARD, "weigh_guard", "b", "i") \
-  X(END_GUARD, "end_guard", "b", "") \
-  X(REPORT_FAULT, "report_fault", "", "") \
-  X(CHECK_FOR_LEAKS, "check_for_leaks", "", "")
-#define KERNEL_ENUMERATOR(name, ...) KERNEL_##name,
-typedef enum { KERNELS(KERNEL_ENUMERATOR) KERNEL_COUNT } Kernel;
-// clang-format on
-
-typedef struct {
-  Arena *arena;
-  Program *program;
-  Types *types;
-  IrModule *module;
-  Builder *b;
-  // For the whole program:
-  Vector(Job) jobs;
-  Vector(const Source *) files;         // those that sites are in
-  Vector(IrFunction *) plain_functions; // by definition, for those without generics
-  Map functions;                        // by what they are for: one more than the index
-  Map instance_counts, strings, empty_arrays, cell_layouts, global_indices, tables, intrinsics;
-  Vector(Layout *) layouts; // by type
-  uint32_t layout_depth;
-  Vector(Global) globals;
-  IrFunction *kernels[2][KERNEL_COUNT]; // without and with catching
-  Control control;
-
-  bool uses_finalisers; // in the code so far
-  IrFunction *frame_runner;
-  uint32_t control_data, handler_count;
-  Vector(struct Exchange *) exchanges;
-  Map exchange_indices, specialisations;
-  // For the function being lowered:
-  Job job;
-  const Plan *plan;      // NULL if ownership asks nothing of it
-  Vector(uint8_t) homes; // by local, if there is a plan
-  Indices flags;         // by path
-  const Callable *code;
-  Indices stack;
-  Indices local_starts, local_values; // by local: where its values are in the second
-  Value site;                         // in the library: the place of the user's call
-  LoopTarget *loop;
-  Context context;
-  Value evidence;                  // the chain of handlers
-  Value link, guard;               // in a part of a handler: its own, and that of `resume` if it has to last to the end
-  Indices records;                 // of the handlers around this point
-  Vector(const Variable *) owners; // in scope, or recently so
-  Vector(bool) is_gone;            // by path: an owner that has been dropped
-  IrLabel stopped;                 // the end of the function, when it is unwinding
-  Landing *landing;
-  struct Gate *gate;
-  uint32_t finally_depth;
-  uint32_t caught; // where the panic that is being caught is on the stack
-  bool has_suspension;
-  // For the call being made:
-  const Expression *call;
-  Vector(Place) loans; // that its further results go back to
-} Lowerer;
-
-static inline void push(Lowerer *l, Value value) { vector_push(l->arena, &l->stack, value); }
-static inline Value pop(Lowerer *l) { return vector_pop(&l->stack); }
-static inline uint32_t height(const Lowerer *l) { return l->stack.count; }
-static inline Value *stack_at(const Lowerer *l, uint32_t index) { return l->stack.items + index; }
-static inline void push_copies(Lowerer *l, uint32_t from, uint32_t count) {
-  for (uint32_t i = 0; i < count; i++) push(l, l->stack.items[from + i]);
-}
-static inline void push_run(Lowerer *l, Value first, uint32_t count) {
-  for (uint32_t i = 0; i < count; i++) push(l, first + i);
-}
-// Removes everything from `base` up but the top `count` values.
-static inline void keep_top(Lowerer *l, uint32_t base, uint32_t count) {
-  for (uint32_t i = 0; i < count; i++) l->stack.items[base + i] = l->stack.items[height(l) - count + i];
-  l->stack.count = base + count;
-}
-
-TypeId concrete_in(Lowerer *l, const Job *job, TypeId type);
-static inline TypeId concrete(Lowerer *l, TypeId type) {
-  return type_has(l->types, type, HAS_PARAMETER | HAS_RIGID | HAS_SIZE) ? concrete_in(l, &l->job, type) : type;
-}
-static inline const Note *note_of(const Lowerer *l, const Expression *expression) {
-  return l->plan ? find_note(l->plan, expression) : NULL;
-}
-static inline Home home_of(const Lowerer *l, const Local *local) {
-  return l->plan ? l->homes.items[local->index] : HOME_VALUES;
-}
-static inline bool is_proved(const Lowerer *l, const Expression *check) {
-  return check->is_proved && !l->module->keeps_checks;
-}
-static inline bool needs_drop(const Lowerer *l, TypeId type) { return nature_of(l->program, type) & HAS_DROP; }
-// A function is given the addresses of its `mut` arguments if what it returns can point into them, or if it may be
-// suspended, since they are shared by all its resumptions.
-static inline bool takes_addresses(const Lowerer *l, TypeId function, Power power) {
-  TypeId result = function_result(l->types, function);
-  return power == POWER_SUSPENDS ||
-         (type_has(l->types, result, HAS_REFERENCE) && count_references_in(l->types, result) > 0);
-}
-static inline Value int_constant(Lowerer *l, int64_t value) { return ir_constant(l->b, IR_INT, value); }
-static inline Value word_constant(Lowerer *l, int64_t value) { return ir_constant(l->b, IR_WORD, (int32_t)value); }
-static inline Value evidence_here(Lowerer *l) { return l->evidence != NO_VALUE ? l->evidence : word_constant(l, 0); }
-static inline Value no_cell(Lowerer *l) { return ir_no_cell(l->b); }
+#include "ir/lowerer.h"
 
 // layout.c. Types are concrete.
 Layout *compute_layout(Lowerer *l, TypeId type);
@@ -264,12 +12,12 @@ static inline Layout *layout_for(Lowerer *l, TypeId generic_type) { return layou
 const Constructor *constructor_of(Lowerer *l, Layout *layout, uint32_t tag);
 const Constructor *element_of(Lowerer *l, TypeId array);
 const Constructor *stored_alone(Lowerer *l, Layout *layout);
-// Fills in the offsets and the header of a cell for scalars whose types are given.
-void arrange_cell(Lowerer *l, Constructor *cell, uint32_t tag);
+// The offsets and the header of a cell that holds such scalars.
+Constructor cell_for(Lowerer *l, const IrTypes *types);
 // For cells that can take each other's place: they have one size, and their tags count from 1.
 void arrange_alike(Lowerer *l, Constructor *cells, uint32_t count);
 // The first scalar is the table slot of a function that is given the cell just before it is freed.
-void arrange_finalised_cell(Lowerer *l, Constructor *cell);
+Constructor finalised_cell_for(Lowerer *l, const IrTypes *types);
 
 // value.c: making and taking apart values, whose scalars are on the stack from some index.
 Value string_constant(Lowerer *l, Symbol text);
@@ -296,7 +44,8 @@ void push_loads(Lowerer *l, IrOperation operation, Value cell, Value offset, con
 void store_top(Lowerer *l, Value cell, Value offset, const Storage *storage);
 
 // lower_program.c
-void start_job(Lowerer *l, Job job);
+// For a function that is built on the spot, between jobs.
+void start_function(Lowerer *l, IrFunction *function);
 void check_value_limit(Lowerer *l, const IrFunction *function);
 void finish_function(Lowerer *l);
 void run_jobs(Lowerer *l);
@@ -327,6 +76,7 @@ void build_tests(Lowerer *l);
 
 // functions.c
 IrFunction *declare_function(Lowerer *l, const char *name, Span span);
+void add_parameter(Lowerer *l, IrFunction *function, IrType type);
 void add_parameters(Lowerer *l, IrFunction *function, TypeId type, bool is_borrowed);
 void add_results(Lowerer *l, IrTypes *results, TypeId type);
 void add_signature(Lowerer *l, IrFunction *function, TypeId type, bool honours_ref, bool is_by_address);
@@ -361,6 +111,7 @@ void call_library(Lowerer *l, const char *module, const char *name, TypeId gener
 // For a helper that cannot panic.
 void call_library_plainly(Lowerer *l, const char *module, const char *name, uint32_t base);
 Value call_kernel(Lowerer *l, Kernel kernel, const Value *arguments);
+void panic_with(Lowerer *l, const char *message, Value site);
 void return_loans(Lowerer *l);
 // Whether a tail call can leave it to the callee to stop.
 bool can_leave_to(const Lowerer *l, Context callee);
@@ -396,11 +147,18 @@ void split_resumable(Lowerer *l, IrFunction *function);
 // lower_expression.c
 void lower(Lowerer *l, const Expression *expression);
 void lower_to(Lowerer *l, const Expression *expression, Destination destination);
+// These two send the value nowhere, and to the caller.
+void lower_statement(Lowerer *l, const Expression *expression);
+void lower_result(Lowerer *l, const Expression *expression);
 Value lower_scalar(Lowerer *l, const Expression *expression);
-// Takes the values from `base` up.
+// These two take the values from `base` up. The second returns just those, without the `mut` parameters.
 void deliver(Lowerer *l, uint32_t base, Destination destination);
+void return_from(Lowerer *l, uint32_t base);
 void bind_local(Lowerer *l, const Local *local, uint32_t from);
+// Also starts to track its ownership, and takes its values from the stack.
+void declare_local(Lowerer *l, const Local *local, uint32_t from);
 void bind_local_to_variables(Lowerer *l, const Local *local);
+void assign_local(Lowerer *l, const Local *local, uint32_t from);
 static inline Value *values_of_local(const Lowerer *l, const Local *local) {
   return l->local_values.items + l->local_starts.items[local->index];
 }
@@ -410,6 +168,8 @@ uint32_t bind_at_home(Lowerer *l, const Local *local, Home home, uint32_t from);
 // The `mut` parameters that are among the function's results.
 bool has_changed_parameters(const Lowerer *l);
 void push_changed_parameters(Lowerer *l);
+
+// lower_site.c
 Value site_of(Lowerer *l, const Expression *expression);
 uint32_t origin_at(Lowerer *l, Span span);
 Value site_at(Lowerer *l, Span span);
@@ -447,7 +207,6 @@ Value compare_unrolled(Lowerer *l, const Expression *comparison, uint32_t base);
 bool lower_small_literal(Lowerer *l, const Expression *call);
 // For a value on the stack, and its type with sizes: puts constants in place of all but its elements.
 void use_known_scalars(Lowerer *l, TypeId type, uint32_t value);
-
 void build_twin(Lowerer *l);
 
 // lower_closure.c
@@ -510,7 +269,6 @@ bool has_work_after(Lowerer *l, const Expression *expression, bool is_last);
 // derive_drop.c. These take the value, or an array and the index to start at, from `base` up.
 void drop_top(Lowerer *l, TypeId type, uint32_t base, bool is_tail);
 void drop_elements(Lowerer *l, TypeId array, uint32_t base, bool is_tail);
-
 void build_drop(Lowerer *l);
 
 // lower_sequence.c
@@ -520,8 +278,10 @@ void lower_array(Lowerer *l, const Expression *expression);
 void lower_repeat(Lowerer *l, const Expression *expression);
 void lower_slice(Lowerer *l, const Expression *expression);
 void push_element(Lowerer *l, TypeId sequence_type, Value sequence, Value index, Value site);
-
 void push_unchecked_element(Lowerer *l, TypeId array_type, Value array, Value index);
+// Opens a loop over an array, and pushes the element of each turn. Gives the index, by which to close it.
+Value open_walk(Lowerer *l, TypeId array_type, Value array);
+void close_walk(Lowerer *l, Value index);
 // These two take the element from the top of the stack.
 Value append_element(Lowerer *l, TypeId array_type, Value array);
 Value append_within_room(Lowerer *l, TypeId array_type, Value array, Value length);
@@ -541,7 +301,6 @@ void build_initialiser(Lowerer *l);
 void release_globals(Lowerer *l);
 
 // derive_compare.c. The two values are on the stack from `base`, and are replaced by an Int.
-enum { ORDER_LESS = -1, ORDER_EQUAL = 0, ORDER_GREATER = 1, ORDER_UNORDERED = 2 };
 void push_comparison(Lowerer *l, JobKind kind, TypeId type, uint32_t base, bool is_tail);
 Value compare_values(Lowerer *l, Comparison comparison, TypeId type, uint32_t base);
 void build_comparison(Lowerer *l);

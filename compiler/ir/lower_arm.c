@@ -44,10 +44,10 @@ IrFunction *entry_of_arm(Lowerer *l, const HandlerInstance *instance, const Hand
   TypeId key = instance_key(l, operation, (Context){.catches = context.catches, .known = instance});
   IrFunction *function = known_function(l, JOB_ENTRY, definition->id, key);
   if (function) return function;
-  const Syntax *syntax = instance->job.instance.definition->module->syntax;
-  function = declare_function(l, name_of(l->program, definition->name), node_span(syntax, arm->node));
+
+  function = declare_function(l, name_of(l->program, definition->name), span_in(&instance->job, arm->node));
   add_signature(l, function, instantiate_type(l->program, definition->type, operation.generics), false, false);
-  vector_push(l->arena, &function->parameters, (IrParameter){.type = IR_WORD});
+  add_parameter(l, function, IR_WORD);
   function->is_eager = true;
   share_function(l, JOB_ENTRY, definition->id, key, function);
   queue_part(l, instance,
@@ -60,7 +60,7 @@ IrFunction *entry_of_arm(Lowerer *l, const HandlerInstance *instance, const Hand
 }
 
 static void build_last_resuming_arm(Lowerer *l, const HandlerInstance *instance, const HandlerArm *arm) {
-  l->evidence = ir_compute(l->b, IR_LOAD, LINK_NEXT, IR_WORD, &l->link, 1);
+  l->evidence = load_word(l, l->link, LINK_NEXT);
   bind_handler_captures(l, instance, l->link, true);
   bind_arm_parameters(l, arm, 0);
   push_placeholders(l, layout_of(l, arm->resumption->type));
@@ -111,7 +111,7 @@ bool lower_resume(Lowerer *l, const Expression *resume, bool is_last) {
   uint32_t base = height(l);
   bool returns = kind_of_arm(&l->control, &resume->handler->arms.items[resume->part]) == ARM_RESUMES_LAST;
   if (returns && !l->module->is_traced) {
-    lower_to(l, value, (Destination){.kind = TO_CALLER});
+    lower_result(l, value);
     return false;
   }
   lower(l, resume->operands[0]);

@@ -85,8 +85,7 @@ static bool passes_addresses(Lowerer *l, const Expression *call, Power power) {
 static bool make_call(Lowerer *l, const Expression *call, uint32_t base, Power power, bool is_last) {
   bool is_value = call->kind == EXPRESSION_CALL_VALUE;
   if (!is_value && is_operation(call->instance.definition))
-    return lower_perform(l, concrete_instance(l, call->instance), base,
-                         node_span(l->job.instance.definition->module->syntax, call->node), is_last);
+    return lower_perform(l, concrete_instance(l, call->instance), base, span_in(&l->job, call->node), is_last);
   Context context = {.power = power, .catches = is_value ? l->control.has_try : l->context.catches};
   bool is_tail = is_last && can_leave_to(l, context);
   if (is_value) {

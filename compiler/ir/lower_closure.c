@@ -21,12 +21,8 @@ static Constructor environment_of(Lowerer *l, const Expression *source) {
   if (needs_finaliser(l, source)) vector_push(l->arena, &types, IR_WORD);
   vector_for (capture, captures_of(source)) add_results(l, &types, concrete(l, (*capture)->type));
   if (carries_site(l)) add_results(l, &types, INT_TYPE);
-  Constructor environment = {.storage = {.count = types.count, .types = types.items}};
-  if (needs_finaliser(l, source))
-    arrange_finalised_cell(l, &environment);
-  else if (types.count > 0)
-    arrange_cell(l, &environment, 0);
-  return environment;
+  if (types.count == 0) return (Constructor){0};
+  return needs_finaliser(l, source) ? finalised_cell_for(l, &types) : cell_for(l, &types);
 }
 
 static Value queue_for(Lowerer *l, JobKind kind, IrFunction *function, const Expression *source, Context context) {
@@ -51,8 +47,8 @@ static Value declare_closure(Lowerer *l, JobKind kind, const char *name, const E
       l, name,
       module->is_library ? l->job.function->span : (Span){module->syntax->source, source->site, source->site + 1});
   add_signature(l, function, type, false, takes_addresses(l, type, l->control.greatest));
-  if (l->control.greatest > POWER_NONE) vector_push(l->arena, &function->parameters, (IrParameter){.type = IR_WORD});
-  vector_push(l->arena, &function->parameters, (IrParameter){.type = IR_MAYBE_CELL});
+  if (l->control.greatest > POWER_NONE) add_parameter(l, function, IR_WORD);
+  add_parameter(l, function, IR_MAYBE_CELL);
   return queue_for(l, kind, function, source,
                    (Context){.power = power_of_mention(l, source), .catches = l->control.has_try});
 }
@@ -60,7 +56,7 @@ static Value declare_closure(Lowerer *l, JobKind kind, const char *name, const E
 void push_environment(Lowerer *l, const Expression *source) {
   if (needs_finaliser(l, source)) {
     IrFunction *finaliser = declare_function(l, "finalise", l->job.function->span);
-    vector_push(l->arena, &finaliser->parameters, (IrParameter){.type = IR_WORD});
+    add_parameter(l, finaliser, IR_WORD);
     l->uses_finalisers = l->module->has_finalised_cells = true;
     push(l, queue_for(l, JOB_FINALISER, finaliser, source, (Context){0}));
   }
@@ -93,9 +89,9 @@ static void push_captured(Lowerer *l, const Expression *source, Value cell) {
   Constructor environment = environment_of(l, source);
   bool takes = is_used_up(l, source);
   l->job.function->is_fusible |= takes;
-  if (takes) cell = ir_compute(l->b, IR_UNSHARE, 0, IR_CELL, &cell, 1);
+  if (takes) cell = ir_unshare(l->b, cell);
   push_loads(l, takes ? IR_TAKE : IR_LOAD, cell, NO_VALUE, &environment.storage);
-  if (takes) ir_append(l->b, IR_FREE, environment.storage.size, &cell, 1, NO_VALUE, 0);
+  if (takes) ir_append_on(l->b, IR_FREE, environment.storage.size, cell);
 }
 
 void bind_captures(Lowerer *l, const Expression *source, Value cell) {
@@ -116,8 +112,8 @@ void bind_captures(Lowerer *l, const Expression *source, Value cell) {
 void build_finaliser_call(Lowerer *l) {
   IrFunction *function = declare_function(l, "finalise_cell", l->job.function->span);
   function->replaces_kernel = true;
-  for (int i = 0; i < 2; i++) vector_push(l->arena, &function->parameters, (IrParameter){.type = IR_WORD});
-  start_job(l, (Job){.function = function});
+  for (int i = 0; i < 2; i++) add_parameter(l, function, IR_WORD);
+  start_function(l, function);
   ir_call(l->b, IR_TAIL_CALL_SLOT, 0, (Value[]){1, 2}, 2, NULL, 0);
   finish_function(l);
 }
@@ -131,7 +127,7 @@ void build_finaliser(Lowerer *l) {
     push_local(l, *capture);
     drop_top(l, concrete(l, (*capture)->type), 0, false);
   }
-  ir_append(l->b, IR_RETURN, 0, NULL, 0, NO_VALUE, 0);
+  ir_return(l->b, NULL, 0);
 }
 
 // A named function is wrapped to take captures too. Each mention has its own wrapper, which knows where it stands.
@@ -166,5 +162,5 @@ void build_wrapper(Lowerer *l) {
   else
     call_effectful(l, instance, l->context.power, 0, site_of(l, mention), is_tail);
   return_loans(l);
-  ir_append(l->b, IR_RETURN, 0, stack_at(l, 0), height(l), NO_VALUE, 0);
+  return_from(l, 0);
 }

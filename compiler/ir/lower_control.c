@@ -1,8 +1,6 @@
 // Conditions, branches and loops.
 #include "ir/lower.h"
 
-static const Destination NOWHERE = {.kind = TO_NOWHERE};
-
 // Jumps if the condition turns out as given, and otherwise carries on. `&&`, `||` and `!` become jumps, not values.
 void jump_if(Lowerer *l, const Expression *condition, bool outcome, IrLabel label) {
   bool is_plain = !note_of(l, condition);
@@ -12,7 +10,7 @@ void jump_if(Lowerer *l, const Expression *condition, bool outcome, IrLabel labe
   }
   if (condition->kind != EXPRESSION_LOGICAL || !is_plain) {
     Value value = lower_scalar(l, condition);
-    ir_jump_if(l->b, outcome ? value : ir_primitive(l->b, PRIMITIVE_I32_EQZ, value, NO_VALUE), label);
+    ir_jump_if(l->b, outcome ? value : ir_not(l->b, value), label);
     return;
   }
   bool deciding = condition->operation == TOKEN_BAR_BAR;
@@ -66,14 +64,12 @@ void lower_if(Lowerer *l, const Expression *expression, Destination destination)
 static void enter_loop(Lowerer *l, LoopTarget *loop, Destination destination) {
   *loop = (LoopTarget){.destination = destination, .outer = l->loop};
   loop->exit = ir_block(l->b);
-  loop->next_turn = ir_open(l->b, IR_LOOP, NULL, 0);
+  loop->next_turn = ir_loop(l->b);
   l->loop = loop;
 }
 
 static void leave_loop(Lowerer *l, const LoopTarget *loop) {
-  ir_jump(l->b, loop->next_turn);
-  ir_end(l->b);
-  ir_end(l->b);
+  ir_repeat(l->b, loop->next_turn);
   l->loop = loop->outer;
 }
 
@@ -81,18 +77,16 @@ void lower_loop(Lowerer *l, const Expression *expression, Destination destinatio
   LoopTarget loop;
   enter_loop(l, &loop, destination);
   keep_held(l, note_of(l, expression));
-  lower_to(l, expression->operands[0], NOWHERE);
+  lower_statement(l, expression->operands[0]);
   leave_loop(l, &loop);
 }
 
 // Runs the body with the element that is on the stack from `base`. `continue` goes to the end of it.
 static void lower_turn(Lowerer *l, const Expression *expression, uint32_t base) {
   IrLabel head = l->loop->next_turn;
-  bind_local(l, expression->local, base);
-  settle_local(l, expression->local);
-  l->stack.count = base;
+  declare_local(l, expression->local, base);
   l->loop->next_turn = ir_block(l->b);
-  lower_to(l, expression->operands[0], NOWHERE);
+  lower_statement(l, expression->operands[0]);
   ir_end(l->b);
   l->loop->next_turn = head;
 }
@@ -104,7 +98,7 @@ static Value character_width(Lowerer *l, Value character) {
     width = ir_primitive(l->b, PRIMITIVE_I32_ADD,
                          ir_compare(l->b, IS_AT_LEAST, character, word_constant(l, FIRST_OF_WIDTH[i])), width);
   }
-  return ir_primitive(l->b, PRIMITIVE_I64_EXTEND_I32_U, width, NO_VALUE);
+  return ir_widen(l->b, width);
 }
 
 // Pushes the element at the position, and gives the step to the next.
@@ -139,15 +133,15 @@ void lower_for(Lowerer *l, const Expression *expression) {
   Value end = is_range ? lower_scalar(l, expression->operands[2]) : length_of(l, first);
   Value counter = ir_variable(l->b, IR_INT, is_range ? first : int_constant(l, 0));
   LoopTarget loop;
-  enter_loop(l, &loop, NOWHERE);
+  enter_loop(l, &loop, (Destination){.kind = TO_NOWHERE});
   Value position = ir_snapshot(l->b, counter);
   ir_jump_if(l->b, ir_compare(l->b, is_inclusive ? IS_GREATER : IS_AT_LEAST, position, end), loop.exit);
   uint32_t base = height(l);
-  bind_remainder(l, note_of(l, expression), first, position);
+  const Note *note = note_of(l, expression);
+  bind_remainder(l, note, first, position);
   Value step = push_current(l, expression, first, position);
   lower_turn(l, expression, base);
-  if (note_of(l, expression) && note_of(l, expression)->inner)
-    l->is_gone.items[note_of(l, expression)->inner->path] = true;
+  if (note && note->inner) l->is_gone.items[note->inner->path] = true;
   if (is_inclusive) ir_jump_if(l->b, ir_compare(l->b, IS_EQUAL, position, end), loop.exit);
   ir_move(l->b, counter, ir_unchecked(l->b, IR_ADD, position, step));
   leave_loop(l, &loop);

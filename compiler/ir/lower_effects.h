@@ -38,6 +38,7 @@ Value control_address(Lowerer *l);
 Value read_control(Lowerer *l, uint32_t offset, IrType type);
 void write_control(Lowerer *l, uint32_t offset, Value value);
 void add_to_control(Lowerer *l, uint32_t offset, Primitive operation, Value amount);
+void set_status(Lowerer *l, Status status);
 Value has_status(Lowerer *l, Status status);
 // These take values of the given types from the top of the stack, or push them.
 void send_scalars(Lowerer *l, const IrTypes *types);
@@ -60,7 +61,7 @@ void suspend_around_frames(Lowerer *l, const Note *note);
 IrTypes scalars_of(Lowerer *l, TypeId type);
 
 // lower_frames.c
-void store_at(Lowerer *l, Value address, uint32_t offset, Value value);
+Value load_word(Lowerer *l, Value address, uint32_t offset);
 Value is_immediate(Lowerer *l, Value cell);
 // Opens a region that a program leaves out if none of its frames weighs anything.
 void if_frames_weigh(Lowerer *l);

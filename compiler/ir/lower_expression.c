@@ -1,38 +1,10 @@
 // The dispatch over expressions, and the simple ones: locals, blocks, tuples and records.
 #include "ir/lower.h"
 
-static uint32_t file_number(Lowerer *l, const Source *source) {
-  for (uint32_t number = l->files.count; number-- > 0;) {
-    if (l->files.items[number] == source) return number;
-  }
-  vector_push(l->arena, &l->files, source);
-  buffer_bytes(&l->module->file_names, source->name, (uint32_t)strlen(source->name) + 1);
-  return l->files.count - 1;
-}
-
-Value site_at(Lowerer *l, Span span) {
-  Position position = source_position(span.source, span.start);
-  return int_constant(l, (int64_t)file_number(l, span.source) << SITE_FILE_SHIFT |
-                             (int64_t)position.line << SITE_LINE_SHIFT | position.column);
-}
-
-Value site_of(Lowerer *l, const Expression *expression) {
-  if (l->site != NO_VALUE) return l->site;
-  return site_at(l, (Span){l->job.instance.definition->module->syntax->source, expression->site, expression->site});
-}
-
-// The library's code has no origins, so that what it does is put down to the user's call.
-uint32_t origin_at(Lowerer *l, Span span) {
-  const Definition *definition = l->job.instance.definition;
-  if (!l->module->source_map || !definition || definition->module->is_library || !span.source) return 0;
-  return add_origin(l->module->source_map, (Origin){span, l->job.function->name, 0});
-}
-
 // Gives the origin to go back to afterwards.
 static uint32_t enter_origin(Lowerer *l, const Expression *expression) {
   uint32_t outer = l->b->origin;
-  if (outer != 0 && expression->node != NO_NODE)
-    l->b->origin = origin_at(l, node_span(l->job.instance.definition->module->syntax, expression->node));
+  if (outer != 0 && expression->node != NO_NODE) l->b->origin = origin_at(l, span_in(&l->job, expression->node));
   return outer;
 }
 
@@ -51,8 +23,18 @@ void bind_local(Lowerer *l, const Local *local, uint32_t from) {
     return;
   }
   bind_local_to_variables(l, local);
-  for (uint32_t i = 0; i < layout_for(l, local->type)->count; i++)
-    ir_move(l->b, values_of_local(l, local)[i], *stack_at(l, from + i));
+  assign_local(l, local, from);
+}
+
+void assign_local(Lowerer *l, const Local *local, uint32_t from) {
+  uint32_t count = layout_for(l, local->type)->count;
+  for (uint32_t i = 0; i < count; i++) ir_move(l->b, values_of_local(l, local)[i], *stack_at(l, from + i));
+}
+
+void declare_local(Lowerer *l, const Local *local, uint32_t from) {
+  bind_local(l, local, from);
+  settle_local(l, local);
+  l->stack.count = from;
 }
 
 uint32_t bind_at_home(Lowerer *l, const Local *local, Home home, uint32_t from) {
@@ -96,13 +78,18 @@ void push_changed_parameters(Lowerer *l) {
   }
 }
 
+void return_from(Lowerer *l, uint32_t base) {
+  ir_return(l->b, stack_at(l, base), height(l) - base);
+  l->stack.count = base;
+}
+
 void deliver(Lowerer *l, uint32_t base, Destination destination) {
   if (destination.kind == TO_VARIABLES) {
     for (uint32_t i = base; i < height(l); i++) ir_move(l->b, destination.first + i - base, *stack_at(l, i));
   } else if (destination.kind == TO_CALLER) {
     push_changed_parameters(l);
     if (l->guard != NO_VALUE) end_resume(l);
-    ir_append(l->b, IR_RETURN, 0, stack_at(l, base), height(l) - base, NO_VALUE, 0);
+    return_from(l, base);
   } else if (destination.kind == TO_HANDLER) {
     deliver_to_handler(l);
   }
@@ -115,7 +102,7 @@ Value lower_scalar(Lowerer *l, const Expression *expression) {
 }
 
 static void lower_statements(Lowerer *l, const Expression *block, uint32_t count) {
-  for (uint32_t i = 0; i < count; i++) lower_to(l, block->operands[i], (Destination){.kind = TO_NOWHERE});
+  for (uint32_t i = 0; i < count; i++) lower_statement(l, block->operands[i]);
 }
 
 static void lower_field(Lowerer *l, const Expression *access) {
@@ -198,9 +185,7 @@ static void lower_show(Lowerer *l, const Expression *show) {
 static void lower_let(Lowerer *l, const Expression *let) {
   uint32_t base = height(l);
   lower(l, let->operands[0]);
-  bind_local(l, let->local, base);
-  settle_local(l, let->local);
-  l->stack.count = base;
+  declare_local(l, let->local, base);
 }
 
 static void lower_continue(Lowerer *l, const Expression *expression) {
@@ -284,7 +269,7 @@ void lower(Lowerer *l, const Expression *expression) {
   case EXPRESSION_FOR_EACH: lower_for(l, expression); break;
   case EXPRESSION_BREAK: lower_break(l, expression); break;
   case EXPRESSION_CONTINUE: lower_continue(l, expression); break;
-  case EXPRESSION_RETURN: lower_to(l, expression->operands[0], (Destination){.kind = TO_CALLER}); break;
+  case EXPRESSION_RETURN: lower_result(l, expression->operands[0]); break;
   case EXPRESSION_FROM_NEVER:
     lower(l, expression->operands[0]);
     push_placeholders(l, layout_for(l, expression->type));
@@ -337,4 +322,12 @@ void lower_to(Lowerer *l, const Expression *expression, Destination destination)
   }
   lower(l, expression);
   deliver(l, base, destination);
+}
+
+void lower_statement(Lowerer *l, const Expression *expression) {
+  lower_to(l, expression, (Destination){.kind = TO_NOWHERE});
+}
+
+void lower_result(Lowerer *l, const Expression *expression) {
+  lower_to(l, expression, (Destination){.kind = TO_CALLER});
 }

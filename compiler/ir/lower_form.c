@@ -30,16 +30,10 @@ static void report_elements(Forms *forms, Value report, TypeId type, Value array
   uint32_t base = height(l);
   push(l, length_of(l, array));
   report_text(l, report, INT_TYPE, base);
-  Value index = ir_variable(l->b, IR_INT, int_constant(l, 0));
-  IrLabel done = ir_block(l->b);
-  IrLabel again = ir_open(l->b, IR_LOOP, NULL, 0);
-  ir_jump_if(l->b, ir_compare(l->b, IS_AT_LEAST, index, pop(l)), done);
-  push_unchecked_element(l, type, array, index);
+  l->stack.count = base;
+  Value index = open_walk(l, type, array);
   report_value(forms, report, (Field){.type = type_argument(l->types, type, 0)}, base, level);
-  ir_move(l->b, index, ir_primitive(l->b, PRIMITIVE_I64_ADD, index, int_constant(l, 1)));
-  ir_jump(l->b, again);
-  ir_end(l->b);
-  ir_end(l->b);
+  close_walk(l, index);
 }
 
 // The value is at the top of the stack, which it leaves.
@@ -107,7 +101,7 @@ void build_forms(Lowerer *l) {
   Forms forms = {.l = l, .out = &l->module->forms};
   IrFunction *start = declare_function(l, "_start", (Span){.source = root->syntax->source});
   start->export_name = start->name;
-  start_job(l, (Job){.function = start});
+  start_function(l, start);
   Value chosen = read_number(l);
   buffer_string(forms.out, "{\"functions\":[");
   for (uint32_t id = root->first_definition; id < root->end_definition; id++) {
@@ -117,14 +111,14 @@ void build_forms(Lowerer *l) {
     uint32_t index = id - root->first_definition;
     buffer_format(forms.out, "{\"name\":\"%s\",\"index\":%u", name_of(l->program, definition->name), index);
     if (is_lowered_in_order(l, definition) && !takes_addresses(l, definition->type, POWER_NONE)) {
-      ir_if(l->b, ir_compare(l->b, IS_EQUAL, chosen, int_constant(l, index)));
+      ir_if_compared(l->b, IS_EQUAL, chosen, int_constant(l, index));
       build_call(&forms, definition);
       ir_end(l->b);
     }
     buffer_string(forms.out, "},");
   }
   close_list(forms.out);
-  ir_append(l->b, IR_RETURN, 0, NULL, 0, NO_VALUE, 0);
+  ir_return(l->b, NULL, 0);
   finish_function(l);
   buffer_string(forms.out, ",\"choices\":[");
   build_readers(&forms);

@@ -2,12 +2,8 @@
 // inside a handler's driver. A generator goes through it for every item.
 #include "ir/lower_effects.h"
 
-static Value load_word(Lowerer *l, Value address, uint32_t offset) {
+Value load_word(Lowerer *l, Value address, uint32_t offset) {
   return ir_compute(l->b, IR_LOAD, offset, IR_WORD, &address, 1);
-}
-
-void store_at(Lowerer *l, Value address, uint32_t offset, Value value) {
-  ir_append(l->b, IR_STORE, offset, (Value[]){address, value}, 2, NO_VALUE, 0);
 }
 
 Value is_immediate(Lowerer *l, Value cell) {
@@ -21,15 +17,15 @@ void if_frames_weigh(Lowerer *l) {
 
 // The list is known by the address of its open end, so the first frame is no special case.
 static void leave_end_at(Lowerer *l, Value address, uint32_t offset) {
-  write_control(l, CONTROL_END, ir_primitive(l->b, PRIMITIVE_I32_ADD, address, word_constant(l, offset)));
+  write_control(l, CONTROL_END, ir_add_word(l->b, address, offset));
 }
 
-static void fill_end(Lowerer *l, Value frames) { store_at(l, read_control(l, CONTROL_END, IR_WORD), 0, frames); }
+static void fill_end(Lowerer *l, Value frames) { ir_store(l->b, read_control(l, CONTROL_END, IR_WORD), 0, frames); }
 
 void start_frames(Lowerer *l) { leave_end_at(l, control_address(l), CONTROL_FRAMES); }
 
 void start_suspending(Lowerer *l, Value target) {
-  write_control(l, CONTROL_STATUS, word_constant(l, SUSPENDING));
+  set_status(l, SUSPENDING);
   write_control(l, CONTROL_TARGET, target);
   start_frames(l);
 }
@@ -37,7 +33,7 @@ void start_suspending(Lowerer *l, Value target) {
 void append_frame(Lowerer *l, Value frame) {
   Value end = read_control(l, CONTROL_END, IR_WORD);
   leave_end_at(l, frame, FRAME_NEXT_OFFSET);
-  store_at(l, end, 0, frame);
+  ir_store(l->b, end, 0, frame);
 }
 
 void end_frames(Lowerer *l) {
@@ -49,16 +45,15 @@ void end_frames(Lowerer *l) {
 // A frame that suspends again only makes new frames for itself. Those that it would have returned to follow them as
 // they are, so the cost does not grow with the depth.
 static void run_each_frame(Lowerer *l, Value first) {
-  Value frames = ir_value(l->b, IR_MAYBE_CELL, VALUE_VARIABLE, 0);
-  ir_move(l->b, frames, first);
+  Value frames = ir_variable(l->b, IR_MAYBE_CELL, first);
   IrLabel done = ir_block(l->b);
-  IrLabel next = ir_open(l->b, IR_LOOP, NULL, 0);
+  IrLabel next = ir_loop(l->b);
   ir_jump_if(l->b, is_immediate(l, frames), done);
-  Value frame = ir_compute(l->b, IR_UNSHARE, 0, IR_CELL, &frames, 1);
+  Value frame = ir_unshare(l->b, frames);
   ir_move(l->b, frames, ir_compute(l->b, IR_TAKE, FRAME_NEXT_OFFSET, IR_MAYBE_CELL, &frame, 1));
   Value slot = ir_primitive(l->b, PRIMITIVE_I32_SHR_U, load_word(l, frame, FRAME_SLOT_OFFSET), word_constant(l, 1));
   ir_call(l->b, IR_CALL_SLOT, 0, (Value[]){frame, slot}, 2, NULL, 0);
-  ir_jump_if(l->b, ir_primitive(l->b, PRIMITIVE_I32_EQZ, has_status(l, SUSPENDING), NO_VALUE), next);
+  ir_jump_if(l->b, ir_not(l->b, has_status(l, SUSPENDING)), next);
   fill_end(l, frames);
   if_frames_weigh(l);
   add_to_control(l, CONTROL_WEIGHT, PRIMITIVE_I64_ADD, read_control(l, CONTROL_REMAINING, IR_INT));
@@ -68,8 +63,7 @@ static void run_each_frame(Lowerer *l, Value first) {
 }
 
 void run_frames_here(Lowerer *l, Value frames, Value weight) {
-  Value outer_weight = ir_value(l->b, IR_INT, VALUE_VARIABLE, 0);
-  ir_move(l->b, outer_weight, int_constant(l, 0));
+  Value outer_weight = ir_variable(l->b, IR_INT, int_constant(l, 0));
   if_frames_weigh(l);
   ir_move(l->b, outer_weight, read_control(l, CONTROL_REMAINING, IR_INT));
   write_control(l, CONTROL_REMAINING, weight);
@@ -86,25 +80,25 @@ Value enter_link(Lowerer *l, Value link, Value outer) {
   ir_if(l->b, before);
   call_kernel(l, KERNEL_REJECT_NESTING, (Value[]){link, outer});
   ir_end(l->b);
-  store_at(l, link, LINK_NEXT, outer);
+  ir_store(l->b, link, LINK_NEXT, outer);
   return before;
 }
 
 void declare_frame_runner(Lowerer *l) {
   if (l->frame_runner) return;
   IrFunction *function = l->frame_runner = declare_function(l, "run_frames", l->job.function->span);
-  function->replaces_kernel = l->module->has_frames = true;
-  vector_push(l->arena, &function->parameters, (IrParameter){.type = IR_MAYBE_CELL});
-  vector_push(l->arena, &function->parameters, (IrParameter){.type = IR_INT});
+  function->replaces_kernel = true;
+  add_parameter(l, function, IR_MAYBE_CELL);
+  add_parameter(l, function, IR_INT);
   queue_job(l, (Job){.kind = JOB_RUNNER, .function = function}, 0, NO_TYPE);
 }
 
 void run_frames(Lowerer *l) {
   declare_frame_runner(l);
-  ir_call(l->b, IR_CALL, l->frame_runner->index, stack_at(l, l->stack.count -= 2), 2, NULL, 0);
+  ir_call_directly(l->b, IR_CALL, l->frame_runner, stack_at(l, l->stack.count -= 2));
 }
 
 void build_frame_runner(Lowerer *l) {
   run_frames_here(l, 1, 2);
-  ir_append(l->b, IR_RETURN, 0, NULL, 0, NO_VALUE, 0);
+  ir_return(l->b, NULL, 0);
 }

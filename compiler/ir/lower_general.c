@@ -16,10 +16,8 @@ static Context context_of_arms(const Lowerer *l, const HandlerInstance *instance
 
 static IrFunction *declare_outer_part(Lowerer *l, const HandlerInstance *instance, const char *name, IrType last) {
   const IrType parameters[] = {IR_CELL, IR_WORD, IR_MAYBE_CELL, last};
-  IrFunction *function = declare_function(
-      l, name, node_span(instance->job.instance.definition->module->syntax, instance->expression->node));
-  for (uint32_t i = 0; i < COUNT_OF(parameters); i++)
-    vector_push(l->arena, &function->parameters, (IrParameter){.type = parameters[i]});
+  IrFunction *function = declare_function(l, name, span_in(&instance->job, instance->expression->node));
+  for (uint32_t i = 0; i < COUNT_OF(parameters); i++) add_parameter(l, function, parameters[i]);
   add_results(l, &function->results, concrete(l, instance->expression->type));
   function->heat = HOT;
   return function;
@@ -50,7 +48,7 @@ void declare_general_parts(Lowerer *l, HandlerInstance *instance) {
   instance->driver = declare_outer_part(l, instance, "handle", IR_INT);
   instance->driver->is_fusible = instance->handler->kept != NULL;
   instance->body = declare_function(l, "handled", instance->driver->span);
-  vector_push(l->arena, &instance->body->parameters, (IrParameter){.type = IR_WORD});
+  add_parameter(l, instance->body, IR_WORD);
   add_results(l, &instance->body->results, concrete(l, instance->expression->operands[0]->type));
   queue_part(l, instance,
              (Job){.kind = JOB_DRIVER, .function = instance->driver, .context = context_of_outer_parts(l, instance)});
@@ -71,7 +69,7 @@ void declare_general_parts(Lowerer *l, HandlerInstance *instance) {
 void build_handled(Lowerer *l) {
   l->link = l->evidence = 1;
   bind_handler_captures(l, l->job.handler, l->link, true);
-  lower_to(l, l->job.handler->expression->operands[0], (Destination){.kind = TO_CALLER});
+  lower_result(l, l->job.handler->expression->operands[0]);
 }
 
 // The variables in boxes would have to be put back before the frames inside could run, which takes as much stack.
@@ -95,15 +93,13 @@ void call_driver(Lowerer *l, const HandlerInstance *instance, Value record, Valu
 // Only a continuation with something to unwind needs one. The handlers around a kept one may be gone by then.
 static Value make_guard(Lowerer *l, const HandlerInstance *instance, Value frames) {
   static const uint8_t FIELDS[] = {IR_WORD, IR_MAYBE_CELL, IR_CELL, IR_WORD, IR_WORD, IR_INT};
-  Value guard = ir_value(l->b, IR_MAYBE_CELL, VALUE_VARIABLE, 0);
-  ir_move(l->b, guard, no_cell(l));
+  Value guard = ir_variable(l->b, IR_MAYBE_CELL, no_cell(l));
   if_frames_weigh(l);
   Value weight = read_control(l, CONTROL_WEIGHT, IR_INT);
   Value zero = word_constant(l, 0);
   const Value fields[] = {zero, frames, RECORD, l->link, instance->handler->kept ? zero : OUTER, weight};
-  Constructor cell = {.storage = {.count = COUNT_OF(FIELDS), .types = (uint8_t *)FIELDS}};
-  arrange_finalised_cell(l, &cell);
-  ir_if(l->b, ir_compare(l->b, IS_UNEQUAL, weight, int_constant(l, 0)));
+  Constructor cell = finalised_cell_for(l, &(IrTypes){.items = (uint8_t *)FIELDS, .count = COUNT_OF(FIELDS)});
+  ir_if_compared(l->b, IS_UNEQUAL, weight, int_constant(l, 0));
   for (uint32_t i = 0; i < COUNT_OF(fields); i++) push(l, fields[i]);
   make_cell(l, &cell);
   ir_move(l->b, guard, pop(l));
@@ -114,12 +110,12 @@ static Value make_guard(Lowerer *l, const HandlerInstance *instance, Value frame
 }
 
 static void enter_arm(Lowerer *l, const HandlerInstance *instance) {
-  write_control(l, CONTROL_STATUS, word_constant(l, RUNNING));
+  set_status(l, RUNNING);
   Value frames = read_control(l, CONTROL_FRAMES, IR_MAYBE_CELL);
   Value guard = make_guard(l, instance, frames);
   Value operands[] = {RECORD, OUTER, frames, guard, read_control(l, CONTROL_REASON, IR_WORD)};
   if (instance->only_arm)
-    ir_call(l->b, IR_TAIL_CALL, instance->only_arm->index, operands, GUARD, NULL, 0);
+    ir_call_directly(l->b, IR_TAIL_CALL, instance->only_arm, operands);
   else
     ir_call(l->b, IR_TAIL_CALL_SLOT, 0, operands, COUNT_OF(operands), NULL, 0);
 }
@@ -139,7 +135,7 @@ void send_errand(Lowerer *l, const HandlerInstance *instance, const HandlerArm *
 }
 
 void run_errand(Lowerer *l) {
-  write_control(l, CONTROL_STATUS, word_constant(l, RUNNING));
+  set_status(l, RUNNING);
   receive_payload(l, errand_types());
   Value operands[] = {RECORD, OUTER, no_cell(l), no_cell(l), pop(l)};
   write_control(l, CONTROL_PAYLOAD, pop(l));
@@ -151,16 +147,15 @@ static void resume_frames(Lowerer *l, Value frames, Value weight) {
   bool has_outer = l->job.handler->power > POWER_NONE;
   Value before = has_outer ? enter_link(l, l->link, OUTER) : NO_VALUE;
   run_frames_here(l, frames, weight);
-  if (has_outer) store_at(l, l->link, LINK_NEXT, before);
+  if (has_outer) ir_store(l->b, l->link, LINK_NEXT, before);
   ir_keep(l->b, RECORD);
 }
 
 // The first call has no frames yet, and its result goes the way of a last frame's.
 static void run_computation(Lowerer *l, const HandlerInstance *instance) {
-  ir_if(l->b, ir_compare(l->b, IS_LESS, WEIGHT, int_constant(l, 0)));
-  Value first = ir_call(l->b, IR_CALL, instance->body->index, &l->link, 1, instance->body->results.items,
-                        instance->body->results.count);
-  store_at(l, l->link, LINK_NEXT, word_constant(l, 0));
+  ir_if_compared(l->b, IS_LESS, WEIGHT, int_constant(l, 0));
+  Value first = ir_call_directly(l->b, IR_CALL, instance->body, &l->link);
+  ir_store(l->b, l->link, LINK_NEXT, word_constant(l, 0));
   end_frames(l);
   ir_keep(l->b, RECORD);
   ir_if(l->b, has_status(l, RUNNING));
@@ -175,10 +170,10 @@ static void run_computation(Lowerer *l, const HandlerInstance *instance) {
 // An operation for a handler further out suspends the driver too, with this computation inside its frame.
 static void await_own_operation(Lowerer *l, const HandlerInstance *instance) {
   bool forwards = instance->power == POWER_SUSPENDS;
-  IrLabel again = forwards ? ir_open(l->b, IR_LOOP, NULL, 0) : 0;
+  IrLabel again = forwards ? ir_loop(l->b) : 0;
   ir_if(l->b, has_status(l, SUSPENDING));
   if (forwards) {
-    ir_if(l->b, ir_compare(l->b, IS_UNEQUAL, read_control(l, CONTROL_TARGET, IR_WORD), l->link));
+    ir_if_compared(l->b, IS_UNEQUAL, read_control(l, CONTROL_TARGET, IR_WORD), l->link);
     suspend_around_frames(l, NULL);
     Value weight = pop(l);
     resume_frames(l, pop(l), weight);
@@ -210,17 +205,17 @@ void build_driver(Lowerer *l) {
 
 // Pushes the frames of the arms that were waiting on the stack, and their weight.
 static void take_waiting_arms(Lowerer *l) {
-  write_control(l, CONTROL_STATUS, word_constant(l, RUNNING));
+  set_status(l, RUNNING);
   push(l, read_control(l, CONTROL_FRAMES, IR_MAYBE_CELL));
   push(l, read_control(l, CONTROL_WEIGHT, IR_INT));
   write_control(l, CONTROL_WEIGHT, int_constant(l, 0));
 }
 
 static void run_waiting_arms(Lowerer *l, const HandlerInstance *instance) {
-  IrLabel again = ir_open(l->b, IR_LOOP, NULL, 0);
+  IrLabel again = ir_loop(l->b);
   ir_if(l->b, has_status(l, SUSPENDING));
   if (instance->power == POWER_SUSPENDS) {
-    ir_if(l->b, ir_compare(l->b, IS_UNEQUAL, read_control(l, CONTROL_TARGET, IR_WORD), word_constant(l, TARGET_BASE)));
+    ir_if_compared(l->b, IS_UNEQUAL, read_control(l, CONTROL_TARGET, IR_WORD), word_constant(l, TARGET_BASE));
     suspend_around_frames(l, NULL);
     run_frames(l);
     ir_jump(l->b, again);
@@ -228,9 +223,7 @@ static void run_waiting_arms(Lowerer *l, const HandlerInstance *instance) {
   }
   take_waiting_arms(l);
   run_frames(l);
-  ir_jump(l->b, again);
-  ir_end(l->b);
-  ir_end(l->b);
+  ir_repeat(l->b, again);
 }
 
 // An arm that resumes in the middle waits on the stack, and there may be one for each operation. So now and then they
@@ -238,9 +231,7 @@ static void run_waiting_arms(Lowerer *l, const HandlerInstance *instance) {
 void build_base(Lowerer *l) {
   const HandlerInstance *instance = l->job.handler;
   const IrTypes *results = &instance->base->results;
-  push_run(l,
-           ir_call(l->b, IR_CALL, instance->driver->index, (Value[]){RECORD, OUTER, FRAMES, WEIGHT}, WEIGHT,
-                   results->items, results->count),
+  push_run(l, ir_call_directly(l->b, IR_CALL, instance->driver, (Value[]){RECORD, OUTER, FRAMES, WEIGHT}),
            results->count);
   ir_if(l->b, has_status(l, RUNNING));
   deliver(l, 0, (Destination){.kind = TO_CALLER});
@@ -256,11 +247,10 @@ void build_base(Lowerer *l) {
 
 static void move_to_heap_now_and_then(Lowerer *l, const HandlerInstance *instance) {
   enum { MOST_WAITING_ARMS = 256 };
-  Value count = ir_primitive(l->b, PRIMITIVE_I32_ADD, ir_compute(l->b, IR_LOAD, LINK_RESUMES, IR_WORD, &l->link, 1),
-                             word_constant(l, 1));
-  store_at(l, l->link, LINK_RESUMES, count);
+  Value count = ir_add_word(l->b, load_word(l, l->link, LINK_RESUMES), 1);
+  ir_store(l->b, l->link, LINK_RESUMES, count);
   Value rest = ir_primitive(l->b, PRIMITIVE_I32_AND, count, word_constant(l, MOST_WAITING_ARMS - 1));
-  ir_if(l->b, ir_primitive(l->b, PRIMITIVE_I32_EQZ, rest, NO_VALUE));
+  ir_if(l->b, ir_not(l->b, rest));
   start_suspending(l, word_constant(l, TARGET_BASE));
   check_status(l, context_of_arms(l, instance), height(l));
   ir_end(l->b);
@@ -283,13 +273,13 @@ void build_general_arm(Lowerer *l) {
   bind_local(l, arm->resumption, types.count);
   bind_arm_parameters(l, arm, 0);
   if (!arm->keeps_resume && arm->resumes > 0) l->guard = GUARD;
-  lower_to(l, arm->body, (Destination){.kind = TO_CALLER});
+  lower_result(l, arm->body);
 }
 
 // Opens two regions.
 static void if_guarded(Lowerer *l, Value guard) {
   if_frames_weigh(l);
-  ir_if(l->b, ir_primitive(l->b, PRIMITIVE_I32_EQZ, is_immediate(l, guard), NO_VALUE));
+  ir_if(l->b, ir_not(l->b, is_immediate(l, guard)));
 }
 
 void end_resume(Lowerer *l) {
@@ -300,8 +290,7 @@ void end_resume(Lowerer *l) {
 }
 
 Value add_weight_of_resume(Lowerer *l, Value weight) {
-  Value total = ir_value(l->b, IR_INT, VALUE_VARIABLE, 0);
-  ir_move(l->b, total, weight);
+  Value total = ir_variable(l->b, IR_INT, weight);
   if_guarded(l, l->guard);
   ir_move(l->b, total, ir_primitive(l->b, PRIMITIVE_I64_ADD, weight, call_kernel(l, KERNEL_WEIGH_GUARD, &l->guard)));
   ir_end(l->b);
@@ -316,25 +305,22 @@ bool may_hold_unused_resume(const Lowerer *l) {
 }
 
 Value exchange_guarded_frames(Lowerer *l, Value frames) {
-  Value before = ir_value(l->b, IR_MAYBE_CELL, VALUE_VARIABLE, 0);
-  ir_move(l->b, before, no_cell(l));
+  Value before = ir_variable(l->b, IR_MAYBE_CELL, no_cell(l));
   if_guarded(l, l->guard);
   ir_move(l->b, before, ir_compute(l->b, IR_TAKE, GUARD_FRAMES_OFFSET, IR_MAYBE_CELL, &l->guard, 1));
-  store_at(l, l->guard, GUARD_FRAMES_OFFSET, frames);
+  ir_store(l->b, l->guard, GUARD_FRAMES_OFFSET, frames);
   ir_end(l->b);
   ir_end(l->b);
   return before;
 }
 
 static Value claim_guard(Lowerer *l, const Expression *resume, Value guard) {
-  Value weight = ir_value(l->b, IR_INT, VALUE_VARIABLE, 0);
-  ir_move(l->b, weight, int_constant(l, 0));
+  Value weight = ir_variable(l->b, IR_INT, int_constant(l, 0));
   if_guarded(l, guard);
   ir_move(l->b, weight, call_kernel(l, KERNEL_CLAIM_GUARD, &guard));
-  ir_if(l->b, ir_compare(l->b, IS_LESS, weight, int_constant(l, 0)));
-  Value message = text_constant(l, "cannot resume twice: that would copy a resource, a linear value or a `mut` borrow");
-  call_kernel(l, KERNEL_PANIC, (Value[]){message, site_of(l, resume)});
-  ir_unreachable(l->b);
+  ir_if_compared(l->b, IS_LESS, weight, int_constant(l, 0));
+  panic_with(l, "cannot resume twice: that would copy a resource, a linear value or a `mut` borrow",
+             site_of(l, resume));
   ir_end(l->b);
   ir_end(l->b);
   ir_end(l->b);
@@ -353,7 +339,6 @@ bool resume_suspended(Lowerer *l, const Expression *resume, uint32_t resumption,
   IrTypes types = scalars_of(l, resume->operands[1]->type);
   send_scalars(l, &types);
   l->stack.count = resumption;
-
   call_driver(l, instance, record, frames, weight, is_tail);
   return !is_tail;
 }

@@ -88,8 +88,8 @@ void build_initialiser(Lowerer *l) {
   lower(l, initial_value(constant));
   Place place = place_of(l, global_for(l, constant));
   fill_place(l, &place);
-  ir_append(l->b, IR_STORE, FLAG_OFFSET, (Value[]){place.cell, ir_constant(l->b, IR_BYTE, true)}, 2, NO_VALUE, 0);
-  ir_append(l->b, IR_RETURN, 0, NULL, 0, NO_VALUE, 0);
+  ir_store(l->b, place.cell, FLAG_OFFSET, ir_constant(l->b, IR_BYTE, true));
+  ir_return(l->b, NULL, 0);
 }
 
 // Only a debug build does this, so that what globals hold is not taken for a leak.

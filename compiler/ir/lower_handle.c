@@ -44,23 +44,21 @@ static Value make_record(Lowerer *l, HandlerInstance *instance) {
     for (uint32_t j = 0; j < count; j++)
       vector_push(l->arena, &types, type_of_capture(l, local, instance->homes.items[i], j));
   }
-  instance->record.storage = (Storage){.count = types.count, .types = types.items};
-  arrange_cell(l, &instance->record, 0);
+  instance->record = cell_for(l, &types);
   instance->link_offset = instance->record.storage.offsets[0];
   make_cell(l, &instance->record);
   return pop(l);
 }
 
 Value link_of(Lowerer *l, const HandlerInstance *instance, Value record) {
-  return ir_primitive(l->b, PRIMITIVE_I32_ADD, record, word_constant(l, instance->link_offset));
+  return ir_add_word(l->b, record, instance->link_offset);
 }
 
 void bind_handler_captures(Lowerer *l, const HandlerInstance *instance, Value record, bool is_link) {
   const Note *note = note_of(l, instance->expression);
   uint32_t base = height(l);
   uint32_t next = base + LINK_FIELDS;
-  if (is_link)
-    record = ir_primitive(l->b, PRIMITIVE_I32_ADD, record, word_constant(l, -(int64_t)instance->link_offset));
+  if (is_link) record = ir_add_word(l->b, record, -instance->link_offset);
   push_loads(l, IR_LOAD, record, NO_VALUE, &instance->record.storage);
   if (instance->handler->kept) bind_captures(l, instance->expression, *stack_at(l, next++));
   for (uint32_t i = 0; i < instance->homes.count; i++) {
@@ -84,19 +82,13 @@ void lower_return_arm(Lowerer *l, const HandlerInstance *instance, uint32_t valu
     deliver(l, value, destination);
     return;
   }
-  bind_local(l, handler->result, value);
-  settle_local(l, handler->result);
-  l->stack.count = value;
+  declare_local(l, handler->result, value);
   lower_to(l, handler->returned, destination);
-}
-
-static void if_reason(Lowerer *l, Value reason, uint32_t wanted) {
-  ir_if(l->b, ir_compare(l->b, IS_EQUAL, reason, word_constant(l, wanted)));
 }
 
 static uint32_t stop_unwinding(Lowerer *l, IrTypes types) {
   uint32_t base = height(l);
-  write_control(l, CONTROL_STATUS, word_constant(l, RUNNING));
+  set_status(l, RUNNING);
   receive_payload(l, &types);
   return base;
 }
@@ -109,7 +101,7 @@ static void land_in_arms(Lowerer *l, const HandlerInstance *instance, Value reas
     const HandlerArm *arm = &handler->arms.items[i];
     may_give_result |= kind_of_arm(&l->control, arm) == ARM_RESUMES_LAST && arm->may_not_resume;
     if (arm->resumes > 0) continue;
-    if_reason(l, reason, REASON_FIRST_ARM + i);
+    ir_if_word(l->b, reason, REASON_FIRST_ARM + i);
     if (arm->kind == ARM_GENERAL) {
       run_errand(l);
     } else {
@@ -120,7 +112,7 @@ static void land_in_arms(Lowerer *l, const HandlerInstance *instance, Value reas
     ir_end(l->b);
   }
   if (!may_give_result) return;
-  if_reason(l, reason, REASON_RESULT);
+  ir_if_word(l->b, reason, REASON_RESULT);
   deliver(l, stop_unwinding(l, scalars_of(l, instance->expression->type)), destination);
   ir_jump(l->b, done);
   ir_end(l->b);
@@ -128,7 +120,7 @@ static void land_in_arms(Lowerer *l, const HandlerInstance *instance, Value reas
 
 static void land_at_gate(Lowerer *l, const Handler *handler, Value reason) {
   for (uint32_t i = 0; i < handler->exits.count; i++) {
-    if_reason(l, reason, REASON_FIRST_ARM + handler->arms.count + i);
+    ir_if_word(l->b, reason, REASON_FIRST_ARM + handler->arms.count + i);
     pass_gate(l, l->gate, i, stop_unwinding(l, scalars_of(l, handler->exits.items[i].value->type)));
     ir_end(l->b);
   }
@@ -136,12 +128,12 @@ static void land_at_gate(Lowerer *l, const Handler *handler, Value reason) {
 
 void lower_landing(Lowerer *l, const HandlerInstance *instance, Value link, Destination destination, IrLabel done) {
   bool is_at_site = l->gate && l->gate->handler == instance->handler;
-  ir_if(l->b, ir_compare(l->b, IS_EQUAL, read_control(l, CONTROL_TARGET, IR_WORD), link));
+  ir_if_compared(l->b, IS_EQUAL, read_control(l, CONTROL_TARGET, IR_WORD), link);
   Value reason = read_control(l, CONTROL_REASON, IR_WORD);
   if (!is_at_site || !instance->is_general) land_in_arms(l, instance, reason, destination, done);
   if (is_at_site) land_at_gate(l, instance->handler, reason);
   if (l->control.has_try) {
-    if_reason(l, reason, REASON_PANIC);
+    ir_if_word(l->b, reason, REASON_PANIC);
     write_control(l, CONTROL_TARGET, word_constant(l, TARGET_CATCH));
     ir_end(l->b);
   }
@@ -156,8 +148,8 @@ static Power power_of_effects(Lowerer *l, const Handler *handler) {
 
 // The record is only pointed into, so it is kept until the body has finished or been unwound. If it went sooner, an
 // inner handler could get its address, and with that its operations.
-static void lower_in_place(Lowerer *l, const HandlerInstance *instance, Value record, Destination destination,
-                           IrLabel done) {
+static void lower_in_place(Lowerer *l, HandlerInstance *instance, Value record, Destination destination, IrLabel done) {
+  register_handler(l, instance);
   const Expression *body = instance->expression->operands[0];
   Value link = link_of(l, instance, record);
   Context outside = l->context;
@@ -225,11 +217,7 @@ void lower_handle(Lowerer *l, const Expression *handle, Destination destination)
   IrLabel done = ir_block(l->b);
   Gate gate;
   open_gate(l, &gate, handle->handler);
-  if (!instance->is_general) register_handler(l, instance);
-  if (instance->is_general)
-    lower_suspendable(l, instance, record, destination, done);
-  else
-    lower_in_place(l, instance, record, destination, done);
+  (instance->is_general ? lower_suspendable : lower_in_place)(l, instance, record, destination, done);
   ir_jump(l->b, done);
   close_gate(l, &gate);
   lower_exits(l, &gate);

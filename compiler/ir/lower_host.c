@@ -44,9 +44,7 @@ static void describe_function(Lowerer *l, IrFunction *function, TypeId type) {
 static void check_from_host(Lowerer *l, Value value, Span span) {
   if (ir_type(l->b, value) != IR_BYTE) return;
   ir_if(l->b, ir_primitive(l->b, PRIMITIVE_I32_AND, value, word_constant(l, ~1)));
-  Value message = text_constant(l, "the host passed a Bool that is neither 0 nor 1");
-  call_kernel(l, KERNEL_PANIC, (Value[]){message, site_at(l, span)});
-  ir_unreachable(l->b);
+  panic_with(l, "the host passed a Bool that is neither 0 nor 1", site_at(l, span));
   ir_end(l->b);
 }
 
@@ -86,7 +84,7 @@ void call_host(Lowerer *l, Instance instance, uint32_t base) {
 }
 
 bool is_exported(const Lowerer *l, const Definition *definition) {
-  return (definition->visibility == PUBLIC && !definition->parent) &&
+  return definition->visibility == PUBLIC && !definition->parent &&
          type_that_cannot_cross(l->program, definition->type) == NO_TYPE;
 }
 
@@ -100,7 +98,7 @@ void build_export(Lowerer *l, Definition *definition) {
   IrFunction *function = declare_export(l, definition, name);
   add_signature(l, function, definition->type, false, false);
   describe_function(l, function, definition->type);
-  start_job(l, (Job){.function = function});
+  start_function(l, function);
   for (Value parameter = 1; parameter <= function->parameters.count; parameter++) {
     check_from_host(l, parameter, function->span);
     push(l, parameter);

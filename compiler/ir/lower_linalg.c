@@ -87,7 +87,7 @@ Value compare_unrolled(Lowerer *l, const Expression *comparison, uint32_t base) 
   if (!is_linalg_type(l->program, type) || (!is_equality && comparison->operation != TOKEN_BANG_EQUAL) ||
       !call_unrolled(l, library_method(l->program, "Eq", concrete(l, type)), comparison, base, false))
     return NO_VALUE;
-  return is_equality ? pop(l) : ir_primitive(l->b, PRIMITIVE_I32_EQZ, pop(l), NO_VALUE);
+  return is_equality ? pop(l) : ir_not(l->b, pop(l));
 }
 
 // Whether it is written out down to its numbers, and ownership asks nothing of the arrays on the way.

@@ -80,7 +80,7 @@ static void apply_binding(Matcher *matcher, const Binding *binding, bool has_var
     lower(l, binding->constant);
     ir_jump_if(l->b, compare_values(l, IS_UNEQUAL, type, base), failure);
   } else if (has_variables) {
-    for (uint32_t i = 0; i < count; i++) ir_move(l->b, values_of_local(l, binding->local)[i], *stack_at(l, value + i));
+    assign_local(l, binding->local, value);
   } else {
     bind_local(l, binding->local, value);
   }
@@ -156,9 +156,9 @@ static Value is_in_case(Lowerer *l, Key key, const Case *range) {
   IrType type = ir_type(b, key.value);
   if (key.type == STRING_TYPE)
     return call_kernel(l, KERNEL_STRING_EQUAL, (Value[]){key.value, string_constant(l, (Symbol)range->low)});
-  if (key.is_truth) return range->low == 1 ? key.value : ir_primitive(b, PRIMITIVE_I32_EQZ, key.value, NO_VALUE);
+  if (key.is_truth) return range->low == 1 ? key.value : ir_not(b, key.value);
   if (range->low == range->high) return ir_compare(b, IS_EQUAL, key.value, ir_constant(b, type, range->low));
-  Value wide = type == IR_INT ? key.value : ir_primitive(b, PRIMITIVE_I64_EXTEND_I32_U, key.value, NO_VALUE);
+  Value wide = type == IR_INT ? key.value : ir_widen(b, key.value);
   Value distance = ir_primitive(b, PRIMITIVE_I64_SUB, wide, int_constant(l, range->low));
   return ir_primitive(b, PRIMITIVE_I64_LE_U, distance,
                       int_constant(l, (int64_t)((uint64_t)range->high - (uint64_t)range->low)));
@@ -222,7 +222,7 @@ static void lower_cases(Matcher *matcher, Key key, const Case *cases, uint32_t c
   } else if (fits_table(cases, count)) {
     lower_table(matcher, key, cases, count);
   } else {
-    ir_if(b, ir_compare(b, IS_LESS, key.value, ir_constant(b, ir_type(b, key.value), cases[count / 2].low)));
+    ir_if_compared(b, IS_LESS, key.value, ir_constant(b, ir_type(b, key.value), cases[count / 2].low));
     lower_cases(matcher, key, cases, count / 2);
     ir_else(b);
     lower_cases(matcher, key, cases + count / 2, count - count / 2);

@@ -35,7 +35,7 @@ static bool call_operator(Lowerer *l, const Expression *expression, uint32_t bas
 }
 
 static Value apply_prefix(Lowerer *l, const Expression *expression, Value operand) {
-  if (expression->operation == TOKEN_BANG) return ir_primitive(l->b, PRIMITIVE_I32_EQZ, operand, NO_VALUE);
+  if (expression->operation == TOKEN_BANG) return ir_not(l->b, operand);
   if (expression->operation == TOKEN_TILDE) return ir_primitive(l->b, PRIMITIVE_I64_XOR, operand, int_constant(l, -1));
   if (ir_type(l->b, operand) == IR_FLOAT) return ir_primitive(l->b, PRIMITIVE_F64_NEG, operand, NO_VALUE);
   return int_arithmetic(l, expression, IR_SUBTRACT, int_constant(l, 0), operand);

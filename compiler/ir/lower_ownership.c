@@ -95,7 +95,7 @@ static void visit_fields_left(Lowerer *l, Part whole) {
     for (uint32_t i = 0; i < field_count(l->program, whole.type, tag); i++)
       has_any |= matters(l, erased_field_at(l->program, whole.type, tag, i).type, &whole);
     if (!has_any) continue;
-    if (layout->has_tag) ir_if(l->b, ir_compare(l->b, IS_EQUAL, tag_of(l, layout, whole.value), word_constant(l, tag)));
+    if (layout->has_tag) ir_if_word(l->b, tag_of(l, layout, whole.value), tag);
     for (uint32_t i = 0; i < field_count(l->program, whole.type, tag); i++) {
       Part part = whole;
       part.path = find_child(l->plan, whole.path, tag, i);
@@ -111,10 +111,11 @@ static void visit_fields_left(Lowerer *l, Part whole) {
 
 static void visit_part(Lowerer *l, Part part) {
   const Path *path = path_at(l->plan, part.path);
-  if (path->is_moved) part.flag = part.path;
-  if (path->is_moved)
+  if (path->is_moved) {
+    part.flag = part.path;
     part.presence =
         part.event == BY_FLAGS ? MAY_BE_THERE | MAY_BE_MOVED : presence_at(l->plan, part.event, part.path, 0);
+  }
   bool is_duty =
       part.weight && path->variable && path->step == STEP_ROOT && path->variable->local->quantity == QUANTITY_LINEAR;
   if (!(part.presence & MAY_BE_THERE) || !(is_duty || matters(l, part.type, &part))) return;
@@ -240,7 +241,7 @@ Value weight_of_owners(Lowerer *l) {
   for (uint32_t i = 0; i < l->owners.count; i++) {
     const Variable *owner = owner_at(l, i);
     if (!owner || owner->cleanup < CLEANUP_DROP) continue;
-    if (weight == NO_VALUE) ir_move(l->b, weight = ir_value(l->b, IR_INT, VALUE_VARIABLE, 0), int_constant(l, 0));
+    if (weight == NO_VALUE) weight = ir_variable(l->b, IR_INT, int_constant(l, 0));
     Part part = whole_of(l, BY_FLAGS, owner->path, height(l));
     part.weight = weight;
     push_local(l, owner->local);

@@ -1,6 +1,5 @@
 // Performing an operation. Where the handlers around are known, that is a direct call of the arm, which can be inlined.
-// Elsewhere it is a call of the operation's dispatcher, which looks along the chain for a handler that has an arm for
-// it.
+// Elsewhere it is a call of the operation's dispatcher, which looks along the chain for a handler with such an arm.
 #include "ir/lower_effects.h"
 
 typedef struct {
@@ -62,7 +61,7 @@ static const IrFunction *dispatcher_for(Lowerer *l, Instance operation, TypeId e
   if (function) return function;
   function = declare_function(l, name_of(l->program, definition->name), definition_span(definition));
   add_signature(l, function, instantiate_type(l->program, definition->type, operation.generics), false, false);
-  vector_push(l->arena, &function->parameters, (IrParameter){.type = IR_WORD});
+  add_parameter(l, function, IR_WORD);
   share_function(l, JOB_FUNCTION, definition->id, key, function);
   Dispatcher *dispatcher = arena_new(l->arena, Dispatcher);
   *dispatcher = (Dispatcher){.operation = operation, .effect = effect, .function = function};
@@ -91,7 +90,7 @@ bool lower_perform(Lowerer *l, Instance operation, uint32_t base, Span span, boo
   for (const HandlerInstance *known = l->context.known; known && !callee; known = known->site.known) {
     const HandlerArm *arm = find_arm(l, known, operation.definition, effect);
     if (!arm) {
-      link = ir_compute(l->b, IR_LOAD, LINK_NEXT, IR_WORD, &link, 1);
+      link = load_word(l, link, LINK_NEXT);
       continue;
     }
     callee = entry_of_arm(l, known, arm, operation, l->context.catches);
@@ -107,7 +106,7 @@ bool lower_perform(Lowerer *l, Instance operation, uint32_t base, Span span, boo
 static void choose_arm(Lowerer *l, const Choice *choices, uint32_t count, Value kind) {
   enum { MOST_TRIED_IN_TURN = 4 };
   if (count > MOST_TRIED_IN_TURN) {
-    ir_if(l->b, ir_compare(l->b, IS_LESS, kind, word_constant(l, choices[count / 2].kind)));
+    ir_if_compared(l->b, IS_LESS, kind, word_constant(l, choices[count / 2].kind));
     choose_arm(l, choices, count / 2, kind);
     ir_else(l->b);
     choose_arm(l, choices + count / 2, count - count / 2, kind);
@@ -115,8 +114,8 @@ static void choose_arm(Lowerer *l, const Choice *choices, uint32_t count, Value 
     return;
   }
   for (uint32_t i = 0; i < count; i++) {
-    ir_if(l->b, ir_compare(l->b, IS_EQUAL, kind, word_constant(l, choices[i].kind)));
-    ir_call(l->b, IR_TAIL_CALL, choices[i].entry->index, stack_at(l, 0), height(l), NULL, 0);
+    ir_if_word(l->b, kind, choices[i].kind);
+    ir_call_directly(l->b, IR_TAIL_CALL, choices[i].entry, stack_at(l, 0));
     ir_end(l->b);
   }
 }
@@ -124,23 +123,17 @@ static void choose_arm(Lowerer *l, const Choice *choices, uint32_t count, Value 
 // The chain can only run out while a kept computation is being abandoned, when its handlers are gone.
 static void build_dispatcher(Lowerer *l, const Dispatcher *dispatcher) {
   IrFunction *function = dispatcher->function;
-  start_job(l, (Job){.function = function});
-  Value link = ir_value(l->b, IR_WORD, VALUE_VARIABLE, 0);
-  ir_move(l->b, link, function->parameters.count);
+  start_function(l, function);
+  Value link = ir_variable(l->b, IR_WORD, function->parameters.count);
   push_run(l, 1, function->parameters.count - 1);
   push(l, link);
-  IrLabel next = ir_open(l->b, IR_LOOP, NULL, 0);
+  IrLabel next = ir_loop(l->b);
   ir_if(l->b, link);
-  choose_arm(l, dispatcher->choices.items, dispatcher->choices.count,
-             ir_compute(l->b, IR_LOAD, LINK_KIND, IR_WORD, &link, 1));
-  ir_move(l->b, link, ir_compute(l->b, IR_LOAD, LINK_NEXT, IR_WORD, &link, 1));
-  ir_jump(l->b, next);
-  ir_end(l->b);
-  ir_end(l->b);
-  Value message =
-      text_constant(l, format_string(l->arena, "`%s` was performed where no handler for it is active", function->name));
-  call_kernel(l, KERNEL_PANIC, (Value[]){message, site_at(l, function->span)});
-  ir_unreachable(l->b);
+  choose_arm(l, dispatcher->choices.items, dispatcher->choices.count, load_word(l, link, LINK_KIND));
+  ir_move(l->b, link, load_word(l, link, LINK_NEXT));
+  ir_repeat(l->b, next);
+  panic_with(l, format_string(l->arena, "`%s` was performed where no handler for it is active", function->name),
+             site_at(l, function->span));
   finish_function(l);
 }
 

@@ -12,9 +12,7 @@ static Constructor box_for(Lowerer *l, const Local *local) {
   IrTypes types = {0};
   add_results(l, &types, concrete(l, local->type));
   for (uint32_t bit = root->first_bit; bit < root->end_bit; bit++) vector_push(l->arena, &types, IR_BYTE);
-  Constructor box = {.storage = {.count = types.count, .types = types.items}};
-  arrange_cell(l, &box, 0);
-  return box;
+  return cell_for(l, &types);
 }
 
 void box_local(Lowerer *l, const Local *local) {
@@ -23,19 +21,13 @@ void box_local(Lowerer *l, const Local *local) {
   push_local(l, local);
   while (height(l) - base < box.storage.count) push(l, ir_constant(l->b, IR_BYTE, true));
   make_cell(l, &box);
-  Value variable = ir_value(l->b, IR_CELL, VALUE_VARIABLE, 0);
-  ir_move(l->b, variable, pop(l));
-  push(l, variable);
+  push(l, ir_variable(l->b, IR_CELL, pop(l)));
   bind_at_home(l, local, HOME_BOX, base);
   l->stack.count = base;
 }
 
-static Value address_plus(Lowerer *l, Value address, Value offset) {
-  return ir_primitive(l->b, PRIMITIVE_I32_ADD, address, offset);
-}
-
 Value bare_address(Lowerer *l, Value cell) {
-  return is_counted(ir_type(l->b, cell)) ? address_plus(l, cell, word_constant(l, 0)) : cell;
+  return is_counted(ir_type(l->b, cell)) ? ir_add_word(l->b, cell, 0) : cell;
 }
 
 Place place_at_addresses(Lowerer *l, TypeId type, const Value *addresses) {
@@ -99,7 +91,7 @@ static bool is_in_variables(const Place *place) { return place->cell == NO_VALUE
 static Value unshare(Lowerer *l, const Place *place) {
   if (!is_in_variables(place)) return access_scalar(l, IR_UNSHARE_FIELD, IR_CELL, place, 0);
   uint32_t where = place->storage.offsets[0];
-  ir_move(l->b, where, ir_compute(l->b, IR_UNSHARE, 0, IR_CELL, &where, 1));
+  ir_move(l->b, where, ir_unshare(l->b, where));
   return where;
 }
 
@@ -182,19 +174,20 @@ void fill_place(Lowerer *l, const Place *place) {
   }
   l->stack.count -= place->storage.count;
   for (uint32_t i = 0; i < place->storage.count; i++) {
-    Value operands[] = {place->storage.offsets[i], *stack_at(l, height(l) + i)};
+    Value value = *stack_at(l, height(l) + i);
     if (place->is_indirect)
-      ir_append(l->b, IR_STORE, 0, operands, 2, NO_VALUE, 0);
+      ir_store(l->b, place->storage.offsets[i], 0, value);
     else
-      ir_move(l->b, operands[0], operands[1]);
+      ir_move(l->b, place->storage.offsets[i], value);
   }
 }
 
 void push_addresses(Lowerer *l, const Place *place) {
-  Value start = place->offset != NO_VALUE ? address_plus(l, place->cell, place->offset) : place->cell;
+  Value start =
+      place->offset != NO_VALUE ? ir_primitive(l->b, PRIMITIVE_I32_ADD, place->cell, place->offset) : place->cell;
   for (uint32_t i = 0; i < place->storage.count; i++) {
     uint32_t where = place->storage.offsets[i];
-    push(l, place->is_indirect ? where : address_plus(l, start, word_constant(l, where)));
+    push(l, place->is_indirect ? where : ir_add_word(l->b, start, where));
   }
 }
 

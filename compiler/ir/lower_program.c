@@ -1,7 +1,7 @@
 // Lowers the root file's functions, and the instances, lambdas and derived code that they need, one at a time.
 #include "ir/lower.h"
 
-void start_job(Lowerer *l, Job job) {
+static void start_job(Lowerer *l, Job job) {
   l->job = job;
   l->code = NULL;
   l->loop = NULL;
@@ -27,6 +27,8 @@ void start_job(Lowerer *l, Job job) {
   if (may_stop(job.context)) l->stopped = ir_block(l->b);
 }
 
+void start_function(Lowerer *l, IrFunction *function) { start_job(l, (Job){.function = function}); }
+
 static void build_callable(Lowerer *l, const Callable *code, TypeId type, Power power) {
   bool is_by_address =
       l->plan && type_kind(l->types, type) == TYPE_FUNCTION && takes_addresses(l, concrete(l, type), power);
@@ -44,7 +46,7 @@ static void build_callable(Lowerer *l, const Callable *code, TypeId type, Power 
   }
   l->stack.count = 0;
   if (l->job.kind == JOB_FUNCTION && takes_site(l->job.instance.definition)) l->site = next + 1;
-  lower_to(l, code->body, (Destination){.kind = TO_CALLER});
+  lower_result(l, code->body);
 }
 
 // The chain of handlers is the last parameter, but for a closure's captures.
@@ -143,15 +145,15 @@ static void call_main(Lowerer *l, Definition *entry) {
 
 // A debug build releases every global, and only knows them all once what this calls is lowered. So it is built twice.
 void build_start(Lowerer *l, Definition *entry, const char *name) {
-  Job job = {.function = declare_export(l, entry, name)};
+  IrFunction *function = declare_export(l, entry, name);
   for (int round = 0; round <= l->module->is_debug; round++) {
-    start_job(l, job);
+    start_function(l, function);
     call_main(l, entry);
     if (round > 0 && ends_program(l, entry)) {
       release_globals(l);
       call_kernel(l, KERNEL_CHECK_FOR_LEAKS, NULL);
     }
-    ir_append(l->b, IR_RETURN, 0, NULL, 0, NO_VALUE, 0);
+    ir_return(l->b, NULL, 0);
     finish_function(l);
     run_jobs(l);
   }
@@ -184,7 +186,6 @@ IrModule *lower_program(Program *program, Diagnostics *diagnostics, BuildOptions
   Lowerer lowerer = {
       .arena = arena, .program = program, .types = &program->types, .module = module, .b = &module->pipeline->builder};
   program->types.allows_any_size = true;
-
   lowerer.control = survey_control(program, arena);
   vector_reserve(arena, &lowerer.stack, MOST_SCALARS);
   vector_reserve(arena, &lowerer.local_values, MOST_SCALARS);

@@ -52,7 +52,7 @@ static Value value_of_located(const Crossing *crossing, TypeId id, Located self)
   Located located = locate(crossing, id, self);
   Value value = *stack_at(l, located.position);
   l->stack.count = base;
-  return located.type == CHAR_TYPE ? ir_primitive(l->b, PRIMITIVE_I64_EXTEND_I32_U, value, NO_VALUE) : value;
+  return located.type == CHAR_TYPE ? ir_widen(l->b, value) : value;
 }
 
 static Value apply(const Crossing *crossing, TokenKind token, Value left, Value right) {
@@ -75,7 +75,7 @@ static Value value_of_term(const Crossing *crossing, TypeId id, Located self) {
   TokenKind token = term.value & ~ON_TRUTHS;
   if (term.count == 0) return ir_constant(l->b, IR_BYTE, token == TOKEN_TRUE);
   Value left = value_of_term(crossing, term.arguments[0], self);
-  if (token == TOKEN_BANG) return ir_primitive(l->b, PRIMITIVE_I32_EQZ, left, NO_VALUE);
+  if (token == TOKEN_BANG) return ir_not(l->b, left);
   if (term.count == 1) return apply(crossing, token, int_constant(l, 0), left);
   return apply(crossing, token, left, value_of_term(crossing, term.arguments[1], self));
 }
@@ -97,9 +97,8 @@ static void check_predicate(const Crossing *crossing, TypeId refined, uint32_t v
   print_type(&message, l->program, crossing->function, refined);
   buffer_byte(&message, '`');
   Value holds = test_predicate(crossing, refined, value);
-  ir_if(l->b, ir_primitive(l->b, PRIMITIVE_I32_EQZ, holds, NO_VALUE));
-  call_kernel(l, KERNEL_PANIC, (Value[]){text_constant(l, buffer_terminated(&message)), crossing->site});
-  ir_unreachable(l->b);
+  ir_if(l->b, ir_not(l->b, holds));
+  panic_with(l, buffer_terminated(&message), crossing->site);
   ir_end(l->b);
 }
 
@@ -108,17 +107,10 @@ static void check_value(const Crossing *crossing, TypeId type, uint32_t value);
 static void check_elements(const Crossing *crossing, TypeId type, Value array) {
   Lowerer *l = crossing->l;
   uint32_t base = height(l);
-  Value index = ir_variable(l->b, IR_INT, int_constant(l, 0));
-  IrLabel done = ir_block(l->b);
-  IrLabel again = ir_open(l->b, IR_LOOP, NULL, 0);
-  ir_jump_if(l->b, ir_compare(l->b, IS_AT_LEAST, index, length_of(l, array)), done);
-  push_unchecked_element(l, concrete(l, without_refinements(l->types, type)), array, index);
+  Value index = open_walk(l, concrete(l, without_refinements(l->types, type)), array);
   check_value(crossing, type_argument(l->types, type, 0), base);
   l->stack.count = base;
-  ir_move(l->b, index, ir_primitive(l->b, PRIMITIVE_I64_ADD, index, int_constant(l, 1)));
-  ir_jump(l->b, again);
-  ir_end(l->b);
-  ir_end(l->b);
+  close_walk(l, index);
 }
 
 static void check_value(const Crossing *crossing, TypeId type, uint32_t value) {

@@ -78,7 +78,7 @@ static Value character_at(Lowerer *l, const Value *operands) {
   Value offset = checked_index(l, 1, operands);
   Value byte = ir_compute(l->b, IR_LOAD, CELL_ELEMENTS_OFFSET, IR_BYTE, (Value[]){operands[0], offset}, 2);
   Value character = ir_variable(l->b, IR_WORD, byte);
-  ir_if(l->b, ir_compare(l->b, IS_AT_LEAST, byte, word_constant(l, FIRST_LONG_CHARACTER)));
+  ir_if_compared(l->b, IS_AT_LEAST, byte, word_constant(l, FIRST_LONG_CHARACTER));
   ir_move(l->b, character, call_kernel(l, KERNEL_DECODE, operands));
   ir_end(l->b);
   return ir_snapshot(l->b, character);
@@ -97,6 +97,20 @@ void push_element(Lowerer *l, TypeId sequence_type, Value sequence, Value index,
 void push_unchecked_element(Lowerer *l, TypeId array_type, Value array, Value index) {
   const Storage *element = &element_of(l, array_type)->storage;
   push_loads(l, IR_LOAD, array, ir_byte_offset(l->b, index, element->size), element);
+}
+
+Value open_walk(Lowerer *l, TypeId array_type, Value array) {
+  Value index = ir_variable(l->b, IR_INT, int_constant(l, 0));
+  IrLabel done = ir_block(l->b);
+  ir_loop(l->b);
+  ir_jump_if(l->b, ir_compare(l->b, IS_AT_LEAST, index, length_of(l, array)), done);
+  push_unchecked_element(l, array_type, array, index);
+  return index;
+}
+
+void close_walk(Lowerer *l, Value index) {
+  ir_move(l->b, index, ir_primitive(l->b, PRIMITIVE_I64_ADD, index, int_constant(l, 1)));
+  ir_repeat(l->b, vector_last(&l->b->regions).label);
 }
 
 // The array is unique, and has room. Takes the element from the top of the stack.
@@ -123,7 +137,7 @@ Value append_within_room(Lowerer *l, TypeId array_type, Value array, Value lengt
 // Pushes the last element of an array that has one.
 Value remove_last_element(Lowerer *l, TypeId array_type, Value array) {
   const Storage *element = &element_of(l, array_type)->storage;
-  array = ir_compute(l->b, IR_UNSHARE, 0, IR_CELL, &array, 1);
+  array = ir_unshare(l->b, array);
   Value length = ir_unchecked(l->b, IR_SUBTRACT, length_of(l, array), int_constant(l, 1));
   push_loads(l, IR_TAKE, array, ir_byte_offset(l->b, length, element->size), element);
   ir_append(l->b, IR_SET_LENGTH, KNOWN, (Value[]){array, length}, 2, NO_VALUE, 0);

@@ -15,7 +15,9 @@ Value read_control(Lowerer *l, uint32_t offset, IrType type) {
   return ir_compute(l->b, is_counted(type) ? IR_TAKE : IR_LOAD, offset, type, (Value[]){control_address(l)}, 1);
 }
 
-void write_control(Lowerer *l, uint32_t offset, Value value) { store_at(l, control_address(l), offset, value); }
+void write_control(Lowerer *l, uint32_t offset, Value value) { ir_store(l->b, control_address(l), offset, value); }
+
+void set_status(Lowerer *l, Status status) { write_control(l, CONTROL_STATUS, word_constant(l, status)); }
 
 Value has_status(Lowerer *l, Status status) {
   return ir_compare(l->b, IS_EQUAL, read_control(l, CONTROL_STATUS, IR_WORD), word_constant(l, status));
@@ -27,15 +29,9 @@ IrTypes scalars_of(Lowerer *l, TypeId type) {
   return types;
 }
 
-static Constructor payload_for(Lowerer *l, const IrTypes *types) {
-  Constructor cell = {.storage = {.count = types->count, .types = types->items}};
-  arrange_cell(l, &cell, 0);
-  return cell;
-}
-
 void send_payload(Lowerer *l, const IrTypes *types) {
   if (types->count > 0) {
-    Constructor cell = payload_for(l, types);
+    Constructor cell = cell_for(l, types);
     make_cell(l, &cell);
   }
   write_control(l, CONTROL_PAYLOAD, types->count > 0 ? pop(l) : no_cell(l));
@@ -43,7 +39,7 @@ void send_payload(Lowerer *l, const IrTypes *types) {
 
 void receive_payload(Lowerer *l, const IrTypes *types) {
   if (types->count == 0) return;
-  Constructor cell = payload_for(l, types);
+  Constructor cell = cell_for(l, types);
   push_loads(l, IR_LOAD, read_control(l, CONTROL_PAYLOAD, IR_CELL), NO_VALUE, &cell.storage);
 }
 
@@ -55,9 +51,7 @@ void send_scalars(Lowerer *l, const IrTypes *types) {
   }
   for (uint32_t i = types->count; i-- > 0;) {
     Value value = pop(l);
-    write_control(l, CONTROL_TRANSFER + 8 * i,
-                  ir_type(l->b, value) == IR_BYTE ? ir_primitive(l->b, PRIMITIVE_I32_ADD, value, word_constant(l, 0))
-                                                  : value);
+    write_control(l, CONTROL_TRANSFER + 8 * i, ir_type(l->b, value) == IR_BYTE ? ir_add_word(l->b, value, 0) : value);
   }
 }
 
@@ -80,12 +74,11 @@ void push_dummies(Lowerer *l, const uint8_t *types, uint32_t count) {
 void return_dummies(Lowerer *l, const IrFunction *function) {
   uint32_t base = height(l);
   push_dummies(l, function->results.items, function->results.count);
-  ir_append(l->b, IR_RETURN, 0, stack_at(l, base), height(l) - base, NO_VALUE, 0);
-  l->stack.count = base;
+  return_from(l, base);
 }
 
 void start_unwinding(Lowerer *l, Value link, uint32_t reason) {
-  write_control(l, CONTROL_STATUS, word_constant(l, UNWINDING));
+  set_status(l, UNWINDING);
   write_control(l, CONTROL_TARGET, link);
   write_control(l, CONTROL_REASON, word_constant(l, reason));
 }
@@ -101,13 +94,13 @@ Storage unwinding_state(const Lowerer *l) {
 void push_unwinding(Lowerer *l) {
   Storage state = unwinding_state(l);
   push_loads(l, IR_TAKE, control_address(l), NO_VALUE, &state);
-  write_control(l, CONTROL_STATUS, word_constant(l, RUNNING));
+  set_status(l, RUNNING);
 }
 
 void pop_unwinding(Lowerer *l) {
   Storage state = unwinding_state(l);
   store_top(l, control_address(l), NO_VALUE, &state);
-  write_control(l, CONTROL_STATUS, word_constant(l, UNWINDING));
+  set_status(l, UNWINDING);
 }
 
 void open_landing(Lowerer *l, Landing *landing) {
@@ -207,7 +200,7 @@ static void suspend(Lowerer *l, uint32_t base, IrLabel running) {
   IrLabel unwinding = ir_block(l->b);
   bool is_nested = has_boxes(l) || may_hold_unused_resume(l);
   if (is_nested) end_frames(l);
-  IrLabel again = is_nested ? ir_open(l->b, IR_LOOP, NULL, 0) : 0;
+  IrLabel again = is_nested ? ir_loop(l->b) : 0;
   ir_jump_if(l->b, has_status(l, UNWINDING), unwinding);
   if (is_nested) {
     suspend_around_frames(l, note);
@@ -226,11 +219,8 @@ static void suspend(Lowerer *l, uint32_t base, IrLabel running) {
 void check_status(Lowerer *l, Context callee, uint32_t base) {
   if (!may_stop(callee)) return;
   bool suspends = callee.power == POWER_SUSPENDS && l->job.context.power == POWER_SUSPENDS;
-  for (uint32_t i = base; suspends && i < height(l); i++) {
-    Value variable = ir_value(l->b, ir_type(l->b, *stack_at(l, i)), VALUE_VARIABLE, 0);
-    ir_move(l->b, variable, *stack_at(l, i));
-    *stack_at(l, i) = variable;
-  }
+  for (uint32_t i = base; suspends && i < height(l); i++)
+    *stack_at(l, i) = ir_variable(l->b, ir_type(l->b, *stack_at(l, i)), *stack_at(l, i));
   IrLabel running = suspends ? ir_block(l->b) : 0;
   ir_if(l->b, read_control(l, CONTROL_STATUS, IR_WORD));
   if (suspends) suspend(l, base, running);
@@ -241,7 +231,7 @@ void check_status(Lowerer *l, Context callee, uint32_t base) {
 
 // An arm runs outside its handler, so a panic in it has to pass any `try` between there and the operation.
 static void aim_past_inner_tries(Lowerer *l) {
-  ir_if(l->b, ir_compare(l->b, IS_EQUAL, read_control(l, CONTROL_TARGET, IR_WORD), word_constant(l, TARGET_CATCH)));
+  ir_if_word(l->b, read_control(l, CONTROL_TARGET, IR_WORD), TARGET_CATCH);
   start_unwinding(l, l->link, REASON_PANIC);
   ir_end(l->b);
 }
@@ -257,5 +247,5 @@ void finish_stopping(Lowerer *l) {
   uint32_t changed = height(l);
   push_dummies(l, results->items, results->count - changed);
   push_copies(l, 0, changed);
-  ir_append(l->b, IR_RETURN, 0, stack_at(l, changed), results->count, NO_VALUE, 0);
+  return_from(l, changed);
 }

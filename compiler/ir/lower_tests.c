@@ -1,15 +1,11 @@
 // A test build. In place of `_start`, it exports each test of the root file as `test.NAME`, in the order written.
 #include "ir/lower.h"
 
-static bool is_root_test(const Lowerer *l, const Definition *definition) {
-  return definition->module == l->program->root && definition->is_test;
-}
-
 void build_tests(Lowerer *l) {
   Vector(Definition *) tests = {0};
   for (uint32_t id = l->program->root->first_definition; id < l->program->root->end_definition; id++) {
     Definition *definition = l->program->definitions.items[id];
-    if (is_root_test(l, definition)) vector_push(l->arena, &tests, definition);
+    if (definition->module == l->program->root && definition->is_test) vector_push(l->arena, &tests, definition);
   }
   // Every global has to be known before the first entry point is built.
   vector_for (test, &tests) {

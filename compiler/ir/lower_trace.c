@@ -38,7 +38,7 @@ void trace_perform(Lowerer *l, Instance operation, uint32_t arguments, Span span
 
 void trace_handler(Lowerer *l, const HandlerInstance *instance, const HandlerArm *arm) {
   if (!l->module->is_traced) return;
-  push_span(l, node_span(instance->job.instance.definition->module->syntax, arm->node));
+  push_span(l, span_in(&instance->job, arm->node));
   call_library_plainly(l, "system", "trace_handle", height(l) - 1);
 }
 
@@ -52,6 +52,6 @@ void trace_resume(Lowerer *l, const Expression *resume, uint32_t resumption) {
   uint32_t base = height(l);
   push_copies(l, resumption + RESUMPTION_TRACE, 1);
   push_shown(l, concrete(l, resume->operands[1]->type), resumption + RESUMPTION_TRACE + 1);
-  push_span(l, node_span(l->job.instance.definition->module->syntax, resume->node));
+  push_span(l, span_in(&l->job, resume->node));
   call_library_plainly(l, "system", "trace_resume", base);
 }

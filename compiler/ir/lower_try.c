@@ -3,8 +3,7 @@
 
 // Only one exit is taken, but all their variables are seen to reach the gate.
 void open_gate(Lowerer *l, Gate *gate, const Handler *handler) {
-  *gate = (Gate){.handler = handler, .selector = ir_value(l->b, IR_WORD, VALUE_VARIABLE, 0), .outer = l->gate};
-  ir_move(l->b, gate->selector, word_constant(l, 0));
+  *gate = (Gate){.handler = handler, .selector = ir_variable(l->b, IR_WORD, word_constant(l, 0)), .outer = l->gate};
   vector_for (exit, &handler->exits) {
     IrTypes types = scalars_of(l, exit->value->type);
     bind_local_to_variables(l, exit->value);
@@ -31,9 +30,9 @@ void pass_gate(Lowerer *l, const Gate *gate, uint32_t exit, uint32_t base) {
 void lower_exits(Lowerer *l, const Gate *gate) {
   for (uint32_t i = 0; i < gate->handler->exits.count; i++) {
     Exit exit = gate->handler->exits.items[i];
-    ir_if(l->b, ir_compare(l->b, IS_EQUAL, gate->selector, word_constant(l, i + 1)));
+    ir_if_word(l->b, gate->selector, i + 1);
     settle_local(l, exit.value);
-    lower_to(l, exit.body, (Destination){.kind = TO_NOWHERE});
+    lower_statement(l, exit.body);
     ir_end(l->b);
   }
 }
@@ -64,7 +63,7 @@ static void lower_watched(Lowerer *l, const Expression *body, Destination destin
   close_landing(l, &landing);
 }
 
-// The panic stays on the stack, in case that no arm wants it.
+// The panic stays on the stack, in case no arm wants it.
 void lower_catch(Lowerer *l, const Expression *expression, Destination destination) {
   enum { MESSAGE = 2, FAULT_PARTS = 4 };
   IrLabel done = ir_block(l->b);
@@ -89,8 +88,7 @@ void lower_catch(Lowerer *l, const Expression *expression, Destination destinati
 }
 
 void lower_rethrow(Lowerer *l) {
-  enum { UNWINDING_SCALARS = 7 };
-  push_copies(l, l->caught, UNWINDING_SCALARS);
+  push_copies(l, l->caught, unwinding_state(l).count);
   pop_unwinding(l);
   unwind(l);
 }
@@ -98,17 +96,13 @@ void lower_rethrow(Lowerer *l) {
 static uint32_t push_variables(Lowerer *l, const uint8_t *types, uint32_t count) {
   uint32_t base = height(l);
   push_dummies(l, types, count);
-  for (uint32_t i = 0; i < count; i++) {
-    Value variable = ir_value(l->b, types[i], VALUE_VARIABLE, 0);
-    ir_move(l->b, variable, *stack_at(l, base + i));
-    *stack_at(l, base + i) = variable;
-  }
+  for (uint32_t i = 0; i < count; i++) *stack_at(l, base + i) = ir_variable(l->b, types[i], *stack_at(l, base + i));
   return base;
 }
 
 // All ways out meet in one copy of the final block, and the gate's selector says how each goes on.
 void lower_finally(Lowerer *l, const Expression *expression) {
-  const int64_t is_unwinding = -1;
+  enum { BY_UNWINDING = -1 };
   Storage state = unwinding_state(l);
   IrTypes types = scalars_of(l, expression->type);
   Value result = ir_values(l->b, VALUE_VARIABLE, types.items, types.count);
@@ -122,10 +116,10 @@ void lower_finally(Lowerer *l, const Expression *expression) {
   l->finally_depth--;
   push_unwinding(l);
   for (uint32_t i = state.count; i-- > 0;) ir_move(l->b, *stack_at(l, saved + i), pop(l));
-  ir_move(l->b, gate.selector, word_constant(l, is_unwinding));
+  ir_move(l->b, gate.selector, word_constant(l, BY_UNWINDING));
   close_gate(l, &gate);
-  lower_to(l, expression->operands[1], (Destination){.kind = TO_NOWHERE});
-  ir_if(l->b, ir_compare(l->b, IS_EQUAL, gate.selector, word_constant(l, is_unwinding)));
+  lower_statement(l, expression->operands[1]);
+  ir_if_word(l->b, gate.selector, BY_UNWINDING);
   pop_unwinding(l);
   unwind(l);
   ir_end(l->b);

@@ -229,7 +229,7 @@ static void number_instruction(Numberer *n, const Instruction *instruction) {
     number_effect(n, instruction, operands);
 }
 
-static bool takes_addresses(const IrCode *code) {
+static bool points_into_cells(const IrCode *code) {
   vector_for (instruction, &code->instructions) {
     if (instruction->operation == IR_PRIMITIVE && instruction->immediate == PRIMITIVE_I32_ADD &&
         is_counted(value_info(code, operands_of(code, instruction)[0])->type))
@@ -241,7 +241,7 @@ static bool takes_addresses(const IrCode *code) {
 static void start_numbering(Numberer *n, const IrFunction *function) {
   Facts *f = n->f;
   start_facts(f, n->b, n->code->label_count);
-  f->has_addresses = takes_addresses(n->code);
+  f->has_addresses = points_into_cells(n->code);
   vector_reset(n->b->arena, &f->naturals, n->code->values.count);
   find_naturals(function, n->code, f->naturals.items);
   for (uint32_t i = 0; i < function->parameters.count; i++) {

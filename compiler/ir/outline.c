@@ -118,18 +118,16 @@ static void leave_loop(Outliner *o, const Loop *loop, uint32_t exit, const Value
     if (i > loop->outputs.count && returned) value = returned[i - 1 - loop->outputs.count];
     vector_push(o->arena, &o->operands, value);
   }
-  ir_append(o->b, IR_RETURN, 0, o->operands.items, types->count, NO_VALUE, 0);
+  ir_return(o->b, o->operands.items, types->count);
 }
 
 static Value call_loop(Outliner *o, const Loop *loop, IrOperation operation, Value turns) {
-  const IrTypes *results = &loop->function->results;
   o->operands.count = 0;
   vector_for (input, &loop->inputs) vector_push(o->arena, &o->operands, replayed_value(o->replay, *input));
   vector_push(o->arena, &o->operands, turns);
   // The loop keeps its own origins, so its call must not show in a call stack.
   o->b->origin = 0;
-  return ir_call(o->b, operation, loop->function->index, o->operands.items, o->operands.count, results->items,
-                 results->count);
+  return ir_call_directly(o->b, operation, loop->function, o->operands.items);
 }
 
 static void open_counted_loop(Outliner *o, const Loop *loop) {
@@ -137,9 +135,9 @@ static void open_counted_loop(Outliner *o, const Loop *loop) {
   Value turns = loop->inputs.count + 1;
   Value left = ir_variable(b, IR_WORD, turns);
   replay_instruction(o->replay, &o->code->instructions.items[loop->start]);
-  Value fewer = ir_primitive(b, PRIMITIVE_I32_ADD, left, ir_constant(b, IR_WORD, -1));
+  Value fewer = ir_add_word(b, left, -1);
   ir_move(b, left, fewer);
-  ir_if(b, ir_primitive(b, PRIMITIVE_I32_EQZ, fewer, NO_VALUE));
+  ir_if(b, ir_not(b, fewer));
   call_loop(o, loop, IR_TAIL_CALL, ir_primitive(b, PRIMITIVE_I32_ADD, turns, turns));
   ir_end(b);
 }
@@ -149,7 +147,7 @@ static void open_counted_loop(Outliner *o, const Loop *loop) {
 static void start_variable(Outliner *o, const Loop *loop, Value input, Value parameter) {
   bool is_changed =
       o->unshared_in[input] == loop->end && o->assigned_in[input] == loop->end && type_of(o, input) == IR_CELL;
-  if (is_changed && o->original->heat == COLD) parameter = ir_compute(o->b, IR_UNSHARE, 0, IR_CELL, &parameter, 1);
+  if (is_changed && o->original->heat == COLD) parameter = ir_unshare(o->b, parameter);
   ir_move(o->b, replayed_value(o->replay, input), parameter);
 }
 
@@ -177,24 +175,20 @@ static void build_loop(Outliner *o, const Loop *loop) {
   keep_code(o->pipeline, loop->function);
 }
 
-static void if_exit(Outliner *o, Value first, uint32_t number) {
-  ir_if(o->b, ir_compare(o->b, IS_EQUAL, first, ir_constant(o->b, IR_WORD, number)));
-}
-
 // The last exit is the loop's own end.
 static void replace_loop(Outliner *o, const Loop *loop) {
   Value first = call_loop(o, loop, IR_CALL, ir_constant(o->b, IR_WORD, loop->is_slow ? SLOW_TURNS : QUICK_TURNS));
   if (loop->returns) {
-    if_exit(o, first, loop->exits.count);
+    ir_if_word(o->b, first, loop->exits.count);
     o->operands.count = 0;
     for (uint32_t i = 0; i < o->original->results.count; i++)
       vector_push(o->arena, &o->operands, first + 1 + loop->outputs.count + i);
-    ir_append(o->b, IR_RETURN, 0, o->operands.items, o->operands.count, NO_VALUE, 0);
+    ir_return(o->b, o->operands.items, o->operands.count);
     ir_end(o->b);
   }
   for (uint32_t number = 0; number < loop->exits.count; number++) {
     bool jumps = number + 1 < loop->exits.count;
-    if (jumps) if_exit(o, first, number);
+    if (jumps) ir_if_word(o->b, first, number);
     for (uint32_t i = 0; i < loop->outputs.count; i++) {
       if (contains(live_after(o, loop, loop->exits.items[number]), loop->outputs.items[i]))
         ir_move(o->b, replayed_value(o->replay, loop->outputs.items[i]), first + 1 + i);
@@ -226,11 +220,11 @@ static void rebuild_around(Outliner *o, const Loops *loops) {
   uint32_t at = 0;
   vector_for (loop, loops) {
     if (!loop->function) continue;
-    while (at < loop->start) replay_instruction(o->replay, &o->code->instructions.items[at++]);
+    replay_range(o->replay, at, loop->start);
     replace_loop(o, loop);
     at = loop->end + 1;
   }
-  while (at < o->code->instructions.count) replay_instruction(o->replay, &o->code->instructions.items[at++]);
+  replay_range(o->replay, at, o->code->instructions.count);
 }
 
 // The library's loops are short, unless it has been specialised for the user's function.

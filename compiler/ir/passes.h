@@ -44,8 +44,12 @@ static inline IrType ir_type(const Builder *b, Value value) { return value_info(
 Value ir_values(Builder *b, ValueKind kind, const uint8_t *types, uint32_t count);
 void ir_append(Builder *b, IrOperation operation, uint32_t immediate, const Value *operands, uint32_t count,
                Value result, uint32_t result_count);
+void ir_append_on(Builder *b, IrOperation operation, uint32_t immediate, Value cell);
+void ir_store(Builder *b, Value address, uint32_t offset, Value value);
+void ir_return(Builder *b, const Value *results, uint32_t count);
 Value ir_compute(Builder *b, IrOperation operation, uint32_t immediate, IrType type, const Value *operands,
                  uint32_t count);
+Value ir_unshare(Builder *b, Value cell);
 void ir_move(Builder *b, Value variable, Value value);
 Value ir_variable(Builder *b, IrType type, Value start);
 // A value that stays what this one is now.
@@ -54,12 +58,17 @@ void ir_keep(Builder *b, Value value);
 // A call, through a slot or not, in tail position or not. Gives its first result.
 Value ir_call(Builder *b, IrOperation operation, uint32_t callee, const Value *operands, uint32_t count,
               const uint8_t *results, uint32_t result_count);
+Value ir_call_directly(Builder *b, IrOperation operation, const IrFunction *callee, const Value *arguments);
 
 // The arm of an IF or a SWITCH that a constant selector takes, or -1.
 int64_t ir_constant_arm(const Builder *b, IrOperation operation, const Value *operands, uint32_t count);
 IrLabel ir_open(Builder *b, IrOperation operation, const Value *operands, uint32_t count);
 static inline IrLabel ir_block(Builder *b) { return ir_open(b, IR_BLOCK, NULL, 0); }
+static inline IrLabel ir_loop(Builder *b) { return ir_open(b, IR_LOOP, NULL, 0); }
 static inline void ir_if(Builder *b, Value condition) { ir_open(b, IR_IF, &condition, 1); }
+void ir_if_compared(Builder *b, Comparison comparison, Value left, Value right);
+// Opens a branch on whether the value is this word.
+void ir_if_word(Builder *b, Value value, uint32_t word);
 void ir_else(Builder *b);
 void ir_end(Builder *b);
 // Ends the outermost region, a block. If nothing jumps to it, it is taken out again.
@@ -67,11 +76,16 @@ void ir_end_outermost(Builder *b);
 // Makes the variable the lesser of itself and the value.
 void ir_lower_to(Builder *b, Value variable, Value value);
 void ir_jump(Builder *b, IrLabel label);
+// Goes round again, and ends two regions: the loop, and the block around it or the branch inside it.
+void ir_repeat(Builder *b, IrLabel loop);
 void ir_jump_if(Builder *b, Value condition, IrLabel label);
 static inline void ir_unreachable(Builder *b) { ir_append(b, IR_UNREACHABLE, 0, NULL, 0, NO_VALUE, 0); }
 
 // fold.c. The second operand of a primitive may be NO_VALUE.
 Value ir_primitive(Builder *b, Primitive primitive, Value left, Value right);
+Value ir_not(Builder *b, Value condition);
+Value ir_widen(Builder *b, Value word);
+Value ir_add_word(Builder *b, Value value, uint32_t word);
 IrType type_of_primitive(Primitive primitive);
 Primitive unchecked_primitive(IrOperation operation);
 Value ir_select(Builder *b, IrType type, Value first, Value second, Value condition);
@@ -110,8 +124,6 @@ typedef struct {
 } Replay;
 
 void start_replay(Replay *replay, Builder *builder, const IrFunction *function, const IrCode *code);
-// For code that becomes a function with the same parameters.
-void replay_parameters(Replay *replay);
 Value replayed_value(Replay *replay, Value value);
 // These two give a list that lasts until the next. It has at least two items, and the second starts as NO_VALUE.
 Value *room_for_operands(Replay *replay, const Instruction *instruction);
@@ -119,6 +131,8 @@ Value *replayed_operands(Replay *replay, const Instruction *instruction);
 void define_results(Replay *replay, const Instruction *instruction, Value first);
 void replay_with(Replay *replay, const Instruction *instruction, const Value *operands);
 void replay_instruction(Replay *replay, const Instruction *instruction);
+// Replays the instructions from one index up to another.
+void replay_range(Replay *replay, uint32_t from, uint32_t to);
 // Makes a tail call an ordinary one, and gives its first result.
 Value replay_without_tail(Replay *replay, const Instruction *call, const Value *operands);
 
@@ -191,12 +205,15 @@ void unshare_in_place(Pipeline *pipeline, IrCode *code);
 // unroll.c. The results may be variables.
 void unroll_call(Builder *b, const IrFunction *function, const Value *arguments, Value *results);
 
-// peel.c. A prefix is first asked, without a label, whether it wants an innermost loop. It then writes code before that
-// loop, which may skip it by a jump to the label.
+// loop_prefix.c. A prefix is first asked, without a label, whether it wants an innermost loop. It then writes code
+// before that loop, which may skip it by a jump to the label.
 typedef bool LoopPrefix(Pipeline *pipeline, const IrCode *code, const Instruction *loop, const IrLabel *after);
 // It writes code at the start of a function that has such a loop, and may be NULL.
 typedef void Preamble(Pipeline *pipeline, const IrFunction *function);
 bool prefix_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code, LoopPrefix *prefix, Preamble *preamble);
+// A copy of a turn is replayed between these two.
+void open_turn(Replay *replay, const Instruction *loop);
+void close_turn(Replay *replay, IrLabel after);
 
 // heat.c
 Components survey_calls(IrModule *module);

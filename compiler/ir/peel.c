@@ -3,7 +3,7 @@
 // check past an effect, and makes none for a loop that is never entered.
 #include "ir/batch.h"
 
-enum { LONGEST_PEELED = 160, LONGEST_FUNCTION = 10000 };
+enum { LONGEST_PEELED = 160 };
 
 // An engine may also move arithmetic from before a loop into it, unless something before the loop uses the result.
 static bool is_computed_before(const Pipeline *pipeline, const IrCode *code, Value value, Extent loop) {
@@ -25,7 +25,6 @@ static bool has_invariant_work(Pipeline *pipeline, const IrCode *code, Extent lo
   const Instruction *first = &code->instructions.items[loop.start];
   const Instruction *end = &code->instructions.items[loop.end - 1];
   for (const Instruction *next = first; next < end; next++) {
-
     if (next->operation == IR_MOVE && operands_of(code, next)[0] != next->result) varies_in[next->result] = loop.end;
   }
   int32_t gain = 0;
@@ -46,15 +45,12 @@ static bool has_invariant_work(Pipeline *pipeline, const IrCode *code, Extent lo
   return gain > 0;
 }
 
-// The loop's own label leads, for this turn, to the end of a block just before the loop.
 static bool prefix_first_turn(Pipeline *pipeline, const IrCode *code, const Instruction *loop, const IrLabel *after) {
   Extent extent = pipeline->ranges.of_label.items[loop->immediate];
   if (!after) return extent.end - extent.start <= LONGEST_PEELED && has_invariant_work(pipeline, code, extent);
-
-  pipeline->replay.labels.items[loop->immediate] = ir_block(&pipeline->builder);
-  for (uint32_t i = 1; i < extent.end - extent.start; i++) replay_instruction(&pipeline->replay, loop + i);
-  ir_jump(&pipeline->builder, *after);
-  ir_end(&pipeline->builder);
+  open_turn(&pipeline->replay, loop);
+  replay_range(&pipeline->replay, extent.start, extent.end - 1);
+  close_turn(&pipeline->replay, *after);
   return true;
 }
 
@@ -70,44 +66,6 @@ static bool prefix_second_turn(Pipeline *pipeline, const IrCode *code, const Ins
                               is_invariant(&batch, operand(&batch, next, next->operand_count - 1)));
   }
   return loads_row && prefix_first_turn(pipeline, code, loop, after);
-}
-
-// It has no loop inside. A value that is used after it could not have several definitions.
-static bool can_be_copied(const Ranges *ranges, const IrCode *code, const Instruction *loop) {
-  Extent extent = ranges->of_label.items[loop->immediate];
-  for (const Instruction *next = loop + 1; next < loop + (extent.end - extent.start); next++) {
-    if (next->operation == IR_LOOP) return false;
-    for (Value result = next->result; result < next->result + next->result_count; result++) {
-      if (value_info(code, result)->kind == VALUE_TEMPORARY && ranges->of_value.items[result].end >= extent.end)
-        return false;
-    }
-  }
-  return true;
-}
-
-bool prefix_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code, LoopPrefix *prefix,
-                  Preamble *preamble) {
-  if (!has_operation(code, IR_LOOP)) return false;
-  find_ranges(&pipeline->ranges, code);
-  vector_reset(pipeline->module->arena, &pipeline->replacements, code->values.count);
-  Replay *replay = NULL;
-  uint32_t done = 0;
-  vector_for (loop, &code->instructions) {
-    if (loop->operation != IR_LOOP || code->instructions.count > LONGEST_FUNCTION ||
-        !can_be_copied(&pipeline->ranges, code, loop) || !prefix(pipeline, code, loop, NULL))
-      continue;
-    Extent extent = pipeline->ranges.of_label.items[loop->immediate];
-    if (!replay) {
-      replay = start_rebuilding(pipeline, function, code);
-      if (preamble) preamble(pipeline, function);
-    }
-    while (done + 1 < extent.start) replay_instruction(replay, &code->instructions.items[done++]);
-    prefix(pipeline, code, loop, &(IrLabel){ir_block(replay->builder)});
-    while (done < extent.end) replay_instruction(replay, &code->instructions.items[done++]);
-    ir_end(replay->builder);
-  }
-  while (replay && done < code->instructions.count) replay_instruction(replay, &code->instructions.items[done++]);
-  return replay != NULL;
 }
 
 bool peel_loops(Pipeline *pipeline, IrFunction *function, const IrCode *code) {

@@ -1,6 +1,5 @@
 // The listing behind `emit ir`. A temporary is `%n` and a variable is `$n`.
 #include "ir/ir.h"
-#include "std/cell.h"
 
 enum { DEEPEST_INDENTATION = 40 };
 

@@ -11,15 +11,11 @@ void start_replay(Replay *replay, Builder *builder, const IrFunction *function, 
   vector_reset(builder->arena, &replay->labels, code->label_count);
 }
 
-void replay_parameters(Replay *replay) {
-  for (Value parameter = 1; parameter <= replay->function->parameters.count; parameter++)
-    replay->values.items[parameter] = parameter;
-}
-
 Replay *start_rebuilding(Pipeline *pipeline, const IrFunction *function, const IrCode *code) {
   ir_start(&pipeline->builder, function);
   start_replay(&pipeline->replay, &pipeline->builder, function, code);
-  replay_parameters(&pipeline->replay);
+  for (Value parameter = 1; parameter <= function->parameters.count; parameter++)
+    pipeline->replay.values.items[parameter] = parameter;
   return &pipeline->replay;
 }
 
@@ -130,4 +126,8 @@ void replay_with(Replay *replay, const Instruction *instruction, const Value *op
 
 void replay_instruction(Replay *replay, const Instruction *instruction) {
   replay_with(replay, instruction, replayed_operands(replay, instruction));
+}
+
+void replay_range(Replay *replay, uint32_t from, uint32_t to) {
+  while (from < to) replay_instruction(replay, &replay->code->instructions.items[from++]);
 }

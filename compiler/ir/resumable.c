@@ -20,7 +20,7 @@ typedef struct {
   Liveness found;
   const Extent *extents;
   Constructor *frames; // by point
-  Replay replay;
+  Replay *replay;
   uint32_t next_point;
   // In the second function:
   Value point;       // one more than the point that control is on its way to; zero once it is there
@@ -50,7 +50,7 @@ static Storage values_in(const Constructor *frame) {
 
 static void fill_frame(Splitter *s, uint32_t point, Value frame) {
   Storage values = values_in(&s->frames[point]);
-  vector_for (value, &s->found.points.items[point].live) push(s->l, replayed_value(&s->replay, *value));
+  vector_for (value, &s->found.points.items[point].live) push(s->l, replayed_value(s->replay, *value));
   store_top(s->l, frame, NO_VALUE, &values);
   append_frame(s->l, frame);
 }
@@ -60,14 +60,13 @@ static void save_in_new_frame(Splitter *s, uint32_t point) {
   Value frame = new_cell(l, &s->frames[point]);
   Value slot = ir_value(s->b, IR_WORD, VALUE_FUNCTION, s->resumption->index);
   Value doubled = ir_primitive(s->b, PRIMITIVE_I32_ADD, slot, slot);
-  store_at(l, frame, FRAME_SLOT_OFFSET,
-           ir_primitive(s->b, PRIMITIVE_I32_ADD, doubled, word_constant(l, CELL_IMMEDIATE_BIT)));
+  ir_store(l->b, frame, FRAME_SLOT_OFFSET, ir_add_word(s->b, doubled, CELL_IMMEDIATE_BIT));
   fill_frame(s, point, frame);
 }
 
 // The frame that the second function was given is kept for this, and is only freed when it returns.
 static void save_in_same_frame(Splitter *s, uint32_t point) {
-  if (s->found.points.count > 1) store_at(s->l, FRAME, CELL_TAG_OFFSET, word_constant(s->l, s->frames[point].header));
+  if (s->found.points.count > 1) ir_store(s->b, FRAME, CELL_TAG_OFFSET, word_constant(s->l, s->frames[point].header));
   fill_frame(s, point, FRAME);
 }
 
@@ -78,18 +77,16 @@ static void restore_frame(Splitter *s, uint32_t point) {
   push_loads(l, IR_TAKE, FRAME, NO_VALUE, &values);
   l->stack.count -= live->count;
   for (uint32_t i = 0; i < live->count; i++)
-    ir_move(s->b, replayed_value(&s->replay, live->items[i]), *stack_at(l, height(l) + i));
+    ir_move(s->b, replayed_value(s->replay, live->items[i]), *stack_at(l, height(l) + i));
   ir_move(s->b, s->point, word_constant(l, 0));
 }
 
 static void build_first(Splitter *s, IrFunction *function) {
-  ir_start(s->b, function);
-  start_replay(&s->replay, s->b, s->original, &s->original->code);
-  replay_parameters(&s->replay);
+  s->replay = start_rebuilding(s->l->module->pipeline, s->original, &s->original->code);
   uint32_t point = 0;
   vector_for (instruction, &s->original->code.instructions) {
     if (instruction->operation != IR_SUSPEND) {
-      replay_instruction(&s->replay, instruction);
+      replay_instruction(s->replay, instruction);
       continue;
     }
     save_in_new_frame(s, point++);
@@ -101,17 +98,17 @@ static void build_first(Splitter *s, IrFunction *function) {
 // The results go to the next frame through the control block, unless they are dummies.
 static void pass_on_results(Splitter *s, const Instruction *instruction) {
   Lowerer *l = s->l;
-  const Value *operands = replayed_operands(&s->replay, instruction);
+  const Value *operands = replayed_operands(s->replay, instruction);
   uint32_t count = s->original->results.count;
-  ir_append(s->b, IR_FREE, s->frames[0].storage.size, (Value[]){FRAME}, 1, NO_VALUE, 0);
-  if (instruction->operation != IR_RETURN) push_run(l, replay_without_tail(&s->replay, instruction, operands), count);
+  ir_append_on(s->b, IR_FREE, s->frames[0].storage.size, FRAME);
+  if (instruction->operation != IR_RETURN) push_run(l, replay_without_tail(s->replay, instruction, operands), count);
   for (uint32_t i = 0; instruction->operation == IR_RETURN && i < count; i++) push(l, operands[i]);
   if (count > 0) {
     ir_if(s->b, has_status(l, RUNNING));
     send_scalars(l, &s->original->results);
     ir_end(s->b);
   }
-  ir_append(s->b, IR_RETURN, 0, NULL, 0, NO_VALUE, 0);
+  ir_return(s->b, NULL, 0);
 }
 
 // A value that spans a cut lives in a variable, since each side may be entered without the other.
@@ -121,10 +118,10 @@ static void replay_plain(Splitter *s, const Instruction *instruction) {
     return;
   }
   uint32_t base = height(s->l);
-  for (uint32_t i = 0; i < instruction->result_count; i++) push(s->l, s->replay.values.items[instruction->result + i]);
-  replay_instruction(&s->replay, instruction);
+  for (uint32_t i = 0; i < instruction->result_count; i++) push(s->l, s->replay->values.items[instruction->result + i]);
+  replay_instruction(s->replay, instruction);
   for (uint32_t i = 0; i < instruction->result_count; i++) {
-    Value *now = &s->replay.values.items[instruction->result + i];
+    Value *now = &s->replay->values.items[instruction->result + i];
     Value variable = *stack_at(s->l, base + i);
     if (!s->found.is_spanning[instruction->result + i] || *now == variable) continue;
     ir_move(s->b, variable, *now);
@@ -150,7 +147,7 @@ static void open_blocks(Splitter *s, uint32_t from, uint32_t to) {
     uint32_t at = vector_pop(&cuts);
     s->label_at[at] = ir_block(s->b);
     if (s->instructions[at].operation == IR_END)
-      s->replay.labels.items[s->instructions[at].immediate] = s->label_at[at];
+      s->replay->labels.items[s->instructions[at].immediate] = s->label_at[at];
   }
 }
 
@@ -189,7 +186,7 @@ static void jump_towards_point(Splitter *s, uint32_t from, uint32_t to) {
 
 static void flatten_branch(Splitter *s, uint32_t at) {
   const Instruction *branch = &s->instructions[at];
-  const Value *operands = replayed_operands(&s->replay, branch);
+  const Value *operands = replayed_operands(s->replay, branch);
   Indices labels = {0};
   vector_push(s->arena, &labels, s->label_at[at]);
   for (uint32_t inner = at + 1; inner < end_of(s, at);
@@ -197,7 +194,7 @@ static void flatten_branch(Splitter *s, uint32_t at) {
     if (s->instructions[inner].operation == IR_ELSE) vector_push(s->arena, &labels, s->label_at[inner]);
   }
   if (branch->operation == IR_IF) {
-    ir_jump_if(s->b, ir_primitive(s->b, PRIMITIVE_I32_EQZ, operands[0], NO_VALUE), vector_last(&labels));
+    ir_jump_if(s->b, ir_not(s->b, operands[0]), vector_last(&labels));
     return;
   }
   jump_by(s, operands[0], operands + 1, &labels);
@@ -211,15 +208,15 @@ static uint32_t flatten_cut(Splitter *s, uint32_t at) {
   const Instruction *cut = &s->instructions[at];
   if (cut->operation == IR_IF || cut->operation == IR_SWITCH) flatten_branch(s, at);
   if (cut->operation <= IR_SWITCH && cut->operation != IR_LOOP) return at + 1;
-  if (cut->operation == IR_ELSE) ir_jump(s->b, s->replay.labels.items[cut->immediate]);
+  if (cut->operation == IR_ELSE) ir_jump(s->b, s->replay->labels.items[cut->immediate]);
   if (cut->operation == IR_SUSPEND) {
     save_in_same_frame(s, s->next_point);
-    ir_append(s->b, IR_RETURN, 0, NULL, 0, NO_VALUE, 0);
+    ir_return(s->b, NULL, 0);
   }
   ir_end(s->b);
   if (cut->operation == IR_SUSPEND) restore_frame(s, s->next_point++);
   if (cut->operation != IR_LOOP) return at + 1;
-  s->replay.labels.items[cut->immediate] = ir_open(s->b, IR_LOOP, NULL, 0);
+  s->replay->labels.items[cut->immediate] = ir_loop(s->b);
   build_level(s, at + 1, end_of(s, at));
   ir_end(s->b);
   return end_of(s, at) + 1;
@@ -251,20 +248,19 @@ static void start_variables(Splitter *s) {
   for (Value value = 1; value < code->values.count; value++) {
     IrType type = value_info(code, value)->type;
     if (!s->found.is_spanning[value]) continue;
-    s->replay.values.items[value] =
+    s->replay->values.items[value] =
         ir_value(s->b, is_in_loop[value] && is_counted(type) ? IR_MAYBE_CELL : type, VALUE_VARIABLE, 0);
     if (is_in_loop[value])
-      ir_move(s->b, s->replay.values.items[value], is_counted(type) ? no_cell(l) : ir_constant(s->b, type, 0));
+      ir_move(s->b, s->replay->values.items[value], is_counted(type) ? no_cell(l) : ir_constant(s->b, type, 0));
   }
 }
 
 static void build_second(Splitter *s) {
   ir_start(s->b, s->resumption);
-  start_replay(&s->replay, s->b, s->original, &s->original->code);
+  start_replay(s->replay, s->b, s->original, &s->original->code);
   s->label_at = arena_array(s->arena, IrLabel, s->original->code.instructions.count);
   s->point = ir_value(s->b, IR_WORD, VALUE_VARIABLE, 0);
-  Value header = s->found.points.count > 1 ? ir_compute(s->b, IR_LOAD, CELL_TAG_OFFSET, IR_WORD, (Value[]){FRAME}, 1)
-                                           : word_constant(s->l, 1);
+  Value header = s->found.points.count > 1 ? load_word(s->l, FRAME, CELL_TAG_OFFSET) : word_constant(s->l, 1);
   ir_move(s->b, s->point, ir_primitive(s->b, PRIMITIVE_I32_AND, header, word_constant(s->l, UINT16_MAX)));
   start_variables(s);
   build_level(s, 0, s->original->code.instructions.count);
@@ -284,7 +280,7 @@ void split_resumable(Lowerer *l, IrFunction *function) {
   s.resumption = declare_function(l, function->name, function->span);
   function->heat = s.resumption->heat = HOT;
   s.resumption->is_provisional = function->is_provisional;
-  vector_push(l->arena, &s.resumption->parameters, (IrParameter){.type = IR_CELL});
+  add_parameter(l, s.resumption, IR_CELL);
   s.resumption->is_fusible = true;
   if (s.found.points.count > LIMIT_VARIANTS)
     report(l->module->diagnostics, ERROR_LIMIT, function->span,

@@ -32,13 +32,9 @@ typedef struct Reuser {
   Vector(Held) at_regions;
 } Reuser;
 
-static void append_on(Builder *b, IrOperation operation, uint32_t immediate, Value cell) {
-  ir_append(b, operation, immediate, &cell, 1, NO_VALUE, 0);
-}
-
 static void count_fields(Reuser *r) {
   for (uint32_t i = 0; i < r->held.field_count; i++) {
-    if (r->held.fields[i].value != NO_VALUE) append_on(r->b, IR_DUP, 0, r->held.fields[i].value);
+    if (r->held.fields[i].value != NO_VALUE) ir_append_on(r->b, IR_DUP, 0, r->held.fields[i].value);
   }
   r->held.field_count = 0;
 }
@@ -50,8 +46,8 @@ static void settle(Reuser *r, uint32_t depth) {
   count_fields(r);
   while (r->held.spare_count > 0 && r->held.spares[r->held.spare_count - 1].depth >= depth) {
     Spare spare = r->held.spares[--r->held.spare_count];
-    ir_if(r->b, ir_compare(r->b, IS_UNEQUAL, spare.variable, no_spare(r->b)));
-    append_on(r->b, IR_FREE, spare.size, spare.variable);
+    ir_if_compared(r->b, IS_UNEQUAL, spare.variable, no_spare(r->b));
+    ir_append_on(r->b, IR_FREE, spare.size, spare.variable);
     ir_move(r->b, spare.variable, no_spare(r->b));
     ir_end(r->b);
   }
@@ -95,7 +91,7 @@ static void take_fields(Reuser *r, Value cell, Value *kept, uint32_t references)
     else if (field->value != NO_VALUE && field->cell == cell && kept[index] == NO_VALUE)
       kept[index] = field->value;
     else if (field->value != NO_VALUE)
-      append_on(r->b, IR_DUP, 0, field->value);
+      ir_append_on(r->b, IR_DUP, 0, field->value);
   }
 }
 
@@ -106,19 +102,19 @@ static void take_apart(Reuser *r, Value cell, CellLayout layout, bool keeps_spar
   Value spare = keeps_spare ? ir_value(b, IR_MAYBE_CELL, VALUE_VARIABLE, 0) : NO_VALUE;
   ir_if(b, ir_compute(b, IR_IS_SHARED, 0, IR_BYTE, &cell, 1));
   for (uint32_t i = 0; i < layout.references; i++) {
-    if (kept[i] != NO_VALUE) append_on(b, IR_DUP, 0, kept[i]);
+    if (kept[i] != NO_VALUE) ir_append_on(b, IR_DUP, 0, kept[i]);
   }
-  append_on(b, IR_DROP, KNOWN, cell);
+  ir_append_on(b, IR_DROP, KNOWN, cell);
   if (keeps_spare) ir_move(b, spare, no_spare(b));
   ir_else(b);
   for (uint32_t i = 0; i < layout.references; i++) {
     uint32_t offset = CELL_FIELDS_OFFSET + i * (uint32_t)sizeof(uint32_t);
-    if (kept[i] == NO_VALUE) append_on(b, IR_DROP, 0, ir_compute(b, IR_LOAD, offset, IR_MAYBE_CELL, &cell, 1));
+    if (kept[i] == NO_VALUE) ir_append_on(b, IR_DROP, 0, ir_compute(b, IR_LOAD, offset, IR_MAYBE_CELL, &cell, 1));
   }
   if (keeps_spare)
     ir_move(b, spare, cell);
   else
-    append_on(b, IR_FREE, layout.size, cell);
+    ir_append_on(b, IR_FREE, layout.size, cell);
   ir_end(b);
   if (keeps_spare) r->held.spares[r->held.spare_count++] = (Spare){spare, layout.size, b->regions.count};
 }

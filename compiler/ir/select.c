@@ -22,7 +22,6 @@ typedef struct {
 
 static bool is_cheap(const IrCode *code, const Instruction *instruction) {
   Primitive primitive = instruction->immediate;
-
   return instruction->operation == IR_PRIMITIVE && value_info(code, instruction->result)->type != IR_FLOAT &&
          (primitive < PRIMITIVE_I64_MUL_EXACT || primitive > PRIMITIVE_I64_REM_S);
 }

@@ -22,7 +22,6 @@ static void mark_removals(Pipeline *pipeline, IrCode *code) {
       for (uint32_t i = 0; i < instruction->operand_count; i++) ranges[operands[i]].uses--;
       instruction->operation = REMOVED;
     } else if (instruction->result_count == 1 && value_info(code, result)->kind == VALUE_VARIABLE) {
-
       next_change[result] = position;
     } else if (instruction->operation == IR_MOVE &&
                (next_change[operands[0]] == 0 || next_change[operands[0]] >= ranges[result].end)) {

@@ -7,10 +7,7 @@ enum { SMALL = 80, MOST_COPIED_OF_ONE = 2000, MOST_COPIED = 100000 };
 
 static bool is_passed_to_a_call(const IrCode *code, Value parameter) {
   vector_for (instruction, &code->instructions) {
-    if (!is_any_call(instruction->operation)) continue;
-    for (uint32_t i = 0; i < instruction->operand_count; i++) {
-      if (operands_of(code, instruction)[i] == parameter) return true;
-    }
+    if (is_any_call(instruction->operation) && count_uses(code, instruction, parameter) > 0) return true;
   }
   return false;
 }

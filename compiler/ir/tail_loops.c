@@ -43,7 +43,7 @@ static void go_round(Looper *looper, const Instruction *call) {
 
 // An address counts no reference, so the cells have to be kept even where nothing will use the result.
 static void fill_hole(const Looper *looper, Value value) {
-  ir_append(looper->b, IR_STORE, 0, (Value[]){looper->hole, value}, 2, NO_VALUE, 0);
+  ir_store(looper->b, looper->hole, 0, value);
   ir_keep(looper->b, looper->first_cell);
 }
 
@@ -57,7 +57,7 @@ static void add_cell_with_hole(Looper *looper, const Instruction *call, const In
     replay_instruction(looper->replay, next);
   }
   Value cell = replayed_value(looper->replay, call[1].result);
-  Value hole = ir_primitive(b, PRIMITIVE_I32_ADD, cell, ir_constant(b, IR_WORD, offset));
+  Value hole = ir_add_word(b, cell, offset);
   ir_if(b, looper->hole);
   fill_hole(looper, cell);
   ir_else(b);
@@ -72,7 +72,7 @@ static void leave_through_hole(Looper *looper, const Instruction *exit) {
   const Value *operands = replayed_operands(looper->replay, exit);
   ir_if(looper->b, looper->hole);
   fill_hole(looper, exit->operation == IR_RETURN ? operands[0] : replay_without_tail(looper->replay, exit, operands));
-  ir_append(looper->b, IR_RETURN, 0, &looper->first_cell, 1, NO_VALUE, 0);
+  ir_return(looper->b, &looper->first_cell, 1);
   ir_end(looper->b);
 }
 
@@ -93,7 +93,7 @@ static void open_loop(Looper *looper, const IrCode *code) {
     looper->first_cell = ir_variable(looper->b, IR_MAYBE_CELL, ir_no_cell(looper->b));
     looper->hole = ir_variable(looper->b, IR_WORD, ir_constant(looper->b, IR_WORD, 0));
   }
-  looper->start = ir_open(looper->b, IR_LOOP, NULL, 0);
+  looper->start = ir_loop(looper->b);
 }
 
 // A loop with another tail call in it cannot be outlined, and would stay in the engine's slow tier if it ran for long.

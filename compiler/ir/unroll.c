@@ -86,7 +86,6 @@ void unroll_call(Builder *b, const IrFunction *function, const Value *arguments,
   b->code.instructions.count = instructions;
   b->code.operands.count = operands;
   b->is_soft = false;
-  Value first = ir_call(b, IR_CALL, function->index, arguments, function->parameters.count, function->results.items,
-                        function->results.count);
+  Value first = ir_call_directly(b, IR_CALL, function, arguments);
   for (uint32_t i = 0; i < function->results.count; i++) results[i] = first + i;
 }
