@@ -25,20 +25,29 @@ static bool can_be_tail_call(Lowerer *l, const Expression *call, bool is_by_addr
   return is_by_address ? !has_changed_parameters(l) : passes_on_loans(l, call);
 }
 
-static bool is_late_receiver(const Expression *call, uint32_t index) {
-  return call->operation == TOKEN_DOT && index == (call->kind == EXPRESSION_CALL_VALUE) &&
-         call->operands[index]->kind != EXPRESSION_LEND;
+static bool is_receiver(const Expression *call, uint32_t index) {
+  return call->operation == TOKEN_DOT && index == (call->kind == EXPRESSION_CALL_VALUE);
 }
 
-// Where a panic can be caught, no place may be emptied until all are known to be there.
-static void check_places(Lowerer *l, const Expression *call, uint32_t next) {
+static bool is_late_receiver(const Expression *call, uint32_t index) {
+  return is_receiver(call, index) && call->operands[index]->kind != EXPRESSION_LEND;
+}
+
+static bool has_check(const Lowerer *l, const Expression *place) {
+  return is_step(place) &&
+         ((place->kind == EXPRESSION_INDEX && !is_proved(l, place)) || has_check(l, place->operands[0]));
+}
+
+// A lent place is checked where it stands, unless nothing could tell that from a check just before the call. Beside
+// another loan it always is: where a panic can be caught, no place may be emptied until all are known to be there.
+static bool is_checked_at_once(const Lowerer *l, const Expression *call, uint32_t index) {
+  if (is_receiver(call, index) || !has_check(l, call->operands[index]->operands[0])) return false;
   for (uint32_t i = 0; i < call->count; i++) {
-    const Expression *operand = call->operands[i];
-    if (operand->kind == EXPRESSION_LEND)
-      open_place(l, operand->operands[0], &next);
-    else if (!is_late_receiver(call, i))
-      next += layout_for(l, operand->type)->count;
+    ExpressionKind kind = call->operands[i]->kind;
+    bool may_act = kind != EXPRESSION_SCALAR && kind != EXPRESSION_STRING && kind != EXPRESSION_LOCAL;
+    if (i > index ? may_act : i < index && (kind == EXPRESSION_LEND || is_receiver(call, i))) return true;
   }
+  return false;
 }
 
 // The operands are on the stack from `base`, with only indices for the lent ones. A place is opened after all the
@@ -66,13 +75,16 @@ static void open_loans(Lowerer *l, const Expression *call, uint32_t base, bool i
 
 static void push_arguments(Lowerer *l, const Expression *call, bool is_by_address) {
   uint32_t base = height(l);
-  uint32_t loans = 0;
+  bool has_loans = false;
   for (uint32_t i = 0; i < call->count; i++) {
-    if (!is_late_receiver(call, i)) lower(l, call->operands[i]);
-    loans += call->operands[i]->kind == EXPRESSION_LEND || is_late_receiver(call, i);
+    const Expression *operand = call->operands[i];
+    uint32_t indices = height(l);
+    if (!is_late_receiver(call, i)) lower(l, operand);
+    if (operand->kind == EXPRESSION_LEND && is_checked_at_once(l, call, i))
+      open_place(l, operand->operands[0], &indices);
+    has_loans |= operand->kind == EXPRESSION_LEND || is_receiver(call, i);
   }
-  if (loans > 1 && l->context.catches) check_places(l, call, base);
-  if (loans > 0) open_loans(l, call, base, is_by_address);
+  if (has_loans) open_loans(l, call, base, is_by_address);
 }
 
 static bool passes_addresses(Lowerer *l, const Expression *call, Power power) {
