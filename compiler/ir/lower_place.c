@@ -257,23 +257,13 @@ static void assign(Lowerer *l, const Expression *assignment, const Note *note, u
   if (note) mark_assigned(l, note->place);
 }
 
-static bool may_panic_while_joining(Lowerer *l, const Expression *concatenation) {
-  bool may = false;
-  for (uint32_t i = 0; i < concatenation->count && l->context.catches; i++) {
-    const Expression *part = concatenation->operands[i];
-    may |= part->kind == EXPRESSION_SHOW && concrete(l, part->operands[0]->type) > UNIT_TYPE;
-  }
-  return may;
-}
-
 void lower_assignment(Lowerer *l, const Expression *assignment) {
   const Expression *value = assignment->operands[1];
   const Note *note = note_of(l, assignment);
   if (note && note->place == NO_PATH) note = NULL;
   uint32_t base = height(l);
   push_indices(l, assignment->operands[0]);
-  if (value->kind == EXPRESSION_CONCAT && !may_panic_while_joining(l, value) && !note &&
-      !may_finalise(l, assignment->operands[0]))
+  if (value->kind == EXPRESSION_CONCAT && !note && !may_finalise(l, assignment->operands[0]))
     join_into(l, assignment, base);
   else
     assign(l, assignment, note, base);

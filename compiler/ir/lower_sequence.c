@@ -151,11 +151,13 @@ static bool shows_number(const Lowerer *l, const Expression *part) {
   return (type == INT_TYPE || type == FLOAT_TYPE) && (strcmp(name, "show") == 0 || strcmp(name, "int_to_string") == 0);
 }
 
-// A short array literal or a shown value is added to what stands before it, without being built on its own.
-static bool is_appended_in_pieces(const Lowerer *l, const Expression *concatenation, uint32_t index) {
+// A short array literal or a shown scalar or string is added to what stands before it, without being built on its own.
+// Showing anything else may run the program's code and panic, so it cannot wait for the parts after it.
+static bool is_appended_in_pieces(Lowerer *l, const Expression *concatenation, uint32_t index) {
   const Expression *part = concatenation->operands[index];
   if (note_of(l, part)) return false;
-  return part->kind == EXPRESSION_SHOW || shows_number(l, part) ||
+  if (part->kind == EXPRESSION_SHOW) return concrete(l, part->operands[0]->type) <= UNIT_TYPE;
+  return shows_number(l, part) ||
          (index > 0 && part->kind == EXPRESSION_ARRAY && part->count <= MOST_APPENDED_ELEMENTS);
 }
 
