@@ -1,9 +1,24 @@
 // Dropping a value: its own `drop` if it has one, then each field in order. Memory is not this file's concern: the
-// counts see to that, as for any value. The last field is dropped by a tail call, so a long list needs no stack.
-#include "ir/lower.h"
+// counts see to that, as for any value.
+//
+// For a type that may hold a long chain, the function also takes the drops that are owed after it. The fields that
+// follow a link join those, so the link is dropped by a tail call, and a long list needs no stack.
+#include "ir/lower_effects.h"
+
+// What is owed is a list of cells that start as frames do: with the rest of the list, and the code to run on them.
+enum { OWED_REST, OWED_SLOT, OWED_VALUE };
 
 void drop_elements(Lowerer *l, TypeId array, uint32_t base, bool is_tail) {
   call_library(l, "traits", "drop_elements", type_argument(l->types, array, 0), base, is_tail);
+}
+
+static IrFunction *drop_function(Lowerer *l, JobKind kind, TypeId type) {
+  IrFunction *function = known_derived(l, kind, type);
+  if (function) return function;
+  function = declare_derived(l, kind, type, "drop");
+  if (kind == JOB_DROP) add_parameters(l, function, type, false);
+  if (kind == JOB_OWED_DROP || layout_of(l, type)->may_be_long) add_parameter(l, function, IR_MAYBE_CELL);
+  return function;
 }
 
 void drop_top(Lowerer *l, TypeId type, uint32_t base, bool is_tail) {
@@ -12,34 +27,82 @@ void drop_top(Lowerer *l, TypeId type, uint32_t base, bool is_tail) {
     drop_elements(l, type, base, is_tail);
     return;
   }
-  IrFunction *function = known_derived(l, JOB_DROP, type);
-  if (!function) {
-    function = declare_derived(l, JOB_DROP, type, "drop");
-    add_parameters(l, function, type, false);
+  if (layout_of(l, type)->may_be_long) push(l, no_cell(l));
+  call_function(l, drop_function(l, JOB_DROP, type), base, is_tail);
+}
+
+static Constructor owed_cell(Lowerer *l, TypeId type) {
+  IrTypes types = {0};
+  vector_push(l->arena, &types, IR_MAYBE_CELL);
+  vector_push(l->arena, &types, IR_MAYBE_CELL);
+  add_results(l, &types, type);
+  return cell_for(l, &types);
+}
+
+// The field is of the value that starts the stack.
+static Value owe_field(Lowerer *l, Layout *layout, uint32_t tag, uint32_t field, Value owed) {
+  TypeId type = erased_field_at(l->program, layout->type, tag, field).type;
+  if (!needs_drop(l, type)) return owed;
+  Constructor cell = owed_cell(l, type);
+  push(l, owed);
+  push(l, slot_as_immediate(l, drop_function(l, JOB_OWED_DROP, type)));
+  push_field(l, layout, 0, tag, field);
+  make_cell(l, &cell);
+  return pop(l);
+}
+
+static void drop_owed(Lowerer *l, Value owed) {
+  if (owed != NO_VALUE) {
+    ir_if(l->b, ir_not(l->b, is_immediate(l, owed)));
+    ir_call(l->b, IR_TAIL_CALL_SLOT, 0, (Value[]){owed, slot_in(l, owed)}, 2, NULL, 0);
+    ir_end(l->b);
   }
-  call_function(l, function, base, is_tail);
+  ir_return(l->b, NULL, 0);
+}
+
+// Ends the function: drops the value from `base` up, and then what is owed.
+static void drop_last(Lowerer *l, TypeId type, uint32_t base, Value owed) {
+  if (layout_of(l, type)->may_be_long) {
+    push(l, owed);
+    call_function(l, drop_function(l, JOB_DROP, type), base, true);
+    return;
+  }
+  drop_top(l, type, base, owed == NO_VALUE);
+  drop_owed(l, owed);
 }
 
 static void drop_fields(Lowerer *l, Layout *layout, uint32_t tag) {
+  Value owed = layout->may_be_long ? l->job.function->parameters.count : NO_VALUE;
   uint32_t end = field_count(l->program, layout->type, tag);
   while (end > 0 && !needs_drop(l, erased_field_at(l->program, layout->type, tag, end - 1).type)) end--;
   for (uint32_t i = 0; i < end; i++) {
     TypeId type = erased_field_at(l->program, layout->type, tag, i).type;
     uint32_t base = height(l);
     if (!needs_drop(l, type)) continue;
+    while (layout_of(l, type)->may_be_long && i + 1 < end) owed = owe_field(l, layout, tag, --end, owed);
     push_field(l, layout, 0, tag, i);
-    drop_top(l, type, base, i + 1 == end);
+    if (i + 1 == end) {
+      drop_last(l, type, base, owed);
+      return;
+    }
+    drop_top(l, type, base, false);
   }
-  ir_return(l->b, NULL, 0);
+  drop_owed(l, owed);
 }
 
 void build_drop(Lowerer *l) {
   TypeId type = l->job.type;
   const Definition *declared = type_definition(l->program, type);
-  push_run(l, 1, l->job.function->parameters.count);
+  push_run(l, 1, layout_of(l, type)->count);
   if (declared && (declared->nature & HAS_DROP)) {
     Instance method = library_method(l->program, "Drop", type);
     if (find_method(l->program, method).definition) call_instance(l, method, 0, int_constant(l, 0), false);
   }
   for_each_constructor(l, layout_of(l, type), 0, drop_fields);
+}
+
+void build_owed_drop(Lowerer *l) {
+  Constructor cell = owed_cell(l, l->job.type);
+  push_loads(l, IR_LOAD, 1, NO_VALUE, &cell.storage);
+  drop_last(l, l->job.type, OWED_VALUE, *stack_at(l, OWED_REST));
 }

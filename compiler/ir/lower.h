@@ -270,6 +270,7 @@ bool has_work_after(Lowerer *l, const Expression *expression, bool is_last);
 void drop_top(Lowerer *l, TypeId type, uint32_t base, bool is_tail);
 void drop_elements(Lowerer *l, TypeId array, uint32_t base, bool is_tail);
 void build_drop(Lowerer *l);
+void build_owed_drop(Lowerer *l);
 
 // lower_sequence.c
 // An array of literals is made once, in static data.

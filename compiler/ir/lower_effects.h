@@ -63,6 +63,9 @@ IrTypes scalars_of(Lowerer *l, TypeId type);
 // lower_frames.c
 Value load_word(Lowerer *l, Value address, uint32_t offset);
 Value is_immediate(Lowerer *l, Value cell);
+// A frame keeps a table slot among its references, so that every shape of frame has it at one offset.
+Value slot_as_immediate(Lowerer *l, const IrFunction *function);
+Value slot_in(Lowerer *l, Value frame);
 // Opens a region that a program leaves out if none of its frames weighs anything.
 void if_frames_weigh(Lowerer *l);
 void start_frames(Lowerer *l);

@@ -10,6 +10,15 @@ Value is_immediate(Lowerer *l, Value cell) {
   return ir_primitive(l->b, PRIMITIVE_I32_AND, cell, word_constant(l, CELL_IMMEDIATE_BIT));
 }
 
+Value slot_as_immediate(Lowerer *l, const IrFunction *function) {
+  Value slot = ir_value(l->b, IR_WORD, VALUE_FUNCTION, function->index);
+  return ir_add_word(l->b, ir_primitive(l->b, PRIMITIVE_I32_ADD, slot, slot), CELL_IMMEDIATE_BIT);
+}
+
+Value slot_in(Lowerer *l, Value frame) {
+  return ir_primitive(l->b, PRIMITIVE_I32_SHR_U, load_word(l, frame, FRAME_SLOT_OFFSET), word_constant(l, 1));
+}
+
 void if_frames_weigh(Lowerer *l) {
   l->job.function->is_provisional = true;
   ir_if(l->b, read_control(l, CONTROL_HAS_WEIGHTS, IR_WORD));
@@ -51,8 +60,7 @@ static void run_each_frame(Lowerer *l, Value first) {
   ir_jump_if(l->b, is_immediate(l, frames), done);
   Value frame = ir_unshare(l->b, frames);
   ir_move(l->b, frames, ir_compute(l->b, IR_TAKE, FRAME_NEXT_OFFSET, IR_MAYBE_CELL, &frame, 1));
-  Value slot = ir_primitive(l->b, PRIMITIVE_I32_SHR_U, load_word(l, frame, FRAME_SLOT_OFFSET), word_constant(l, 1));
-  ir_call(l->b, IR_CALL_SLOT, 0, (Value[]){frame, slot}, 2, NULL, 0);
+  ir_call(l->b, IR_CALL_SLOT, 0, (Value[]){frame, slot_in(l, frame)}, 2, NULL, 0);
   ir_jump_if(l->b, ir_not(l->b, has_status(l, SUSPENDING)), next);
   fill_end(l, frames);
   if_frames_weigh(l);

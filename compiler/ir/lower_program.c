@@ -97,6 +97,7 @@ static void run_job(Lowerer *l, Job job) {
   case JOB_LAMBDA: build_callable(l, job.source->lambda, job.source->type, l->control.greatest); break;
   case JOB_FINALISER: build_finaliser(l); break;
   case JOB_DROP: build_drop(l); break;
+  case JOB_OWED_DROP: build_owed_drop(l); break;
   case JOB_ENTRY: build_part(l, build_entry); break;
   case JOB_ARM: build_part(l, build_general_arm); break;
   case JOB_HANDLED: build_part(l, build_handled); break;

@@ -58,9 +58,7 @@ static void fill_frame(Splitter *s, uint32_t point, Value frame) {
 static void save_in_new_frame(Splitter *s, uint32_t point) {
   Lowerer *l = s->l;
   Value frame = new_cell(l, &s->frames[point]);
-  Value slot = ir_value(s->b, IR_WORD, VALUE_FUNCTION, s->resumption->index);
-  Value doubled = ir_primitive(s->b, PRIMITIVE_I32_ADD, slot, slot);
-  ir_store(l->b, frame, FRAME_SLOT_OFFSET, ir_add_word(s->b, doubled, CELL_IMMEDIATE_BIT));
+  ir_store(s->b, frame, FRAME_SLOT_OFFSET, slot_as_immediate(l, s->resumption));
   fill_frame(s, point, frame);
 }
 
