@@ -156,7 +156,7 @@ static bool visit_control(Counter *counter, const Instruction *instruction, uint
   if (operation == IR_END) {
     label->at_end = save_live(counter);
     label->first_arm = counter->arms.count;
-    label->is_loop = counter->code->instructions.items[extents[instruction->immediate].start - 1].operation == IR_LOOP;
+    label->is_loop = region_opening(counter->code, extents, instruction->immediate)->operation == IR_LOOP;
     counter->aborts = false;
   } else if (operation == IR_JUMP) {
     visit_jump(counter, label);

@@ -194,6 +194,10 @@ typedef struct {
   uint32_t start, end;
 } Extent;
 
+static inline const Instruction *region_opening(const IrCode *code, const Extent *extents, uint32_t label) {
+  return &code->instructions.items[extents[label].start - 1];
+}
+
 // Positions count from 1. Start one as `Ranges ranges = {.arena = arena}`, and reuse it.
 typedef struct {
   Arena *arena;

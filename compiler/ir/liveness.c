@@ -112,8 +112,8 @@ static bool walk_backwards(Finder *finder, const Ranges *ranges) {
   for (uint32_t at = code->instructions.count; at-- > 0;) {
     const Instruction *instruction = &code->instructions.items[at];
     if (instruction->operation <= IR_JUMP) {
-      uint32_t start = ranges->of_label.items[instruction->immediate].start;
-      is_final &= !visit_control(finder, instruction, code->instructions.items[start - 1].operation == IR_LOOP);
+      const Instruction *opening = region_opening(code, ranges->of_label.items, instruction->immediate);
+      is_final &= !visit_control(finder, instruction, opening->operation == IR_LOOP);
     } else if (never_continues(instruction->operation)) {
       set_live(finder, NULL);
     }

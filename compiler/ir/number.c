@@ -205,7 +205,7 @@ static void number_control(Numberer *n, const Instruction *instruction) {
   Facts *f = n->f;
   IrOperation operation = instruction->operation;
   IrLabel label = instruction->immediate;
-  const Instruction *opening = &n->code->instructions.items[n->extents[label].start - 1];
+  const Instruction *opening = region_opening(n->code, n->extents, label);
   bool arrives = !opens_region(operation) && !(operation == IR_JUMP && opening->operation == IR_LOOP);
   if (arrives && n->b->is_reachable) arrive_at(f, label);
   if (operation == IR_LOOP) forget_changes_in_loop(n, instruction);

@@ -52,7 +52,7 @@ static bool find_forks(Threader *threader, const Ranges *ranges) {
   bool has_any = false;
   vector_for (end, &code->instructions) {
     if (end->operation != IR_END || threader->forks.items[end->immediate].is_taken) continue;
-    if (code->instructions.items[ranges->of_label.items[end->immediate].start - 1].operation == IR_LOOP) continue;
+    if (region_opening(code, ranges->of_label.items, end->immediate)->operation == IR_LOOP) continue;
     Fork fork = threader->forks.items[end->immediate] = fork_after(code, ranges, end);
     for (const Instruction *taken = end + 1; fork.branch && taken <= fork.branch; taken++) {
       if (taken->operation != IR_PRIMITIVE) threader->forks.items[taken->immediate].is_taken = has_any = true;
