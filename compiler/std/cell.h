@@ -12,9 +12,8 @@
 // A cell in static data starts with a count of 1, which stands for the data section. So whoever holds one sees a count
 // of at least 2, and it is never changed in place or freed.
 enum {
-  CELL_COUNT_OFFSET = 0,  // 32 bits
-  CELL_TAG_OFFSET = 4,    // 16 bits
-  CELL_LAYOUT_OFFSET = 6, // 16 bits
+  CELL_COUNT_OFFSET = 0, // 32 bits
+  CELL_TAG_OFFSET = 4,   // 16 bits, and then 16 for the layout
   CELL_FIELDS_OFFSET = 8,
   CELL_LENGTH_OFFSET = 8,    // 32 bits
   CELL_CAPACITY_OFFSET = 12, // 32 bits

@@ -72,7 +72,6 @@ void finalise(Cell *cell) {
   if (!interrupted) out_of_memory();
   *interrupted = control;
   control.status = RUNNING;
-
   control.weight = 0;
   if (slot_of(cell) != 0)
     finalise_cell(cell, slot_of(cell));

@@ -1,3 +1,4 @@
+// Allocating cells, and the books by which a debug build finds leaks.
 #include "std/kernels/heap.h"
 
 #include <stdlib.h>

@@ -9,6 +9,7 @@
 #define COMPACT __attribute__((minsize, noinline))
 
 enum { STANDARD_INPUT = 0, STANDARD_OUTPUT = 1, STANDARD_ERROR = 2 };
+enum { PAGE_BYTES = 65536 };
 
 #define ALWAYS_INLINE __attribute__((always_inline)) static inline
 #define NO_CELL ((Cell *)CELL_IMMEDIATE_BIT) // NOLINT(performance-no-int-to-ptr): it is never followed.

@@ -1,8 +1,6 @@
 // What `unsafe` code does to bare memory and bare bits.
 #include "std/kernels/internal.h"
 
-enum { PAGE_BYTES = 65536 };
-
 // Address 0 is as good as any other in WebAssembly, so the access is volatile: C would take it for a null pointer.
 typedef volatile int64_t __attribute__((aligned(1))) RawWord;
 

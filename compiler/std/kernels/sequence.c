@@ -2,7 +2,6 @@
 #include "std/kernels/heap.h"
 
 enum {
-
   // The C library's allocator cannot ask for 2 GiB at once, and adds a little to each request.
   MOST_ELEMENT_BYTES = INT32_MAX - 65536,
   // A sequence that has grown once is likely to grow again.

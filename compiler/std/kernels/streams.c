@@ -10,8 +10,8 @@ enum { INPUT_BUFFER_SIZE = 16 * 1024 };
 //
 // This loop is nearly all there is to the smallest programs. Hence the static parts, which need no stack, and the
 // `goto`s, which compile to fewer bytes than any loop statement.
-__attribute__((always_inline)) static inline void write_fully(uint32_t stream, const uint8_t *bytes, int32_t length,
-                                                              __wasi_ciovec_t *parts, int32_t count) {
+ALWAYS_INLINE void write_fully(uint32_t stream, const uint8_t *bytes, int32_t length, __wasi_ciovec_t *parts,
+                               int32_t count) {
   static __wasi_size_t written;
 again:
   parts[0] = (__wasi_ciovec_t){bytes, length};

@@ -2,7 +2,6 @@
 #include "std/kernels/internal.h"
 
 enum {
-  PAGE_SIZE = 65536,
   // The last page stays out of use, so that the end of any block is still a 32-bit address.
   MOST_PAGES = 65535,
   // Growing is slow in engines, so memory grows by at least this fraction of its size.
@@ -26,8 +25,8 @@ void *sbrk(intptr_t increment) {
   static uintptr_t heap_end;
   void *const failure = (void *)UINTPTR_MAX;
   uint32_t pages = __builtin_wasm_memory_size(0);
-  if (heap_end == 0) heap_end = pages * PAGE_SIZE;
-  uint64_t needed = ((uint64_t)heap_end + (uintptr_t)increment + PAGE_SIZE - 1) / PAGE_SIZE;
+  if (heap_end == 0) heap_end = pages * PAGE_BYTES;
+  uint64_t needed = ((uint64_t)heap_end + (uintptr_t)increment + PAGE_BYTES - 1) / PAGE_BYTES;
   if (increment < 0 || needed > MOST_PAGES) return failure;
   if (needed > pages) {
     uint32_t missing = (uint32_t)needed - pages;

@@ -19,7 +19,6 @@ __attribute__((unused)) static _Noreturn void panic_encoding(Site site) { panic_
 static inline void catching_panic_encoding(Site site) { catching_panic_message(ENCODING_TEXT, site); }
 
 uint32_t DECODER(const Sequence *string, int64_t offset, Site site) {
-
   if ((uint64_t)offset >= string->length) REFUSE(panic_index, offset, string->length, site);
   const uint8_t *bytes = string->elements + offset;
   if (bytes[0] < CONTINUATION) return bytes[0];
