@@ -23,14 +23,16 @@ static Datum evaluate_argument(Evaluator *e, const Expression *call, uint32_t in
   return (is_lent ? peek : evaluate)(e, call->operands[index]);
 }
 
-// Places and a lent receiver are reached after all the other arguments are evaluated, as in ir/lower_call.c. Their
-// indices wait above the arguments.
+// As in ir/lower_call.c, a place is checked where it stands, and reached again, like a lent receiver, after all the
+// other arguments. Its indices wait above the arguments.
 static void push_arguments(Evaluator *e, const Expression *call) {
   uint32_t base = e->stack.count;
   for (uint32_t i = 0; i < call->count; i++) push_datum(e, (Datum){0});
   for (uint32_t i = 0; i < call->count; i++) {
     if (call->operands[i]->kind == EXPRESSION_LEND) {
+      uint32_t indices = e->stack.count;
       push_place_indices(e, call->operands[i]->operands[0]);
+      if (!is_late_receiver(call, i)) reach_place(e, call->operands[i]->operands[0], &indices);
     } else if (!is_late_receiver(call, i)) {
       Datum value = evaluate_argument(e, call, i);
       e->stack.items[base + i].value = value;

@@ -87,14 +87,16 @@ static void open_loan(Application *a, uint32_t index) {
   learn_from_argument(a->p, a->choices, parameter_at(a, index), a->arguments[index]);
 }
 
-// What is lent is only opened once all the others are evaluated, but its type may guide them.
+// A receiver is only opened once all the others are evaluated, but its type may guide them.
 static void follow_arguments(Application *a) {
   Proof *p = a->p;
   for (uint32_t i = 0; i < a->count; i++) {
     const Expression *operand = a->operands[i];
     if (a->openings && operand->kind == EXPRESSION_LEND) {
       a->openings[i] = follow_indices(p, operand->operands[0]);
-      if (a->signature != NO_TYPE)
+      if (!is_late_receiver(a, i))
+        open_loan(a, i);
+      else if (a->signature != NO_TYPE)
         learn_from_argument(p, a->choices, parameter_at(a, i), (Typed){NULL, type_without_checks(p, &a->openings[i])});
     } else if (operand->kind == EXPRESSION_LAMBDA && a->signature != NO_TYPE) {
       a->points[i] = p->here;
@@ -103,10 +105,9 @@ static void follow_arguments(Application *a) {
     }
   }
   for (uint32_t i = 0; i < a->count; i++) {
-    if (a->openings && a->operands[i]->kind == EXPRESSION_LEND)
-      open_loan(a, i);
-    else if (!a->arguments[i].value && !(a->points && a->points[i]))
-      follow_argument(a, i);
+    bool is_lent = a->openings && a->operands[i]->kind == EXPRESSION_LEND;
+    if (is_lent && is_late_receiver(a, i)) open_loan(a, i);
+    if (!is_lent && !a->arguments[i].value && !(a->points && a->points[i])) follow_argument(a, i);
   }
   for (uint32_t i = 0; a->points && i < a->count; i++) {
     if (a->points[i]) follow_late_lambda(a, i);
