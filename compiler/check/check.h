@@ -210,6 +210,8 @@ const char *trait_of_operator(TokenKind operation, bool is_unary);
 // Substitutes the generics, and replaces each associated type whose impl is then known.
 TypeId instantiate_type(Program *program, TypeId type, const TypeId *generics);
 TypeId with_projections_resolved(Program *program, TypeId type);
+
+// recursive_types.c
 bool holds_function(const Program *program, TypeId id);
 
 static inline const char *name_of(const Program *program, Symbol name) { return symbol_string(program->symbols, name); }

@@ -87,15 +87,15 @@ static void report_cycle(Loader *loader, Checker *c, NodeId path, const Module *
   vector_for (module, &loader->path) {
     if (cycle.count > 0 || *module == target) buffer_format(&cycle, "%s -> ", (*module)->path);
   }
-  Diagnostic *error = error_at(c, ERROR_UNKNOWN_MODULE, span_of(c, path), "this import makes a cycle: %s%s",
-                               buffer_terminated(&cycle), target->path);
+  Diagnostic *error = error_at_node(c, ERROR_UNKNOWN_MODULE, path, "this import makes a cycle: %s%s",
+                                    buffer_terminated(&cycle), target->path);
   add_help(error, "move what both files need into a third");
 }
 
 static void report_missing_module(Checker *c, NodeId path) {
-  Diagnostic *error = error_at(c, ERROR_UNKNOWN_MODULE, span_of(c, path),
-                               "there is no file `%s`, and no such module in the standard library",
-                               file_of(c->program, c->syntax, path, ".affine"));
+  Diagnostic *error =
+      error_at_node(c, ERROR_UNKNOWN_MODULE, path, "there is no file `%s`, and no such module in the standard library",
+                    file_of(c->program, c->syntax, path, ".affine"));
   Suggestion suggestion = suggestion_for(spelling_of(c, path));
   for (uint32_t i = 0; i < COUNT_OF(LIBRARY_MODULES); i++) suggestion_consider(&suggestion, LIBRARY_MODULES[i]);
   suggest(error, suggestion);
@@ -105,8 +105,7 @@ static void report_missing_module(Checker *c, NodeId path) {
 static Dependency find_dependency(Loader *loader, Checker *c, NodeId use) {
   NodeId path = child(c, use, USE_PATH);
   if (loader->path.count > LIMIT_NESTING) {
-    error_at(c, ERROR_LIMIT, span_of(c, path), "imports are nested more deeply than the limit of %d files",
-             LIMIT_NESTING);
+    error_at_node(c, ERROR_LIMIT, path, "imports are nested more deeply than the limit of %d files", LIMIT_NESTING);
     return (Dependency){0};
   }
   Dependency dependency = {.module = find_module(loader, c->syntax, path)};

@@ -25,7 +25,7 @@ static void check_main_signature(Checker *c) {
   Definition *entry = c->definition;
   resolve_definition(c->program, entry);
   if (child_count(c, child(c, entry->node, FUNCTION_PARAMETERS)) == 0 && entry->generics.count == 0) return;
-  error_at(c, ERROR_MISMATCH, name_span(c, entry->node), "`main` takes no parameters, and no type parameters");
+  error_at_name(c, ERROR_MISMATCH, entry->node, "`main` takes no parameters, and no type parameters");
 }
 
 // A program starts at its `main`, or else at its top-level statements, which become one.
@@ -39,8 +39,8 @@ static void find_main(Program *program, Module *module) {
     check_main_signature(&c);
     // After a syntax error, statements out here are most likely the rest of some function.
     if (statement == NO_NODE || syntax->diagnostics.error_count > 0) return;
-    Diagnostic *error = error_at(&c, ERROR_MISPLACED, span_of(&c, statement),
-                                 "a file with `main` cannot have statements at the top level");
+    Diagnostic *error =
+        error_at_node(&c, ERROR_MISPLACED, statement, "a file with `main` cannot have statements at the top level");
     add_label(error, name_span(&c, declared->node), "the program starts here");
     add_help(error, "move the statement into a function, or use `const` for a value that functions share");
     doubt_names(&c, statement);

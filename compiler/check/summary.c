@@ -41,8 +41,8 @@ static bool is_arithmetic(const Expression *expression) {
 static bool summarise_constant(Checker *c, bool is_in_cycle) {
   Definition *constant = c->definition;
   constant->is_arithmetic = !constant->is_mutable && is_arithmetic(constant->code.body);
-  return is_in_cycle && error_at(c, ERROR_NOT_TERMINATING, name_span(c, constant->node),
-                                 "the value of `%s` depends on itself", name_of(c->program, constant->name));
+  return is_in_cycle && error_at_name(c, ERROR_NOT_TERMINATING, constant->node, "the value of `%s` depends on itself",
+                                      name_of(c->program, constant->name));
 }
 
 // Rows and needs only grow, so going round a recursive group until nothing changes ends. True if anything did.

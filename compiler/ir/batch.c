@@ -35,7 +35,7 @@ static void lower_limit(Batch *batch, Value limit, const Instruction *check, Val
     give_up_if(batch, IS_LESS, offset, ir_unchecked(b, IR_SUBTRACT, number(batch, 0), counter));
     length = ir_unchecked(b, IR_SUBTRACT, length, offset);
   }
-  ir_lower_to(b, limit, length);
+  ir_keep_least(b, limit, length);
 }
 
 // What the counter has to be below at the start of a batch. Everything here is small enough not to overflow.
@@ -94,7 +94,7 @@ static bool changes_something(const Batch *batch, const Instruction *instruction
 
 static void write_turn(Batch *batch, IrLabel after) {
   bool has_changed = false;
-  batch->replay->labels.items[batch->loop->immediate] = ir_block(batch->b);
+  open_turn(batch->replay, batch->loop);
   for (const Instruction *next = batch->loop + 1; next < batch->end; next++) {
     const Value *operands = replayed_operands(batch->replay, next);
     Value result = without_test(batch, next, operands, has_changed);
@@ -104,20 +104,17 @@ static void write_turn(Batch *batch, IrLabel after) {
       replay_with(batch->replay, next, operands);
     has_changed |= changes_something(batch, next);
   }
-  ir_jump(batch->b, after);
-  ir_end(batch->b);
+  close_turn(batch->replay, after);
 }
 
 static void write_batches(Batch *batch, IrLabel after) {
   Builder *b = batch->b;
   batch->rest = ir_block(b);
   Value limit = find_limit(batch);
-  IrLabel again = ir_open(b, IR_LOOP, NULL, 0);
+  IrLabel again = ir_loop(b);
   give_up_if(batch, IS_AT_LEAST, replayed_value(batch->replay, batch->step->result), limit);
   for (uint32_t turn = 0; turn < TURNS; turn++) write_turn(batch, after);
-  ir_jump(b, again);
-  ir_end(b);
-  ir_end(b);
+  ir_repeat(b, again);
 }
 
 static bool prefix_batches(Pipeline *pipeline, const IrCode *code, const Instruction *loop, const IrLabel *after) {

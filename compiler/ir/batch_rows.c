@@ -35,15 +35,13 @@ static void measure_rows(Builder *b, Value rows, Value count, Value shortest) {
   Value index = ir_variable(b, IR_INT, ir_constant(b, IR_INT, 0));
   ir_move(b, shortest, ir_constant(b, IR_INT, LONGEST_SEQUENCE));
   IrLabel done = ir_block(b);
-  IrLabel again = ir_open(b, IR_LOOP, NULL, 0);
+  IrLabel again = ir_loop(b);
   ir_jump_if(b, ir_compare(b, IS_AT_LEAST, index, count), done);
   Value offset = ir_byte_offset(b, index, sizeof(uint32_t));
   Value row = ir_compute(b, IR_LOAD, CELL_ELEMENTS_OFFSET, IR_CELL, (Value[]){rows, offset}, 2);
-  ir_lower_to(b, shortest, ir_compute(b, IR_LENGTH, 0, IR_INT, &row, 1));
+  ir_keep_least(b, shortest, ir_compute(b, IR_LENGTH, 0, IR_INT, &row, 1));
   ir_move(b, index, ir_unchecked(b, IR_ADD, index, ir_constant(b, IR_INT, 1)));
-  ir_jump(b, again);
-  ir_end(b);
-  ir_end(b);
+  ir_repeat(b, again);
 }
 
 // Only a loop that has about as many turns as there are rows pays for measuring them. Until one has, the shortest row
@@ -54,7 +52,7 @@ void require_column(Batch *batch, const Instruction *check, Value limit) {
   Value shortest = batch->shortest_rows[rows];
   Value count = ir_compute(b, IR_LENGTH, 0, IR_INT, &rows, 1);
   Value turns = ir_unchecked(b, IR_SUBTRACT, limit, replayed_value(batch->replay, batch->step->result));
-  ir_if(b, ir_compare(b, IS_EQUAL, shortest, number(batch, NOT_MEASURED)));
+  ir_if_compared(b, IS_EQUAL, shortest, number(batch, NOT_MEASURED));
   give_up_if(batch, IS_LESS, turns, ir_unchecked(b, IR_SHIFT_RIGHT, count, number(batch, 1)));
   measure_rows(b, rows, count, shortest);
   ir_end(b);

@@ -186,7 +186,7 @@ void ir_jump_if(Builder *b, Value condition, IrLabel label) {
   ir_end(b);
 }
 
-void ir_lower_to(Builder *b, Value variable, Value value) {
+void ir_keep_least(Builder *b, Value variable, Value value) {
   ir_if_compared(b, IS_LESS, value, variable);
   ir_move(b, variable, value);
   ir_end(b);

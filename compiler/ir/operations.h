@@ -22,7 +22,7 @@
   X(TAIL_CALL_SLOT, "tail_call_slot", false) \
   X(SUSPEND, "suspend", false)         /* returns, to carry on from here when resumed; resumable.c removes it */ \
   X(MOVE, "move", true)                /* own value */ \
-    X(SELECT, "select", true)            /* first second condition: the first if it holds; neither is counted */ \
+  X(SELECT, "select", true)            /* first second condition: the first if it holds; neither is counted */ \
   X(PRIMITIVE, "primitive", true)      /* <primitive> operand... */ \
   X(ADD, "add", false)                 /* these seven: left right site; they panic where Int says so */ \
   X(SUBTRACT, "subtract", false) \

@@ -74,7 +74,7 @@ void ir_end(Builder *b);
 // Ends the outermost region, a block. If nothing jumps to it, it is taken out again.
 void ir_end_outermost(Builder *b);
 // Makes the variable the lesser of itself and the value.
-void ir_lower_to(Builder *b, Value variable, Value value);
+void ir_keep_least(Builder *b, Value variable, Value value);
 void ir_jump(Builder *b, IrLabel label);
 // Goes round again, and ends two regions: the loop, and the block around it or the branch inside it.
 void ir_repeat(Builder *b, IrLabel loop);

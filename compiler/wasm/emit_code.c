@@ -16,7 +16,7 @@ static void emit_branch(Emitter *e, WasmOpcode opcode, uint32_t label) {
 }
 
 static const Instruction *opening_of(const Emitter *e, const Instruction *marker) {
-  return &e->code->instructions.items[e->ranges.of_label.items[marker->immediate].start - 1];
+  return region_opening(e->code, e->ranges.of_label.items, marker->immediate);
 }
 
 // An `if` with a jump in one arm and nothing in the other is one instruction. Gives how many of the IR's it covers.

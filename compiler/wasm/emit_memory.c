@@ -78,7 +78,7 @@ void emit_store(Emitter *e, const Instruction *instruction) {
 
 static void emit_free_list(Emitter *e, uint32_t size) {
   emit(e, WASM_I32_CONST);
-  relocate(e, RELOCATION_ADDRESS, link_kernel(e->linker, "free_lists"));
+  relocate(e, RELOCATION_ADDRESS, link_kernel("free_lists"));
   vector_last(&e->relocations).addend = (int32_t)size;
 }
 

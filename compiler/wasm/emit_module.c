@@ -14,8 +14,7 @@ LinkSymbol function_symbol(Emitter *e, uint32_t index) {
   while (e->functions.count <= index) vector_push(e->arena, &e->functions, 0);
   if (e->functions.items[index]) return e->functions.items[index];
   const IrFunction *function = e->module->functions.items[index];
-  if (function->is_kernel && !function->description)
-    return e->functions.items[index] = link_kernel(e->linker, function->name);
+  if (function->is_kernel && !function->description) return e->functions.items[index] = link_kernel(function->name);
   LinkSymbol signature = signature_of(e, function);
   LinkSymbol symbol = function->is_kernel ? link_import(e->linker, function->name, signature)
                                           : link_declare_function(e->linker, function->name, signature);
@@ -37,8 +36,7 @@ void call_support(Emitter *e, Support kernel) {
   static const char *const NAMES[] = {SUPPORT_KERNELS(SUPPORT_NAME)};
   bool catches = e->is_soft && kernel <= SUPPORT_SHIFT;
   LinkSymbol *symbol = &e->support[catches][kernel];
-  if (!*symbol)
-    *symbol = link_kernel(e->linker, catches ? format_string(e->arena, "catching_%s", NAMES[kernel]) : NAMES[kernel]);
+  if (!*symbol) *symbol = link_kernel(catches ? format_string(e->arena, "catching_%s", NAMES[kernel]) : NAMES[kernel]);
   emit(e, WASM_CALL);
   relocate(e, RELOCATION_INDEX, *symbol);
 }
@@ -102,8 +100,7 @@ LinkedModule emit_module(IrModule *module) {
   e.out.arena = e.local_types.arena = e.parameter_types.arena = e.result_types.arena = arena;
   vector_reset(arena, &e.functions, module->functions.count);
   e.control = link_provide(e.linker, "control", (Fragment){.size = CONTROL_SIZE}, sizeof(int64_t));
-  if (module->has_finalised_cells)
-    link_replace(e.linker, "cell_release", link_kernel(e.linker, "cell_release_finalising"));
+  if (module->has_finalised_cells) link_replace(e.linker, "cell_release", link_kernel("cell_release_finalising"));
   while ((e.function = next_finished_function(module, &e.code)) && module->diagnostics->error_count == 0)
     emit_function(&e);
   if (module->diagnostics->error_count > 0) return (LinkedModule){0};

@@ -8,7 +8,7 @@
 // clang-format off
 #define SUPPORT_KERNELS(X) \
   X(OVERFLOW, "panic_overflow") X(DIVISION, "panic_division") X(INDEX, "panic_index") X(SHIFT, "panic_shift") \
-   X(DROP, "cell_drop") X(RELEASE, "cell_release") X(COPY, "cell_copy") \
+  X(DROP, "cell_drop") X(RELEASE, "cell_release") X(COPY, "cell_copy") \
   X(RESERVE, "sequence_reserve") X(NEW, "cell_new") X(FREE, "free_large_cell")
 #define SUPPORT_ENUMERATOR(name, text) SUPPORT_##name,
 typedef enum { SUPPORT_KERNELS(SUPPORT_ENUMERATOR) SUPPORT_COUNT } Support;

@@ -75,13 +75,13 @@ static LinkSymbol search_kernels(uint32_t from, uint32_t to, const char *name) {
   return 0;
 }
 
-LinkSymbol link_kernel(Linker *linker, const char *name) {
-  (void)linker;
+LinkSymbol link_kernel(const char *name) {
+
   return search_kernels(KERNEL_EXTERNS, KERNEL_EXTERNS + KERNEL_ENTRY_POINTS, name);
 }
 
 void link_replace(Linker *linker, const char *kernel, LinkSymbol function) {
-  *map_slot(linker->arena, &linker->replacements, link_kernel(linker, kernel)) = function;
+  *map_slot(linker->arena, &linker->replacements, link_kernel(kernel)) = function;
 }
 
 LinkSymbol link_provide(Linker *linker, const char *name, Fragment data, uint32_t alignment) {

@@ -48,7 +48,7 @@ void link_define_function(Linker *linker, LinkSymbol function, Fragment body);
 LinkSymbol link_data(Linker *linker, Fragment data, uint32_t alignment);
 
 // The kernel function or data of that name, or 0.
-LinkSymbol link_kernel(Linker *linker, const char *name);
+LinkSymbol link_kernel(const char *name);
 // Sends every call of a kernel to another function.
 void link_replace(Linker *linker, const char *kernel, LinkSymbol function);
 // Supplies data that the kernels declare `extern`: `cell_layouts`, `control` and `file_names`.

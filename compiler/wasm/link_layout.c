@@ -61,7 +61,7 @@ static void export_memory_functions(Survey *survey) {
   Linker *linker = survey->layout.linker;
   survey->shares_memory = true;
   for (uint32_t i = 0; i < COUNT_OF(EXPORTS); i++) {
-    LinkSymbol kernel = link_kernel(linker, EXPORTS[i][1]);
+    LinkSymbol kernel = link_kernel(EXPORTS[i][1]);
     link_export(linker, EXPORTS[i][0], kernel);
     reach(survey, kernel);
   }

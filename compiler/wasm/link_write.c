@@ -63,7 +63,6 @@ static void write_fragment(Writer *writer, LinkSymbol symbol) {
     switch (relocation.kind) {
     case RELOCATION_MARK: vector_push(out->arena, &writer->marks, (Mark){out->count, value}); break;
     case RELOCATION_INDEX:
-
     case RELOCATION_OFFSET: encode_unsigned(out, value); break;
     case RELOCATION_ADDRESS:
     case RELOCATION_TABLE_SLOT: encode_signed(out, (int32_t)value); break;

@@ -46,15 +46,14 @@ static void print_function_head(Disassembly *disassembly) {
 }
 
 static void print_string(WatPrinter *printer, uint32_t length) {
-  static const char HEX_DIGITS[] = "0123456789abcdef";
+
   buffer_byte(printer->out, '"');
   while (length-- > 0) {
     uint8_t byte = wat_read_byte(printer);
-    char escape[] = {'\\', HEX_DIGITS[byte >> 4], HEX_DIGITS[byte & 15]};
     if (byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\') {
       buffer_byte(printer->out, byte);
     } else {
-      buffer_bytes(printer->out, escape, sizeof escape);
+      buffer_format(printer->out, "\\%02x", byte);
     }
   }
   buffer_byte(printer->out, '"');

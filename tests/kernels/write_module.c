@@ -24,7 +24,7 @@ static void link_all(Linker *linker) {
   static const char FILE_NAMES[] = "main.affine\0lib/util.affine";
   link_provide(linker, "cell_layouts", fragment_of(LAYOUTS, sizeof LAYOUTS), _Alignof(CellLayout));
   link_provide(linker, "file_names", fragment_of(FILE_NAMES, sizeof FILE_NAMES), 1);
-  for (uint32_t i = 0; i < COUNT_OF(NAMES); i++) link_export(linker, NAMES[i], link_kernel(linker, NAMES[i]));
+  for (uint32_t i = 0; i < COUNT_OF(NAMES); i++) link_export(linker, NAMES[i], link_kernel(NAMES[i]));
 }
 
 static void link_hello_line(Arena *arena, Linker *linker) {
@@ -32,7 +32,7 @@ static void link_hello_line(Arena *arena, Linker *linker) {
   Assembly body = start_body(arena);
   ASSEMBLE(&body, WASM_I64_CONST, 1);
   assemble_with(&body, WASM_I32_CONST, RELOCATION_ADDRESS, link_data(linker, fragment_of(CELL, sizeof CELL - 1), 4));
-  assemble_with(&body, WASM_CALL, RELOCATION_INDEX, link_kernel(linker, "write_line"));
+  assemble_with(&body, WASM_CALL, RELOCATION_INDEX, link_kernel("write_line"));
   link_export(linker, "_start", add_function(linker, "main", signature_of(linker, "", ""), &body));
 }
 
@@ -41,7 +41,7 @@ static void link_hello_bytes(Arena *arena, Linker *linker) {
   Assembly body = start_body(arena);
   assemble_with(&body, WASM_I32_CONST, RELOCATION_ADDRESS, link_data(linker, fragment_of(TEXT, sizeof TEXT - 1), 1));
   ASSEMBLE(&body, WASM_I32_CONST, sizeof TEXT - 1);
-  assemble_with(&body, WASM_CALL, RELOCATION_INDEX, link_kernel(linker, "write_output"));
+  assemble_with(&body, WASM_CALL, RELOCATION_INDEX, link_kernel("write_output"));
   link_export(linker, "_start", add_function(linker, "main", signature_of(linker, "", ""), &body));
 }
 

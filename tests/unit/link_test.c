@@ -47,7 +47,7 @@ static void kernels_share_signatures_with_generated_code(void) {
   Linker *linker = linker_new(&arena);
   Assembly body = start_body(&arena);
   ASSEMBLE(&body, WASM_LOCAL_GET, 0);
-  assemble_with(&body, WASM_CALL, RELOCATION_INDEX, link_kernel(linker, "cbrt"));
+  assemble_with(&body, WASM_CALL, RELOCATION_INDEX, link_kernel("cbrt"));
   link_export(linker, "root", add_function(linker, "root", signature_of(linker, F64, F64), &body));
   LinkedModule module = link_module(linker);
   CHECK(shows(module, "(func $root (type 0)") && shows(module, "(func $cbrt (type 0)"));
@@ -56,10 +56,10 @@ static void kernels_share_signatures_with_generated_code(void) {
 
 static void only_entry_points_are_found_by_name(void) {
   Linker *linker = linker_new(&arena);
-  CHECK(link_kernel(linker, "atan") != 0 && link_kernel(linker, "write_text") != 0);
-  CHECK(link_kernel(linker, "log") != link_kernel(linker, "log2"));
+  CHECK(link_kernel("atan") != 0 && link_kernel("write_text") != 0);
+  CHECK(link_kernel("log") != link_kernel("log2"));
   static const char *const ABSENT[] = {"", "a", "zzz", "malloc", "cell_layouts", "cell_ne"};
-  for (uint32_t i = 0; i < COUNT_OF(ABSENT); i++) CHECK_EQUAL(link_kernel(linker, ABSENT[i]), 0);
+  for (uint32_t i = 0; i < COUNT_OF(ABSENT); i++) CHECK_EQUAL(link_kernel(ABSENT[i]), 0);
 }
 
 static void imports_come_first_and_kernels_last(void) {
@@ -69,7 +69,7 @@ static void imports_come_first_and_kernels_last(void) {
   link_declare_function(linker, "neither reached nor defined", signature_of(linker, F64, ""));
   Assembly start = start_body(&arena);
   ASSEMBLE(&start, WASM_I64_CONST, 0);
-  assemble_with(&start, WASM_CALL, RELOCATION_INDEX, link_kernel(linker, "exit_program"));
+  assemble_with(&start, WASM_CALL, RELOCATION_INDEX, link_kernel("exit_program"));
   assemble_with(&start, WASM_CALL, RELOCATION_INDEX, early);
   export_start(linker, &start);
   Assembly empty = start_body(&arena);
@@ -84,9 +84,9 @@ static void imports_come_first_and_kernels_last(void) {
 
 static void the_stack_is_there_only_for_kernels_that_use_it(void) {
   Linker *linker = linker_new(&arena);
-  link_export(linker, "write_line", link_kernel(linker, "write_line"));
+  link_export(linker, "write_line", link_kernel("write_line"));
   CHECK(!shows(link_module(linker), "(global"));
-  link_export(linker, "sin", link_kernel(linker, "sin"));
+  link_export(linker, "sin", link_kernel("sin"));
   CHECK(shows(link_module(linker), "(global (mut i32)"));
 }
 
@@ -109,7 +109,7 @@ static void provided_data_is_kept_only_if_a_kernel_reads_it(void) {
   Linker *linker = linker_new(&arena);
   link_provide(linker, "file_names", fragment_of("@", 2), 1);
   CHECK(!shows(link_module(linker), "@"));
-  link_export(linker, "fail", link_kernel(linker, "panic_overflow"));
+  link_export(linker, "fail", link_kernel("panic_overflow"));
   CHECK(shows(link_module(linker), "@"));
 }
 
