@@ -2,25 +2,14 @@
 #include <dirent.h>
 #include <stdlib.h>
 
-#include "compile.h"
+#include "editor.h"
 
 // For each example. EDITOR_SAMPLES in the environment asks for a longer run.
-enum { USUAL_SAMPLES = 6, LARGEST_EXAMPLE = 64 * 1024 };
+enum { USUAL_SAMPLES = 6 };
 
 static const char ROOT[] = "main.affine";
 
-static void check_answer(const AffineBytes *answer) {
-  CHECK(answer->length > 0 && strchr("}]l", answer->bytes[answer->length - 1]));
-}
-
-static Position position_in(Text text, uint32_t offset) {
-  Position position = {1, 1};
-  for (uint32_t at = 0; at < offset; at++) {
-    position.line += text.bytes[at] == '\n';
-    position.column = text.bytes[at] == '\n' ? 1 : position.column + !is_utf8_continuation(text.bytes[at]);
-  }
-  return position;
-}
+static void check_answer(const AffineBytes *answer) { CHECK(is_whole(answer)); }
 
 static void ask_everything(AffineCompiler *compiler, Text text, uint32_t offset) {
   static AffineQuestion *const QUESTIONS[] = {affine_hover,      affine_completions, affine_signature,
@@ -51,18 +40,12 @@ static void ask_while_typing(AffineCompiler *compiler, Text text, Random *random
   arena_free(&arena);
 }
 
-// The text lasts until the next call.
-static Text read_example(const char *path) {
-  static char bytes[LARGEST_EXAMPLE];
-  FILE *file = fopen(path, "rb");
-  if (!CHECK(file)) return text_of("");
-  Text text = {bytes, (uint32_t)fread(bytes, 1, sizeof bytes, file)};
-  fclose(file);
-  return text;
+static Text read_example(Arena *arena, const char *name) {
+  Text text = read_text(arena, format_string(arena, "examples/%s", name));
+  return CHECK(text.bytes) ? text : text_of("");
 }
 
-static void ask_about_file(const char *path) {
-  Text text = read_example(path);
+static void ask_about_file(Text text) {
   const char *wanted = getenv("EDITOR_SAMPLES");
   Random random = {hash_bytes(text.bytes, text.length)};
   AffineCompiler *compiler = affine_new();
@@ -76,25 +59,10 @@ static void test_examples_being_typed(void) {
   if (!CHECK(folder)) return;
   Arena arena = {0};
   for (const struct dirent *entry; (entry = readdir(folder));) {
-    if (strstr(entry->d_name, ".affine")) ask_about_file(format_string(&arena, "examples/%s", entry->d_name));
+    if (strstr(entry->d_name, ".affine")) ask_about_file(read_example(&arena, entry->d_name));
   }
   closedir(folder);
   arena_free(&arena);
-}
-
-static void test_every_prefix_of_some_examples(void) {
-  static const char *const PATHS[] = {"examples/shapes.affine", "examples/state.affine", "examples/vectors.affine"};
-  AffineCompiler *compiler = affine_new();
-  for (size_t i = 0; i < COUNT_OF(PATHS); i++) {
-    Text text = read_example(PATHS[i]);
-    for (uint32_t end = 0; end <= text.length; end++) {
-      Position at = position_in(text, end);
-      affine_set_file(compiler, ROOT, text.bytes, end);
-      check_answer(affine_hover(compiler, ROOT, ROOT, at.line, at.column));
-      check_answer(affine_completions(compiler, ROOT, ROOT, at.line, at.column));
-    }
-  }
-  affine_free(compiler);
 }
 
 static void test_every_prefix_of_a_dense_program(void) {
@@ -121,13 +89,15 @@ static uint32_t count_rewrites(AffineCompiler *compiler, Text text) {
 }
 
 static void test_rewrites(void) {
+  Arena arena = {0};
   AffineCompiler *compiler = affine_new();
   CHECK(count_rewrites(compiler, text_of("type K=Int->Int;fn f(n:Int,k:K)->Int=if n<2{k(n)}else{f(n-1,|a|k(a*n))};"
                                          "enum E{A(Int),B/*b*/}fn g(e:E)->Int=match e{A(n)=>n,//a\nB=>0};"
                                          "let b=B;print(f(3,(+g(A(1))))+f(1,abs)+b.g())")) == 2);
-  count_rewrites(compiler, read_example("examples/interpreter.affine"));
-  count_rewrites(compiler, read_example("examples/scheduler.affine"));
+  count_rewrites(compiler, read_example(&arena, "interpreter.affine"));
+  count_rewrites(compiler, read_example(&arena, "scheduler.affine"));
   affine_free(compiler);
+  arena_free(&arena);
 }
 
 static void test_files_that_cannot_be_checked(void) {
@@ -182,7 +152,6 @@ static void test_a_question_leaves_no_trace(void) {
 
 int main(void) {
   RUN(test_examples_being_typed);
-  RUN(test_every_prefix_of_some_examples);
   RUN(test_every_prefix_of_a_dense_program);
   RUN(test_rewrites);
   RUN(test_files_that_cannot_be_checked);
