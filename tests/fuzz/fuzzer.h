@@ -4,12 +4,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/base.h"
-#include "driver/affinescript.h"
+#include "../unit/editor.h"
 
 #define ROOT "main.affine"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
+
+// Every choice comes from the bytes, and each input has a new compiler, so a saved input repeats its failure alone.
+static inline Random choices_for(const uint8_t *bytes, size_t length) { return (Random){hash_bytes(bytes, length)}; }
 
 static inline AffineCompiler *compiler_of(const void *bytes, size_t length) {
   AffineCompiler *compiler = affine_new();
