@@ -1,8 +1,6 @@
 // Writes styled characters as plain text, HTML, LaTeX or ANSI sequences.
 #include "syntax/markup.h"
 
-#include <stdio.h>
-
 #define STYLE_FACTS(kind, name, colour, ansi) {name, ansi, colour},
 static const struct {
   const char *name, *ansi;
@@ -57,9 +55,10 @@ static bool is_control(uint32_t code) {
 }
 
 static void write_escape(Listing *listing, uint32_t code) {
-  char escape[sizeof "\\u{10FFFF}"];
-  snprintf(escape, sizeof escape, "\\u{%X}", code);
-  for (const char *next = escape; *next; next++) listing_character(listing, STYLE_ESCAPE, (uint8_t)*next);
+  listing->escape.arena = listing->out->arena;
+  listing->escape.count = 0;
+  buffer_format(&listing->escape, "\\u{%X}", code);
+  vector_for (next, &listing->escape) listing_character(listing, STYLE_ESCAPE, (uint8_t)*next);
 }
 
 // The letters of Latin-1, but for eth and thorn, which TeX's default fonts lack.

@@ -27,7 +27,8 @@ typedef enum { STYLE_PLAIN, STYLES(STYLE_KIND) STYLE_COUNT } Style;
 typedef struct {
   Buffer *out;
   Markup markup;
-  Style style; // the one that is open
+  Style style;   // the one that is open
+  Buffer escape; // reused for each one
 } Listing;
 
 void listing_begin(Listing *listing);
