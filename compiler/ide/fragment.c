@@ -4,9 +4,9 @@
 
 typedef struct {
   Query query;
-  File *variables, *expression;
-  const char *shown; // when it is built: the code that turns its value into text
-  Source *whole;     // NULL unless they were put together
+  const char *variables, *expression; // the names of their files
+  const char *shown;                  // when it is built: the code that turns its value into text
+  Source *whole;                      // NULL unless they were put together
   uint32_t function_start, variables_start, expression_start;
 } Fragment;
 
@@ -20,8 +20,16 @@ static uint32_t append_part(Buffer *text, const char *before, const Source *part
   return start;
 }
 
+// A compilation may move every file, so none is kept from one to the next.
+static File *file_named(const Fragment *fragment, const char *name) {
+  return files_find(current_files(fragment->query.compiler), name);
+}
+
+static Source *variables_of(const Fragment *fragment) { return file_named(fragment, fragment->variables)->source; }
+static Source *expression_of(const Fragment *fragment) { return file_named(fragment, fragment->expression)->source; }
+
 static const Syntax *syntax_of_expression(const Fragment *fragment) {
-  return file_syntax(current_files(fragment->query.compiler), fragment->expression);
+  return file_syntax(current_files(fragment->query.compiler), file_named(fragment, fragment->expression));
 }
 
 // What parses alone has no bracket, string or comment that could reach into its neighbour.
@@ -33,9 +41,9 @@ static Syntax *append_function(void *context, Syntax *syntax) {
   Buffer text = start_answer(fragment->query.compiler);
   append_part(&text, "", syntax->source);
   fragment->function_start = text.count + 1;
-  fragment->variables_start = append_part(&text, "\n;pub fn f(", fragment->variables->source);
+  fragment->variables_start = append_part(&text, "\n;pub fn f(", variables_of(fragment));
   fragment->expression_start =
-      append_part(&text, fragment->shown ? "\n)->String/IO{let _v={" : "\n){let _v={", fragment->expression->source);
+      append_part(&text, fragment->shown ? "\n)->String/IO{let _v={" : "\n){let _v={", expression_of(fragment));
   buffer_format(&text, "\n};%s}", fragment->shown ? fragment->shown : "");
   fragment->whole = source_new(text.arena, syntax->source->name, buffer_text(&text));
   Syntax *joined = lex_source(text.arena, syntax->symbols, fragment->whole);
@@ -51,9 +59,9 @@ static uint32_t offset_within(const Source *part, uint32_t start, uint32_t offse
 
 static void move_back(const Fragment *fragment, Span *span) {
   if (span->source != fragment->whole || span->start < fragment->function_start) return;
-  bool is_of_variables = span->start <= fragment->variables_start + fragment->variables->source->text.length + 1 &&
+  bool is_of_variables = span->start <= fragment->variables_start + variables_of(fragment)->text.length + 1 &&
                          span->start >= fragment->variables_start;
-  Source *part = (is_of_variables ? fragment->variables : fragment->expression)->source;
+  Source *part = is_of_variables ? variables_of(fragment) : expression_of(fragment);
   uint32_t start = is_of_variables ? fragment->variables_start : fragment->expression_start;
   *span = (Span){part, offset_within(part, start, span->start), offset_within(part, start, span->end)};
 }
@@ -62,7 +70,7 @@ static void move_back(const Fragment *fragment, Span *span) {
 static bool is_worth_telling(const Fragment *fragment, const Diagnostic *diagnostic) {
   Span span = diagnostic->span;
   if (span.source != fragment->whole || span.start < fragment->function_start) return is_error(diagnostic);
-  bool is_inside = span.start - fragment->expression_start < fragment->expression->source->text.length;
+  bool is_inside = span.start - fragment->expression_start < expression_of(fragment)->text.length;
   return is_inside || (is_error(diagnostic) && (fragment->shown || diagnostic->code != ERROR_QUANTITY));
 }
 
@@ -104,7 +112,7 @@ static void describe_value(Fragment *fragment, Program *program, Diagnostics *di
       find_in_module(program, program->root, NAMESPACE_VALUE, symbol_intern(program->symbols, text_of(NAME)));
   const Local *value = find_value(fragment, function);
   if (!value) {
-    report(diagnostics, ERROR_SYNTAX, (Span){.source = fragment->variables->source}, "expected only names and types");
+    report(diagnostics, ERROR_SYNTAX, (Span){.source = variables_of(fragment)}, "expected only names and types");
     return;
   }
   buffer_byte(&query->out, '{');
@@ -125,11 +133,11 @@ static bool compile_fragment(Fragment *fragment, AffineTarget target) {
 
 static const AffineBytes *answer_about_fragment(AffineCompiler *compiler, const char *root, const char *variables,
                                                 const char *expression, bool should_build) {
-  Files *files = current_files(compiler);
   Fragment fragment = {.query = {.compiler = compiler, .root = root, .out = {.arena = &fragment.query.arena}},
-                       .variables = files_find(files, variables),
-                       .expression = files_find(files, expression)};
-  if (fragment.variables && fragment.expression && compile_fragment(&fragment, AFFINE_DIAGNOSTICS))
+                       .variables = variables,
+                       .expression = expression};
+  if (file_named(&fragment, variables) && file_named(&fragment, expression) &&
+      compile_fragment(&fragment, AFFINE_DIAGNOSTICS))
     describe_value(&fragment, checked_program(compiler), last_diagnostics(compiler));
   if (should_build && fragment.shown && !compile_fragment(&fragment, AFFINE_FORMS)) fragment.query.out.count = 0;
   return finish_query(&fragment.query);

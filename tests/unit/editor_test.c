@@ -150,6 +150,23 @@ static void test_a_question_leaves_no_trace(void) {
   affine_free(compiler);
 }
 
+// So long a string has the symbols made afresh, and the files with them, between the two compilations of one build.
+static void test_a_fragment_that_outgrows_the_symbols(void) {
+  enum { LONG_STRING = 1200 * 1000 };
+  Arena arena = {0};
+  Buffer expression = {.arena = &arena};
+  buffer_string(&expression, "len(\"");
+  buffer_repeat(&expression, 'a', LONG_STRING);
+  buffer_string(&expression, "\")");
+  AffineCompiler *compiler = affine_new();
+  CHECK(compile_source(compiler, "print(1);", AFFINE_DIAGNOSTICS));
+  affine_set_file(compiler, "v", "", 0);
+  affine_set_file(compiler, "e", expression.items, expression.count);
+  CHECK_STRING(affine_build_fragment(compiler, ROOT, "v", "e")->bytes, "{\"type\":\"Int\",\"effects\":\"Pure\"}");
+  affine_free(compiler);
+  arena_free(&arena);
+}
+
 int main(void) {
   RUN(test_examples_being_typed);
   RUN(test_every_prefix_of_a_dense_program);
@@ -158,5 +175,6 @@ int main(void) {
   RUN(test_the_start_of_a_broken_file);
   RUN(test_a_fragment_being_typed);
   RUN(test_a_question_leaves_no_trace);
+  RUN(test_a_fragment_that_outgrows_the_symbols);
   return test_summary();
 }
