@@ -25,7 +25,7 @@ static Syntax *with_edits(const Query *query, Arena *arena, Syntax *syntax) {
     buffer_string(&text, edit->text);
     copied = edit->span.end;
   }
-  if (text.count == 0) return syntax;
+  if (copied == 0 && text.count == 0) return syntax;
   buffer_bytes(&text, source->text.bytes + copied, source->text.length - copied);
   Syntax *edited = lex_source(arena, syntax->symbols, source_new(arena, source->name, buffer_text(&text)));
   parse_tokens(edited);

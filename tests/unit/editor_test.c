@@ -167,6 +167,16 @@ static void test_a_fragment_that_outgrows_the_symbols(void) {
   arena_free(&arena);
 }
 
+static void test_a_rewrite_that_only_removes_a_first_line(void) {
+  const char *home = "pub enum E { A } pub fn apply(e: E) -> Int = match e { A => 1 };";
+  const char *root = "use home::{apply};\nprint(1);";
+  AffineCompiler *compiler = affine_new();
+  affine_set_file(compiler, "home.affine", home, (uint32_t)strlen(home));
+  affine_set_file(compiler, ROOT, root, (uint32_t)strlen(root));
+  CHECK(strstr(affine_rewrite(compiler, ROOT, "home.affine", 1, 10)->bytes, "\"edits\""));
+  affine_free(compiler);
+}
+
 int main(void) {
   RUN(test_examples_being_typed);
   RUN(test_every_prefix_of_a_dense_program);
@@ -176,5 +186,6 @@ int main(void) {
   RUN(test_a_fragment_being_typed);
   RUN(test_a_question_leaves_no_trace);
   RUN(test_a_fragment_that_outgrows_the_symbols);
+  RUN(test_a_rewrite_that_only_removes_a_first_line);
   return test_summary();
 }
