@@ -76,10 +76,11 @@ static void insert_arms(Query *query, NodeId match, const Gaps *gaps) {
   const Syntax *syntax = query->module->syntax;
   const Token *brace = &syntax->tokens.items[node_at(syntax, match)->end_token - 1];
   const Token *arm = &syntax->tokens.items[node_at(syntax, node_child(syntax, match, 1))->first_token];
-  bool has_lines = brace->starts_line && arm->starts_line;
-  uint32_t offset = has_lines ? brace->start : brace[-1].end;
-  while (has_lines && syntax->source->text.bytes[offset] != '\n') offset--;
-  offset -= has_lines && syntax->source->text.bytes[offset - 1] == '\r';
+  const char *code = syntax->source->text.bytes;
+  uint32_t offset = brace->start - 1;
+  while (code[offset] == ' ' || code[offset] == '\t') offset--;
+  bool has_lines = code[offset] == '\n' && arm->starts_line;
+  offset = has_lines ? offset - (code[offset - 1] == '\r') : brace[-1].end;
   Buffer text = {.arena = &query->arena};
   bool needs_comma = brace[-1].kind != TOKEN_COMMA && !(has_lines && brace[-1].kind == TOKEN_RIGHT_BRACE);
   if (needs_comma && offset == brace[-1].end) buffer_byte(&text, ',');

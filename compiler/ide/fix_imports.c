@@ -9,7 +9,10 @@ uint32_t place_of_import(const Syntax *syntax) {
     NodeId item = node_child(syntax, syntax->root, i);
     if (node_kind(syntax, item) != NODE_USE && node_kind(syntax, item) != NODE_MODULE) continue;
     const Token *next = &syntax->tokens.items[node_at(syntax, item)->end_token];
-    for (offset = next[-1].end; offset < next->start && text[offset - 1] != '\n';) offset++;
+    offset = next[-1].end;
+    // The line may end inside a block comment.
+    if (strncmp(text + offset + strspn(text + offset, " \t"), "/*", 2) == 0) continue;
+    while (offset < next->start && text[offset - 1] != '\n') offset++;
   }
   if (offset > 0) return offset;
   const char *line = text;

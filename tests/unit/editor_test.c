@@ -177,6 +177,18 @@ static void test_a_rewrite_that_only_removes_a_first_line(void) {
   affine_free(compiler);
 }
 
+static void check_place_of_fix(const char *source, const char *place) {
+  AffineCompiler *compiler = affine_new();
+  affine_set_file(compiler, ROOT, source, (uint32_t)strlen(source));
+  CHECK(strstr(affine_fixes(compiler, ROOT, ROOT, 1, UINT32_MAX)->bytes, place));
+  affine_free(compiler);
+}
+
+static void test_fixes_stay_out_of_comments(void) {
+  check_place_of_fix("match 1 > 0 {\n  true => (), /* a\n  b */ }", "\"line\":2,\"column\":14,");
+  check_place_of_fix("use json; /* a\nb */ print(gcd(2, 4));", "\"line\":1,\"column\":10,");
+}
+
 int main(void) {
   RUN(test_examples_being_typed);
   RUN(test_every_prefix_of_a_dense_program);
@@ -187,5 +199,6 @@ int main(void) {
   RUN(test_a_question_leaves_no_trace);
   RUN(test_a_fragment_that_outgrows_the_symbols);
   RUN(test_a_rewrite_that_only_removes_a_first_line);
+  RUN(test_fixes_stay_out_of_comments);
   return test_summary();
 }
