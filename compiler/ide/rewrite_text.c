@@ -107,13 +107,13 @@ const char *name_from_home(Rewrite *r, const char *name) {
   return name;
 }
 
-// In the standard layout, with the file's line ends. A text that does not parse is left for the check to report.
+// In the standard layout, with the file's line ends. A text that cannot be formatted is left as it is.
 static const char *laid_out(Rewrite *r, const char *text) {
   Syntax *syntax = lex_source(r->arena, r->program->symbols, source_new(r->arena, "", text_of(text)));
   parse_tokens(syntax);
-  if (syntax->diagnostics.error_count > 0) return text;
   Buffer formatted = {.arena = r->arena};
-  format_syntax(&formatted, syntax, MARKUP_NONE, &syntax->diagnostics);
+  if (syntax->diagnostics.error_count == 0) format_syntax(&formatted, syntax, MARKUP_NONE, &syntax->diagnostics);
+  if (syntax->diagnostics.error_count > 0) return text;
   const char *line_end = line_end_of(r->from->syntax);
   Buffer out = {.arena = r->arena};
   for (const char *at = formatted.items; at + 1 < formatted.items + formatted.count; at++)

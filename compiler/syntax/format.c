@@ -152,12 +152,25 @@ static void check_result(Arena *arena, const Syntax *syntax, Text result, Markup
   }
 }
 
+// An editor shows a line end there, and the parser sees none, so no layout would be true to both.
+static void reject_lone_return(const Formatter *f, Diagnostics *diagnostics) {
+  Source *source = f->syntax->source;
+  uint32_t offset = (uint32_t)(f->lone_return - source->text.bytes);
+  add_help(report(diagnostics, ERROR_CHARACTER, (Span){source, offset, offset + 1},
+                  "this line ends in a carriage return alone"),
+           "save the file with LF or CRLF line ends");
+}
+
 void format_syntax(Buffer *out, const Syntax *syntax, Markup markup, Diagnostics *diagnostics) {
   Arena arena = {0};
   Formatter formatter = {.syntax = syntax, .tokens = syntax->tokens.items, .document = {.arena = &arena}};
   write_file(&formatter);
   document_print(&formatter.document, out, markup);
   arena_free(&arena);
-  check_result(&arena, syntax, buffer_text(out), markup, diagnostics);
+  if (formatter.lone_return) {
+    reject_lone_return(&formatter, diagnostics);
+  } else {
+    check_result(&arena, syntax, buffer_text(out), markup, diagnostics);
+  }
   arena_free(&arena);
 }

@@ -3,19 +3,21 @@
 
 typedef struct {
   const char *at, *end;
-  uint32_t line_breaks; // in the white space just before `at`
+  uint32_t line_breaks;    // in the white space just before `at`
+  const char *lone_return; // a carriage return without a line feed, if one has been passed
 } Trivia;
 
 static Trivia trivia_before(const Formatter *f, uint32_t token) {
   const char *text = f->syntax->source->text.bytes;
   // The file's first line is a line like any other.
-  return (Trivia){text + (token > 0 ? f->tokens[token - 1].end : 0), text + f->tokens[token].start, token == 0};
+  return (Trivia){text + (token > 0 ? f->tokens[token - 1].end : 0), text + f->tokens[token].start, token == 0, NULL};
 }
 
 // True if it stops at a comment.
 static bool skip_white_space(Trivia *trivia) {
   for (; trivia->at < trivia->end && *trivia->at != '/'; trivia->at++) {
-    trivia->line_breaks += *trivia->at == '\n' || (*trivia->at == '\r' && trivia->at[1] != '\n');
+    trivia->line_breaks += *trivia->at == '\n';
+    if (*trivia->at == '\r' && trivia->at[1] != '\n') trivia->lone_return = trivia->at;
   }
   return trivia->at < trivia->end;
 }
@@ -46,7 +48,8 @@ static void write_comment(Formatter *f, Trivia *trivia) {
   const char *end = is_block ? end_of_block_comment(start) : end_of_line(start, trivia->end);
   while (end[-1] == ' ' || end[-1] == '\t') end--;
   (is_block ? document_text : document_overhang)(&f->document, (Text){start, (uint32_t)(end - start)}, STYLE_COMMENT);
-  *trivia = (Trivia){end, trivia->end, 0};
+  trivia->at = end;
+  trivia->line_breaks = 0;
 }
 
 static Gap line_break(Trivia trivia, bool may_be_blank) {
@@ -83,6 +86,7 @@ void write_gap(Formatter *f, Spacing spacing) {
     is_placed |= trivia.line_breaks > 0 || is_leading;
     write_comment(f, &trivia);
   }
+  if (!f->lone_return) f->lone_return = trivia.lone_return;
   Gap kept = line_break(trivia, keeps_blank && !is_closing(next) && (has_comment || !is_at_opening));
   if (has_comment ? trivia.line_breaks > 0 : kept == GAP_BLANK) {
     gap = kept;

@@ -27,6 +27,7 @@ typedef struct {
   Vector(AwaitedTail) awaited;
   uint32_t previous, next; // the last token that was written and the one to come, between which a comma may be dropped
   uint32_t string_depth;   // no line is broken for its width inside an interpolation
+  const char *lone_return; // in the first gap that has a carriage return without a line feed
 } Formatter;
 
 typedef enum {

@@ -67,7 +67,6 @@ const SMALL_CASES = {
   tabs: ["fn f()\t{\n\tg(\t1);\t// one\t\n}", "fn f() {\n  g(1); // one\n}\n"],
   "CRLF in a string and a comment": ['/* a\r\nb */ f("c\r\nd");', '/* a\nb */ f("c\nd");\n'],
   "a string that holds a CR before its line end": ['f("a\r\r\nb");', 'f("a\r\r\nb");\n'],
-  "a comment that a lone CR ends": ["f(); // a\rg();", "f(); // a\ng();\n"],
   "a line of exactly 100 characters": [`f(${"é".repeat(96)});`, `f(${"é".repeat(96)});\n`],
   "a line of 101": [`f(${"é".repeat(97)});`, `f(\n  ${"é".repeat(97)},\n);\n`],
   "a lambda that the closing bracket pushes over": [
@@ -89,8 +88,11 @@ test("a syntax error gives no text, and a type error does not matter", () => {
   assert.deepEqual(compiler.format("use absent;1+true"), { text: "use absent;\n1 + true\n", diagnostics: [] });
 });
 
-// To the parser a lone CR ends the comment but not the line, so this subtracts. After a line feed it would not.
-test("a result with another tree is refused", () => {
-  const { text, diagnostics } = compiler.format("x = if a { 1 } else { 2 } // note\r- 1;");
-  assert.deepEqual([text, diagnostics.map(({ code }) => code)], [null, ["E0999"]]);
+// To the parser a lone CR ends a comment but not the line, so the last subtracts. After a line feed it would not.
+test("a line that ends in CR alone is refused by name", () => {
+  for (const source of ["fn f() {\r  g();\r}\r", "f();\r", "x = if a { 1 } else { 2 } // note\r- 1;\n"]) {
+    const { text, diagnostics } = compiler.format(source);
+    assert.deepEqual([text, diagnostics.map(({ code }) => code)], [null, ["E0001"]]);
+    assert.match(diagnostics[0].message, /carriage return/);
+  }
 });
