@@ -71,6 +71,12 @@ static uint32_t option_named(const char *word) {
   return OPTIONS[index_in(NAMES, word)];
 }
 
+// An import may be overwritten as easily as the file itself, and under any spelling of its path.
+static bool may_be_source(const Invocation *invocation, const char *path) {
+  const char *extension = strrchr(path, '.');
+  return strcmp(path, invocation->file) == 0 || (extension && strcmp(extension, ".affine") == 0);
+}
+
 static bool read_options(Invocation *invocation, char *const *next) {
   Command command = invocation->command;
   for (; *next && !(command == COMMAND_RUN && strcmp(*next, "--") == 0); next++) {
@@ -89,6 +95,8 @@ static bool read_options(Invocation *invocation, char *const *next) {
   }
   invocation->program_arguments = *next ? next + 1 : next;
   if (!invocation->file) return reject_usage(invocation->host, "which file?", NULL);
+  if (invocation->output && may_be_source(invocation, invocation->output))
+    return reject_usage(invocation->host, "a module must not be written to the source file", invocation->output);
   return command != COMMAND_BUILD || invocation->output ||
          reject_usage(invocation->host, "say where to write the module, with", "-o OUT.wasm");
 }

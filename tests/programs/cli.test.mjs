@@ -186,6 +186,17 @@ test("a library exports its public functions that are not generic", async () => 
   assert.deepEqual([exports.hidden, exports.same, exports._start], [undefined, undefined, undefined]);
 });
 
+test("build does not write a module over a source file", () => {
+  const folder = folderWith({ "main.affine": HELLO, script: HELLO });
+  for (const [file, output] of [
+    ["main.affine", "./main.affine"],
+    ["script", "script"],
+  ]) {
+    assert.equal(affinescript(folder, ["build", file, "-o", output]).status, 2);
+    assert.equal(readFileSync(join(folder, file), "utf8"), HELLO);
+  }
+});
+
 test("a lone carriage return ends a comment", () => {
   assert.equal(withSource("println(1); // one\rprintln(2);", ["run", "main.affine"]).stdout, "1\n2\n");
 });
