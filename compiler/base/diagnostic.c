@@ -2,12 +2,6 @@
 
 #include <stdlib.h>
 
-static const char *format_list(Arena *arena, const char *format, va_list arguments) {
-  Buffer buffer = {.arena = arena};
-  buffer_format_list(&buffer, format, arguments);
-  return buffer_terminated(&buffer);
-}
-
 void diagnostics_add(Diagnostics *diagnostics, Diagnostic *diagnostic) {
   diagnostic->sequence = diagnostics->all.count;
   vector_push(diagnostics->arena, &diagnostics->all, diagnostic);
@@ -18,7 +12,7 @@ Diagnostic *report_list(Diagnostics *diagnostics, DiagnosticCode code, Span span
                         va_list arguments) {
   Diagnostic *diagnostic = arena_new(diagnostics->arena, Diagnostic);
   *diagnostic = (Diagnostic){.arena = diagnostics->arena, .code = code, .span = span};
-  diagnostic->message = format_list(diagnostics->arena, format, arguments);
+  diagnostic->message = format_string_list(diagnostics->arena, format, arguments);
   diagnostics_add(diagnostics, diagnostic);
   return diagnostic;
 }
@@ -35,7 +29,8 @@ void add_label(Diagnostic *diagnostic, Span span, const char *format, ...) {
   if (!diagnostic) return;
   va_list arguments;
   va_start(arguments, format);
-  vector_push(diagnostic->arena, &diagnostic->labels, (Label){span, format_list(diagnostic->arena, format, arguments)});
+  vector_push(diagnostic->arena, &diagnostic->labels,
+              (Label){span, format_string_list(diagnostic->arena, format, arguments)});
   va_end(arguments);
 }
 
@@ -43,7 +38,7 @@ void add_note(Diagnostic *diagnostic, const char *format, ...) {
   if (!diagnostic) return;
   va_list arguments;
   va_start(arguments, format);
-  vector_push(diagnostic->arena, &diagnostic->notes, format_list(diagnostic->arena, format, arguments));
+  vector_push(diagnostic->arena, &diagnostic->notes, format_string_list(diagnostic->arena, format, arguments));
   va_end(arguments);
 }
 
@@ -51,7 +46,7 @@ void add_help(Diagnostic *diagnostic, const char *format, ...) {
   if (!diagnostic) return;
   va_list arguments;
   va_start(arguments, format);
-  diagnostic->help = format_list(diagnostic->arena, format, arguments);
+  diagnostic->help = format_string_list(diagnostic->arena, format, arguments);
   va_end(arguments);
 }
 

@@ -56,13 +56,18 @@ const char *buffer_terminated(Buffer *buffer) {
   return buffer->items;
 }
 
-const char *format_string(Arena *arena, const char *format, ...) {
+const char *format_string_list(Arena *arena, const char *format, va_list arguments) {
   Buffer buffer = {.arena = arena};
+  buffer_format_list(&buffer, format, arguments);
+  return buffer_terminated(&buffer);
+}
+
+const char *format_string(Arena *arena, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  buffer_format_list(&buffer, format, arguments);
+  const char *string = format_string_list(arena, format, arguments);
   va_end(arguments);
-  return buffer_terminated(&buffer);
+  return string;
 }
 
 uint32_t utf8_decode(Text text, uint32_t offset, uint32_t *code_point) {

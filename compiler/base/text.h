@@ -42,6 +42,12 @@ void buffer_format_list(Buffer *buffer, const char *format, va_list arguments);
 const char *buffer_terminated(Buffer *buffer);
 
 const char *format_string(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
+const char *format_string_list(Arena *arena, const char *format, va_list arguments);
+
+static inline bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+static inline bool is_word_byte(char byte) {
+  return (uint8_t)((byte | 0x20) - 'a') < 26 || is_digit(byte) || byte == '_';
+}
 
 enum { REPLACEMENT_CHARACTER = 0xFFFD };
 

@@ -25,7 +25,7 @@ static bool accept(Format *format, char wanted) {
 static int read_number(Format *format) {
   if (accept(format, '*')) return va_arg(format->arguments, int);
   int number = 0;
-  while (*format->next >= '0' && *format->next <= '9') number = number * 10 + (*format->next++ - '0');
+  while (is_digit(*format->next)) number = number * 10 + (*format->next++ - '0');
   return number;
 }
 

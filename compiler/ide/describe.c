@@ -4,18 +4,20 @@
 // A type or a constant that is longer than this is shown without its contents.
 enum { MOST_TOKENS_SHOWN = 60 };
 
-static bool is_closer(TokenKind kind) { return kind == TOKEN_RIGHT_PAREN || kind == TOKEN_RIGHT_BRACKET; }
+// Only braces have spaces just inside them.
+static bool is_tight(const Token *left, const Token *right) {
+  return left->end >= right->start || left->kind == TOKEN_LEFT_PAREN || left->kind == TOKEN_LEFT_BRACKET ||
+         right->kind == TOKEN_RIGHT_PAREN || right->kind == TOKEN_RIGHT_BRACKET;
+}
 
 // On one line, without comments or trailing commas.
 const char *text_of_tokens(Arena *arena, const Syntax *syntax, uint32_t first, uint32_t end) {
   Buffer out = {.arena = arena};
   for (uint32_t i = first; i < end; i++) {
     const Token *token = &syntax->tokens.items[i];
-    bool is_trailing = token->kind == TOKEN_COMMA && token[1].starts_line &&
-                       (is_closer(token[1].kind) || token[1].kind == TOKEN_RIGHT_BRACE);
+    bool is_trailing = token->kind == TOKEN_COMMA && token[1].starts_line && closes_bracket(token[1].kind);
     if (is_trailing || (token->kind == TOKEN_SEMICOLON && i + 1 == end)) continue;
-    if (i > first && token->start > token[-1].end && !is_closer(token->kind) && !is_closer(token[-1].kind + 1))
-      buffer_byte(&out, ' ');
+    if (i > first && !is_tight(token - 1, token)) buffer_byte(&out, ' ');
     buffer_bytes(&out, syntax->source->text.bytes + token->start, token->end - token->start);
   }
   return buffer_terminated(&out);
@@ -63,7 +65,7 @@ uint32_t start_of_item(const Syntax *syntax, NodeId item) {
 }
 
 // Before the contents, and the `=` that leads to them.
-uint32_t end_of_head(const Syntax *syntax, NodeId item, uint32_t contents) {
+static uint32_t end_of_head(const Syntax *syntax, NodeId item, uint32_t contents) {
   if (node_child(syntax, item, contents) == NO_NODE) return node_at(syntax, item)->end_token;
   uint32_t end = node_at(syntax, node_child(syntax, item, contents))->first_token;
   return end - (syntax->tokens.items[end - 1].kind == TOKEN_EQUAL);

@@ -43,7 +43,7 @@ void import_names_in(Query *query, const char *text, Namespace namespace) {
   Program *program = query->program;
   Definition file = {.module = query->module};
   Checker c = checker_for(program, &file);
-  const Syntax *lexed = lex_source(&query->arena, program->symbols, source_new(&query->arena, "", text_of(text)));
+  const Syntax *lexed = lex_text(query, text);
   vector_for (token, &lexed->tokens) {
     if (!token->is_capitalised || find_definition(&c, namespace, token->value)) continue;
     const Definition *found = namesakes_of(program, token->value);

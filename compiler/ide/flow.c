@@ -20,7 +20,7 @@ bool is_in_flow(Flows *flows, uintptr_t key) {
   return group == group_of(flows, flows->start);
 }
 
-bool holds_flowing_type(const Flows *flows, TypeId type) {
+static bool holds_flowing_type(const Flows *flows, TypeId type) {
   Types *types = &flows->rewrite->program->types;
   return type_has(types, type, HAS_FUNCTION) &&
          type_mentions(types, without_rows(types, without_refinements(types, type)), flows->type);

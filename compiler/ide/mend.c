@@ -25,7 +25,7 @@ static Draft start_draft(Arena *arena, const Syntax *from) {
 // TOKEN_END unless it opens something.
 static TokenKind closer_of(TokenKind kind) {
   if (kind == TOKEN_STRING_START) return TOKEN_STRING_END;
-  return kind == TOKEN_LEFT_PAREN || kind == TOKEN_LEFT_BRACKET || kind == TOKEN_LEFT_BRACE ? kind + 1 : TOKEN_END;
+  return opens_bracket(kind) ? kind + 1 : TOKEN_END;
 }
 
 static void add(Draft *draft, Token token) {

@@ -1,8 +1,6 @@
 // Checks the program that a question is about, finds the name at its position, and writes the parts of answers.
 #include "ide/query.h"
 
-#include "syntax/lexer.h"
-
 // A position past the end of its line, or of the file, is at that end.
 static uint32_t offset_of(const Source *source, Position position) {
   const char *text = source->text.bytes;
@@ -64,6 +62,10 @@ const AffineBytes *finish_query(Query *query) {
   return finish_answer(query->compiler, &answer);
 }
 
+Syntax *lex_text(Query *query, const char *text) {
+  return lex_source(&query->arena, query->program->symbols, source_new(&query->arena, "", text_of(text)));
+}
+
 uint32_t token_near(const Syntax *syntax, uint32_t offset) {
   uint32_t token = 0;
   while (token + 1 < syntax->tokens.count && syntax->tokens.items[token].end < offset) token++;
@@ -99,8 +101,9 @@ const Mention *declaring_mention(const Query *query, const Mention *mention) {
   uint32_t best = 0;
   vector_for (other, &query->mentions) {
     uint32_t rank = (*other)->meaning.identity == meaning->identity ? rank_as_declaration(*other, meaning) : 0;
-    if (rank > best) mention = *other;
-    if (rank > best) best = rank;
+    if (rank <= best) continue;
+    mention = *other;
+    best = rank;
   }
   return mention;
 }

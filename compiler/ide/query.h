@@ -55,6 +55,8 @@ typedef struct Query {
 bool examine(Query *query);
 // An empty answer is `null`.
 const AffineBytes *finish_query(Query *query);
+// For a text that is in no file.
+Syntax *lex_text(Query *query, const char *text);
 // The first token that ends at the offset or after it.
 uint32_t token_near(const Syntax *syntax, uint32_t offset);
 // These two give NULL unless it means something. In a shorthand field, it is the variable.
@@ -139,8 +141,7 @@ const char *type_of_local(Query *query, const Definition *owner, const Local *lo
 const char *inferred_row(Query *query, const Definition *function);
 // The token after a function's result type, or after its parameters if it has none.
 uint32_t place_of_row(const Definition *function);
-// The first token of an item after its attributes and its `pub`, and the token after its head.
+// The first token of an item after its attributes and its `pub`.
 uint32_t start_of_item(const Syntax *syntax, NodeId item);
-uint32_t end_of_head(const Syntax *syntax, NodeId item, uint32_t contents);
 // Writes the members `name`, `kind`, `signature` and `documentation`, and a comma.
 void append_description(Query *query, const Definition *owner, Symbol name, const Meaning *meaning);

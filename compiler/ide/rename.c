@@ -45,9 +45,7 @@ static const Mention *find_renamed(Query *query) {
 }
 
 static bool is_valid_name(Query *query, const char *name, MeaningKind kind) {
-  const Syntax *lexed =
-      lex_source(&query->arena, query->program->symbols, source_new(&query->arena, "", text_of(name)));
-  const Token *token = lexed->tokens.items;
+  const Token *token = lex_text(query, name)->tokens.items;
   return token->kind == TOKEN_IDENTIFIER && token->end - token->start == strlen(name) &&
          !has_fixed_meaning(token->value, kind);
 }

@@ -45,8 +45,7 @@ const char *fresh_name(Rewrite *r, const char *name, bool is_capitalised) {
   name = in_case(r, name, is_capitalised);
   for (uint32_t number = 1;; number++) {
     const char *tried = number > 1 ? format_string(r->arena, "%s%u", name, number) : name;
-    const Token *token =
-        lex_source(r->arena, r->program->symbols, source_new(r->arena, "", text_of(tried)))->tokens.items;
+    const Token *token = lex_text(r->query, tried)->tokens.items;
     if (token->kind != TOKEN_IDENTIFIER || (is_capitalised && !token->is_capitalised)) {
       name = format_string(r->arena, is_capitalised ? "F%s" : "%s_", name);
       number = 0;

@@ -87,7 +87,6 @@ typedef struct {
 // It refuses the rewrite if one of the functions is passed to a function that cannot take an enum in its place.
 void follow_flows(Flows *flows);
 bool is_in_flow(Flows *flows, uintptr_t key);
-bool holds_flowing_type(const Flows *flows, TypeId type);
 
 // These two leave their edits in the query, unless they refuse.
 void defunctionalise(Rewrite *r, Module *module, NodeId type);

@@ -109,7 +109,7 @@ const char *name_from_home(Rewrite *r, const char *name) {
 
 // In the standard layout, with the file's line ends. A text that cannot be formatted is left as it is.
 static const char *laid_out(Rewrite *r, const char *text) {
-  Syntax *syntax = lex_source(r->arena, r->program->symbols, source_new(r->arena, "", text_of(text)));
+  Syntax *syntax = lex_text(r->query, text);
   parse_tokens(syntax);
   Buffer formatted = {.arena = r->arena};
   if (syntax->diagnostics.error_count == 0) format_syntax(&formatted, syntax, MARKUP_NONE, &syntax->diagnostics);

@@ -6,12 +6,8 @@ typedef struct {
   uint32_t commas; // between the call's `(` and the position
 } CallQuery;
 
-static bool opens(TokenKind kind) {
-  return kind == TOKEN_LEFT_PAREN || kind == TOKEN_LEFT_BRACKET || kind == TOKEN_LEFT_BRACE ||
-         kind == TOKEN_STRING_START;
-}
-
-static bool closes(TokenKind kind) { return opens(kind - 1) ? kind != TOKEN_STRING_MIDDLE : kind == TOKEN_STRING_END; }
+static bool opens(TokenKind kind) { return opens_bracket(kind) || kind == TOKEN_STRING_START; }
+static bool closes(TokenKind kind) { return closes_bracket(kind) || kind == TOKEN_STRING_END; }
 
 static bool opens_call(const Token *token, uint32_t index) {
   return token->kind == TOKEN_LEFT_PAREN && token[-1].kind == TOKEN_IDENTIFIER &&

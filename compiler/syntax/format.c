@@ -58,7 +58,7 @@ static void write_token(Formatter *f, Frame *frame) {
   const Token *token = &f->tokens[f->next];
   document_text(&f->document, span_text(token_span(f->syntax, token)), style_of_token(f, frame));
   f->previous = f->next++;
-  if (frame->traits & TRAIT_BREAKS && is_opening(token->kind)) open_brackets(f, frame);
+  if (frame->traits & TRAIT_BREAKS && opens_bracket(token->kind)) open_brackets(f, frame);
 }
 
 // Without their commas, `(x,)` would be a group, `{ x, }` a block, and `{ x: T where (p), }` a refinement.

@@ -64,7 +64,7 @@ void write_gap(Formatter *f, Spacing spacing) {
   TokenKind next = kind_at(f, f->next);
   Gap gap = spacing.gap;
   bool is_line = gap >= GAP_SOFT;
-  bool is_at_opening = is_opening(kind_at(f, f->previous));
+  bool is_at_opening = opens_bracket(kind_at(f, f->previous));
   bool is_at_ending = is_closing(next) || next == TOKEN_COMMA || next == TOKEN_SEMICOLON;
   bool is_on_one_line = end_of_line(trivia.at, trivia.end) == trivia.end;
   bool is_leading = is_on_one_line && !is_at_ending;

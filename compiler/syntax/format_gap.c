@@ -30,7 +30,7 @@ static bool binds_to_next(const Formatter *f, const Frame *frame, TokenKind left
   if (left == TOKEN_AMPERSAND || left == TOKEN_AND_AND || left == TOKEN_MINUS) {
     return frame->kind != NODE_OPERATORS && frame->kind != NODE_SECTION && frame->kind != NODE_ASSIGN;
   }
-  return is_opening(left) || left == TOKEN_DOT || left == TOKEN_COLON_COLON || left == TOKEN_DOT_DOT ||
+  return opens_bracket(left) || left == TOKEN_DOT || left == TOKEN_COLON_COLON || left == TOKEN_DOT_DOT ||
          left == TOKEN_HASH || is_quantity(f, frame, f->next);
 }
 

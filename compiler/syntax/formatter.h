@@ -63,10 +63,7 @@ typedef struct {
 } Spacing;
 
 static inline TokenKind kind_at(const Formatter *f, uint32_t token) { return f->tokens[token].kind; }
-static inline bool is_opening(TokenKind kind) {
-  return kind == TOKEN_LEFT_PAREN || kind == TOKEN_LEFT_BRACKET || kind == TOKEN_LEFT_BRACE;
-}
-static inline bool is_closing(TokenKind kind) { return is_opening(kind - 1) || kind == TOKEN_END; }
+static inline bool is_closing(TokenKind kind) { return closes_bracket(kind) || kind == TOKEN_END; }
 
 // format_shape.c
 void find_shapes(Formatter *f);

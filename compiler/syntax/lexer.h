@@ -23,11 +23,6 @@ typedef struct {
   bool ran_out_in_string;
 } Lexer;
 
-static inline bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-static inline bool is_word_byte(char byte) {
-  return (uint8_t)((byte | 0x20) - 'a') < 26 || is_digit(byte) || byte == '_';
-}
-
 static inline Span lexer_span(const Lexer *lexer, uint32_t start) {
   return (Span){lexer->syntax->source, start, lexer->offset};
 }

@@ -1,11 +1,6 @@
 // The grammar of patterns.
 #include "syntax/parser.h"
 
-static bool at_literal(const Parser *p) {
-  return at(p, TOKEN_INTEGER) || at(p, TOKEN_FLOAT) || at(p, TOKEN_CHAR) || at(p, TOKEN_STRING) || at(p, TOKEN_TRUE) ||
-         at(p, TOKEN_FALSE) || at(p, TOKEN_MINUS);
-}
-
 // bound = "-" number | literal | path
 static void parse_bound(Parser *p) {
   Marker start = open_node(p);
@@ -94,7 +89,7 @@ static void parse_single_pattern_here(Parser *p) {
   Marker start = open_node(p);
   if (at_word(p, WORD_UNDERSCORE)) {
     parse_token_as(p, NODE_PATTERN_WILDCARD);
-  } else if (at_constructor(p) || at_literal(p)) {
+  } else if (at_constructor(p) || at_literal(p) || at(p, TOKEN_MINUS)) {
     parse_constant_pattern(p);
   } else if (at(p, TOKEN_LEFT_PAREN)) {
     parse_group_or_tuple(p, parse_pattern, NODE_PATTERN_GROUP, NODE_PATTERN_TUPLE);

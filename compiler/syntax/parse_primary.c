@@ -171,8 +171,7 @@ static void parse_hole(Parser *p) {
 }
 
 void parse_primary(Parser *p) {
-  if (at(p, TOKEN_INTEGER) || at(p, TOKEN_FLOAT) || at(p, TOKEN_STRING) || at(p, TOKEN_CHAR) || at(p, TOKEN_TRUE) ||
-      at(p, TOKEN_FALSE)) {
+  if (at_literal(p)) {
     parse_token_as(p, NODE_LITERAL);
   } else if (at(p, TOKEN_IDENTIFIER)) {
     bool may_be_keyword = at_word(p, WORD_HANDLE) || at_word(p, WORD_TRY);

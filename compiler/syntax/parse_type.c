@@ -123,9 +123,8 @@ static bool at_braced_refinement(const Parser *p) {
   bool has_where = false;
   for (uint32_t distance = 1, depth = 0, angles = 0;; distance++) {
     TokenKind kind = peek(p, distance);
-    bool closes = kind == TOKEN_RIGHT_PAREN || kind == TOKEN_RIGHT_BRACKET || kind == TOKEN_RIGHT_BRACE;
-    if (kind == TOKEN_END || (depth == 0 && closes)) return has_where;
-    depth += (kind == TOKEN_LEFT_PAREN || kind == TOKEN_LEFT_BRACKET || kind == TOKEN_LEFT_BRACE) - closes;
+    if (kind == TOKEN_END || (depth == 0 && closes_bracket(kind))) return has_where;
+    depth += opens_bracket(kind) - closes_bracket(kind);
     if (depth > LIMIT_NESTING || (depth + angles == 0 && kind == TOKEN_COMMA)) return false;
     if (depth > 0 || has_where) continue;
     angles += (kind == TOKEN_LESS) - (kind == TOKEN_GREATER) - 2 * (kind == TOKEN_GREATER_GREATER);

@@ -39,6 +39,10 @@ static inline bool at(const Parser *p, TokenKind kind) { return p->kind == kind;
 static inline bool at_word(const Parser *p, Symbol word) {
   return at(p, TOKEN_IDENTIFIER) && current(p)->value == word;
 }
+static inline bool at_literal(const Parser *p) {
+  return at(p, TOKEN_INTEGER) || at(p, TOKEN_FLOAT) || at(p, TOKEN_CHAR) || at(p, TOKEN_STRING) || at(p, TOKEN_TRUE) ||
+         at(p, TOKEN_FALSE);
+}
 static inline bool follows(const Parser *p, TokenKind kind) { return p->tokens[p->position - 1].kind == kind; }
 
 static inline TokenKind peek(const Parser *p, uint32_t distance) {

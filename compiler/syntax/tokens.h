@@ -147,6 +147,12 @@ enum { WORD_NONE, KEYWORDS(WORD_SYMBOL) CONTEXTUAL_KEYWORDS(WORD_SYMBOL) KNOWN_N
 
 enum { FIRST_KEYWORD = TOKEN_AS, FIRST_MARK = TOKEN_LEFT_PAREN, TOKEN_KIND_COUNT = TOKEN_BACKSLASH + 1 };
 
+// Each closing bracket is the kind after its opening one.
+static inline bool opens_bracket(TokenKind kind) {
+  return kind == TOKEN_LEFT_PAREN || kind == TOKEN_LEFT_BRACKET || kind == TOKEN_LEFT_BRACE;
+}
+static inline bool closes_bracket(TokenKind kind) { return opens_bracket(kind - 1); }
+
 typedef struct {
   const char *name;
   const char *spelling; // for a class of tokens, how a message describes one
