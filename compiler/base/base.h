@@ -8,6 +8,5 @@
 #include "base/memory.h"
 #include "base/source.h"
 #include "base/source_map.h"
-
 #include "base/symbol.h"
 #include "base/text.h"

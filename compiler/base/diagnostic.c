@@ -1,3 +1,4 @@
+// Makes diagnostics, and puts them in order.
 #include "base/diagnostic.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+// Open addressing with linear probing. Nothing is ever removed, so a value of zero marks a free entry.
 #include "base/map.h"
 
 enum { SMALLEST_MAP = 4 };

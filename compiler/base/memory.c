@@ -1,3 +1,4 @@
+// Takes the chunks of arenas from the system, and grows vectors inside them.
 #include "base/memory.h"
 
 #include <stdlib.h>

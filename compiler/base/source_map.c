@@ -1,3 +1,4 @@
+// Records origins and marks as output is written, and renders them as JSON.
 #include "base/source_map.h"
 
 #include "base/diagnostic.h"

@@ -1,3 +1,4 @@
+// Gives each distinct text one number, and one lasting copy.
 #include "base/symbol.h"
 
 static Symbol add_symbol(Symbols *symbols, Text text) {

@@ -1,3 +1,4 @@
+// Appends to buffers, quotes text for JSON, and encodes and decodes UTF-8.
 #include "base/text.h"
 
 void buffer_bytes(Buffer *buffer, const void *bytes, uint32_t length) {

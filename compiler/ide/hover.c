@@ -24,7 +24,6 @@ const AffineBytes *affine_hover(AffineCompiler *compiler, const char *root, cons
     Meaning meaning = as_written(&query, mention);
     buffer_byte(&query.out, '{');
     append_description(&query, mention->owner, mention->token->value, &meaning);
-
     close_with_span(&query.out, span_of_mention(mention));
   }
   return finish_query(&query);

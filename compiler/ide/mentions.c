@@ -1,6 +1,5 @@
 // Lists the names in a file, with what each means. The checker's findings tell what takes inference to know. Variables
-// are followed here, since they also stand where the checker makes none: in signatures, and in code that does not
-// parse.
+// are followed here, since they also stand where the checker makes none: in signatures, and in broken code.
 #include "ide/query.h"
 
 typedef struct {
@@ -124,8 +123,8 @@ static Meaning meaning_of_member(Walk *w, NodeId node) {
   return meaning;
 }
 
-// Where a field is declared, a refinement of it may go by its name. In a function type or a constructor it is only
-// that.
+// A declared field comes into scope, since its refinement may go by its name. In a function type or a constructor the
+// name has no other use, so there it is a variable.
 static void visit_field(Walk *w, NodeId node, NodeId parent) {
   Checker *c = &w->c;
   NodeKind around = kind_of(c, parent);

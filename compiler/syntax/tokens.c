@@ -1,3 +1,4 @@
+// The tables that are made from the lists in tokens.h.
 #include "syntax/tokens.h"
 
 #define WORD_FACTS(name, spelling) {#name, spelling, PRECEDENCE_NONE},
