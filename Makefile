@@ -1,18 +1,21 @@
-# make serve    build the playground and serve it on localhost (PORT=8000)
-# make test     build everything and run every test
-# make native   build the command line, build/affinescript
-# make          that, the wasm compiler, the npm package's files, the static site and the grammars
-# make package  build only what the npm package holds, as `npm pack` and an install from git do
-# make grammar  regenerate the tree-sitter parser after a change to grammar.js
-# make bench    time the compiler and its code beside their peers
-# make fuzz     fuzz the parser, the compiler, the formatter and the editors' questions (FUZZ_SECONDS=1200 each)
-# make lint     check formatting, lints and types (`make format` mends the formatting)
+# make serve     build the playground and serve it on localhost (PORT=8000)
+# make test      build everything and run every test
+# make native    build the command line, build/affinescript
+# make           that, the wasm compiler, the npm package's files, the static site and the grammars
+# make package   build only what the npm package holds, as `npm pack` and an install from git do
+# make grammar   regenerate the tree-sitter parser after a change to grammar.js
+# make bench     time the compiler and its code beside their peers
+# make fuzz      fuzz the parser, the compiler, the formatter and the editors' questions (FUZZ_SECONDS=1200 each)
+# make coverage  run the tests, and count the lines of the compiler that they reach
+# make lint      check formatting, lints and types (`make format` mends the formatting)
 #
 # Each of these but `make grammar` first installs the tools that it lacks. VERBOSE=1 shows the commands.
 
 BUILD := build
 PORT := 8000
-export BUILD
+# The build of the command line and the unit tests that `make test` runs.
+TESTED := sanitized
+export BUILD TESTED
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 ifeq ($(MAKELEVEL),0)
@@ -75,6 +78,7 @@ STD := $(sort $(wildcard compiler/std/*.affine))
 COMMON_FLAGS := -std=c11 -Wall -Wextra -Werror -Icompiler -I$(BUILD)
 CFLAGS ?= -O2 -g
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+FLAGS_sanitized := $(SANITIZE)
 
 # ---- Files that are embedded in the compiler
 
@@ -104,12 +108,12 @@ $(FORM_PAGE): wasm-build/embed-text.mjs $(wildcard web/*.ts web/build/* playgrou
 	node playground/forms/build-page.mjs $(@D)/form_page.html
 	node $< $(@D)/form_page.html > $@
 
-$(patsubst %,$(BUILD)/objects/%/compiler/cli/form_page.o,native sanitized wasm) tidy/compiler/cli/form_page.c: $(FORM_PAGE)
+$(patsubst %,$(BUILD)/objects/%/compiler/cli/form_page.o,native sanitized covered wasm) tidy/compiler/cli/form_page.c: $(FORM_PAGE)
 
 # ---- The command line, plain and sanitized, and the unit tests
 
 objects = $(patsubst %.c,$(BUILD)/objects/$(1)/%.o,$(2))
-UNIT_TESTS := $(UNIT:tests/unit/%.c=$(BUILD)/sanitized/%)
+UNIT_TESTS := $(UNIT:tests/unit/%.c=$(BUILD)/$(TESTED)/%)
 
 $(BUILD)/objects/native/%.o: %.c | $(GENERATED)
 	mkdir -p $(@D)
@@ -123,18 +127,18 @@ $(BUILD)/affinescript: $(call objects,native,$(CORE) $(CLI))
 	$(CC) $(CFLAGS) $^ -lm -o $@
 	echo "built $@"
 
-$(BUILD)/sanitized/affinescript: $(call objects,sanitized,$(CORE) $(CLI))
+$(BUILD)/$(TESTED)/affinescript: $(call objects,$(TESTED),$(CORE) $(CLI))
 	mkdir -p $(@D)
-	$(CC) $(SANITIZE) $^ -lm -o $@
+	$(CC) $(FLAGS_$(TESTED)) $^ -lm -o $@
 	echo "built $@"
 
 $(BUILD)/failing-malloc/affinescript: $(call objects,native,$(CORE) $(CLI) tests/programs/support/failing_malloc.c)
 	mkdir -p $(@D)
 	$(CC) $(CFLAGS) -Wl,--wrap=malloc $^ -lm -o $@
 
-$(UNIT_TESTS): $(BUILD)/sanitized/%: $(call objects,sanitized,tests/unit/%.c $(CORE))
+$(UNIT_TESTS): $(BUILD)/$(TESTED)/%: $(call objects,$(TESTED),tests/unit/%.c $(CORE))
 	mkdir -p $(@D)
-	$(CC) $(SANITIZE) $^ -lm -o $@
+	$(CC) $(FLAGS_$(TESTED)) $^ -lm -o $@
 
 # ---- The wasm compiler
 
@@ -148,9 +152,9 @@ include wasm-build/grammar.mk
 
 include wasm-build/package.mk
 
-# ---- The fuzzers, and `make fuzz`
+# ---- `make fuzz` and `make coverage`
 
-include wasm-build/fuzz.mk
+include wasm-build/fuzz.mk wasm-build/coverage.mk
 
 # ---- The prover alone, sanitized and as wasm, for tests/prover/
 
@@ -186,7 +190,7 @@ $(SITE): $(WEB) $(wildcard playground/* playground/*/*) examples $(wildcard exam
 $(SITE): README.md docs $(wildcard docs/* docs/images/*)
 
 products: $(BUILD)/affinescript $(PACKAGE) $(SITE) $(GRAMMAR_WASM) $(GBNF)
-test-files: $(BUILD)/sanitized/affinescript $(BUILD)/failing-malloc/affinescript $(UNIT_TESTS) $(PROVER_TESTS) kernel-test-files
+test-files: $(BUILD)/$(TESTED)/affinescript $(BUILD)/failing-malloc/affinescript $(UNIT_TESTS) $(PROVER_TESTS) kernel-test-files
 
 include wasm-build/lint.mk
 

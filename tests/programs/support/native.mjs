@@ -7,7 +7,7 @@ import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const REPOSITORY = fileURLToPath(new URL("../../..", import.meta.url));
-const TOOL = resolve(REPOSITORY, process.env.BUILD ?? "build", "sanitized/affinescript");
+const TOOL = resolve(REPOSITORY, process.env.BUILD ?? "build", process.env.TESTED ?? "sanitized", "affinescript");
 
 // A sanitizer's usual status is 1, which would pass for "the program has errors".
 const SANITIZER_STATUS = 86;
