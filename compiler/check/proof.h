@@ -135,6 +135,7 @@ typedef struct {
   Map refuted;   // the guesses about loops that have failed
   Places loans;  // all that the body is lent as `mut`
   bool has_refuted, guesses, has_listed_loans;
+  uint32_t lost_sums; // how many had a factor beyond 64 bits, and became a new unknown
   Checks proved, unproved;
   Diagnostics diagnostics;
   Vector(Point) route; // only to reuse its memory
@@ -161,7 +162,9 @@ Wish wish_after(Proof *p, const Outcomes *outcomes, Wish wish);
 
 // proof_values.c
 static inline Symbolic *new_symbolic(Proof *p) { return arena_new(p->arena, Symbolic); }
+// The first gives a constant if the range has only one value.
 Sum new_unknown(Proof *p, Interval range);
+Sum add_unknown(Proof *p, Interval range);
 Symbolic *from_number(Proof *p, Sum number);
 Symbolic *from_truth(Proof *p, const Formula *truth);
 Symbolic *of_length(Proof *p, Sum length);
@@ -182,14 +185,12 @@ static inline bool has_length(const Proof *p, TypeId type) {
 Sum plus(Proof *p, Sum a, int64_t factor, Sum b);
 const Formula *compare(Proof *p, TokenKind comparison, Sum a, Sum b);
 const Formula *equivalence(Proof *p, const Formula *a, const Formula *b);
-static inline const Formula *is_between(Proof *p, Sum low, Sum value, Sum high) {
-  return conjunction(p->arena, compare(p, TOKEN_LESS_EQUAL, low, value), compare(p, TOKEN_LESS_EQUAL, value, high));
-}
+const Formula *is_between(Proof *p, Sum low, Sum value, Sum high);
 // What an operation on two Ints gives if it does not panic.
 Sum calculate(Proof *p, TokenKind operation, Sum a, Sum b, bool *cannot_fail);
 Sum extreme_of(Proof *p, Sum a, Sum b, bool is_largest);
 // Without the limits of 64 bits, for a predicate.
-Sum divide_by_constant(Proof *p, Sum a, int64_t divisor, bool is_remainder);
+Sum divide_exactly(Proof *p, Sum a, int64_t divisor, bool is_remainder);
 
 // proof_predicate.c
 // The one value that stands for something in a type, wherever it is met.
@@ -236,7 +237,7 @@ typedef struct {
 } Failure;
 const char *explain_failure(Proof *p, const Failure *failure);
 const char *show_refined(Proof *p, TypeId type);
-int64_t value_in_example(const Proof *p, const Answer *answer, Sum sum);
+Wide value_in_example(const Proof *p, const Answer *answer, Sum sum);
 Diagnostic *proof_error(Proof *p, DiagnosticCode code, NodeId node, const char *format, ...) PRINTF_LIKE(4);
 void prove_claim(Proof *p, const Claim *claim);
 // A function takes its sizes to be natural, so nothing that it promises counts until they are.

@@ -6,21 +6,30 @@ enum { MOST_TERMS = 4, MOST_TERMS_WHEN_CLOSE = 32, BITS = 64 };
 static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
 static int64_t greatest(int64_t a, int64_t b) { return a > b ? a : b; }
 
-// A sum that cannot be written down is as good as unknown.
+// A constant that would not fit stays exact, as an unknown that has only one value. Nothing can be done for a factor.
 Sum plus(Proof *p, Sum a, int64_t factor, Sum b) {
-  return add_scaled(p->arena, a, factor, b, &a) ? a : new_unknown(p, ANY_INTEGER);
+  if (add_scaled(p->arena, a, factor, b, &a)) return a;
+  Sum constant = add_unknown(p, (Interval){b.constant, b.constant});
+  b.constant = 0;
+  if (add_scaled(p->arena, a, factor, b, &a) && add_scaled(p->arena, a, factor, constant, &a)) return a;
+  p->lost_sums++;
+  return new_unknown(p, ANY_INTEGER);
 }
 
 const Formula *compare(Proof *p, TokenKind comparison, Sum a, Sum b) {
   bool is_less = comparison == TOKEN_LESS || comparison == TOKEN_LESS_EQUAL;
-  bool is_strict = comparison == TOKEN_LESS || comparison == TOKEN_GREATER;
-  Sum difference;
-  if (!add_scaled(p->arena, is_less ? b : a, -1, is_less ? a : b, &difference) ||
-      __builtin_sub_overflow(difference.constant, is_strict, &difference.constant))
-    return truth_of(p, new_symbolic(p));
+  uint32_t lost_sums = p->lost_sums;
+  Sum difference = plus(p, is_less ? b : a, -1, is_less ? a : b);
+  if (comparison == TOKEN_LESS || comparison == TOKEN_GREATER) difference = plus(p, difference, -1, constant_sum(1));
+  if (p->lost_sums != lost_sums) return truth_of(p, new_symbolic(p));
   if (comparison == TOKEN_EQUAL_EQUAL) return is_zero_sum(p->arena, difference);
   return comparison == TOKEN_BANG_EQUAL ? negation(p->arena, is_zero_sum(p->arena, difference))
                                         : at_least_zero(p->arena, difference);
+}
+
+const Formula *is_between(Proof *p, Sum low, Sum value, Sum high) {
+  const Formula *is_above = compare(p, TOKEN_LESS_EQUAL, low, value);
+  return conjunction(p->arena, is_above, compare(p, TOKEN_LESS_EQUAL, value, high));
 }
 
 static const Formula *implication(Proof *p, const Formula *a, const Formula *b) {
@@ -32,13 +41,13 @@ const Formula *equivalence(Proof *p, const Formula *a, const Formula *b) {
 }
 
 static Sum linear_result(Proof *p, Sum a, int64_t factor, Sum b, bool *cannot_fail) {
-  Sum sum;
-  Interval range = ANY_INTEGER;
-  bool is_written = add_scaled(p->arena, a, factor, b, &sum);
-  *cannot_fail = is_written && range_of_sum(sum, p->ranges.items, &range);
-  if (is_written && sum.count <= (p->is_close ? MOST_TERMS_WHEN_CLOSE : MOST_TERMS)) return sum;
+  uint32_t lost_sums = p->lost_sums;
+  Sum sum = plus(p, a, factor, b);
+  Interval range;
+  *cannot_fail = range_of_sum(sum, p->ranges.items, &range) && p->lost_sums == lost_sums;
+  if (sum.count <= (p->is_close ? MOST_TERMS_WHEN_CLOSE : MOST_TERMS)) return sum;
   Sum result = new_unknown(p, range);
-  if (is_written && p->is_close) assume_fact(p, compare(p, TOKEN_EQUAL_EQUAL, result, sum));
+  if (p->is_close) assume_fact(p, compare(p, TOKEN_EQUAL_EQUAL, result, sum));
   return result;
 }
 
@@ -72,18 +81,32 @@ static const Formula *is_remainder_of(Proof *p, Sum remainder, Sum a, Sum larges
                                  is_between(p, plus(p, zero, -1, largest), remainder, zero)));
 }
 
-Sum divide_by_constant(Proof *p, Sum a, int64_t divisor, bool is_remainder) {
+// The quotient of a sum beyond 64 bits may be beyond them too, and then it takes two unknowns.
+static Sum wide_quotient(Proof *p, Sum a, int64_t divisor) {
+  Wide weight = a.constant != 0 || a.terms[0].factor < 0;
+  for (uint32_t i = 0; i < a.count; i++) weight += factor_size(a.terms[i].factor);
+  Sum quotient = new_unknown(p, ANY_INTEGER);
+  p->lost_sums += weight > INT64_MAX;
+  return weight <= divisor ? quotient : plus(p, quotient, (int64_t)weight, new_unknown(p, ANY_INTEGER));
+}
+
+static Sum divide_by_constant(Proof *p, Sum a, int64_t divisor, bool is_remainder, bool is_wide) {
   Interval range = range_of(p, a);
   if (a.count == 0) return constant_sum(is_remainder ? a.constant % divisor : a.constant / divisor);
   Interval remainders = {greatest(least(range.low, 0), 1 - divisor), least(greatest(range.high, 0), divisor - 1)};
   if (is_remainder && !p->is_close) return new_unknown(p, remainders);
-  Sum quotient = new_unknown(p, (Interval){range.low / divisor, range.high / divisor});
+  Sum quotient =
+      is_wide ? wide_quotient(p, a, divisor) : new_unknown(p, (Interval){range.low / divisor, range.high / divisor});
   Sum rest = plus(p, a, -divisor, quotient);
   if (p->is_close || range.low >= 0) assume_fact(p, is_remainder_of(p, rest, a, constant_sum(divisor - 1)));
   if (!is_remainder) return quotient;
   Sum remainder = new_unknown(p, remainders);
   assume_fact(p, compare(p, TOKEN_EQUAL_EQUAL, remainder, rest));
   return remainder;
+}
+
+Sum divide_exactly(Proof *p, Sum a, int64_t divisor, bool is_remainder) {
+  return divide_by_constant(p, a, divisor, is_remainder, !range_of_sum(a, p->ranges.items, &(Interval){0}));
 }
 
 static Sum divide_by_variable(Proof *p, Sum a, Sum b, bool is_remainder) {
@@ -101,7 +124,7 @@ static Sum divide_by_variable(Proof *p, Sum a, Sum b, bool is_remainder) {
 // Only the smallest Int, divided by -1, overflows.
 static Sum division(Proof *p, Sum a, Sum b, bool is_remainder, bool *cannot_fail) {
   *cannot_fail = b.count == 0 && b.constant > 0;
-  if (*cannot_fail) return divide_by_constant(p, a, b.constant, is_remainder);
+  if (*cannot_fail) return divide_by_constant(p, a, b.constant, is_remainder, false);
   const Formula *is_defined = negation(p->arena, is_zero_sum(p->arena, b));
   *cannot_fail =
       holds(p, is_defined) && (is_remainder || range_of(p, a).low > INT64_MIN || holds(p, at_least_zero(p->arena, b)));
@@ -119,7 +142,7 @@ static Sum shift(Proof *p, Sum a, Sum b, bool is_left, bool *cannot_fail) {
     if (loses_nothing && is_known) return plus(p, constant_sum(0), (int64_t)1 << b.constant, a);
     return new_unknown(p, loses_nothing ? (Interval){range.low << count.low, range.high << count.high} : ANY_INTEGER);
   }
-  if (is_known && range.low >= 0) return divide_by_constant(p, a, (int64_t)1 << b.constant, false);
+  if (is_known && range.low >= 0) return divide_by_constant(p, a, (int64_t)1 << b.constant, false, false);
   if (is_known) return new_unknown(p, (Interval){range.low >> b.constant, range.high >> b.constant});
   return new_unknown(p, (Interval){least(range.low, 0), greatest(range.high, 0)});
 }
@@ -158,8 +181,8 @@ Sum extreme_of(Proof *p, Sum a, Sum b, bool is_largest) {
   Sum result = new_unknown(p, (Interval){choose(left.low, right.low), choose(left.high, right.high)});
   assume_fact(p, compare(p, comparison, result, a));
   assume_fact(p, compare(p, comparison, result, b));
-  if (p->is_close)
-    assume_fact(
-        p, disjunction(p->arena, compare(p, TOKEN_EQUAL_EQUAL, result, a), compare(p, TOKEN_EQUAL_EQUAL, result, b)));
+  if (!p->is_close) return result;
+  const Formula *is_first = compare(p, TOKEN_EQUAL_EQUAL, result, a);
+  assume_fact(p, disjunction(p->arena, is_first, compare(p, TOKEN_EQUAL_EQUAL, result, b)));
   return result;
 }

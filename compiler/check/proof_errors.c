@@ -56,17 +56,17 @@ const char *show_refined(Proof *p, TypeId type) {
 }
 
 // An unknown that no fact mentions can be anything in its range.
-int64_t value_in_example(const Proof *p, const Answer *answer, Sum sum) {
-  uint64_t total = (uint64_t)sum.constant;
+Wide value_in_example(const Proof *p, const Answer *answer, Sum sum) {
+  unsigned __int128 total = sum.constant;
   for (const Term *term = sum.terms; term && term < sum.terms + sum.count; term++) {
     Interval range = p->ranges.items[term->unknown];
     int64_t value = range.low > 0 ? range.low : range.high < 0 ? range.high : 0;
     vector_for (assignment, &answer->example) {
       if (assignment->unknown == term->unknown) value = assignment->value;
     }
-    total += (uint64_t)term->factor * (uint64_t)value;
+    total += (Wide)term->factor * value;
   }
-  return (int64_t)total;
+  return (Wide)total;
 }
 
 typedef struct {
@@ -79,7 +79,7 @@ typedef struct {
 static bool is_true_in_example(const Example *example, const Formula *formula, uint32_t depth) {
   if (formula->kind == FORMULA_NOT) return !is_true_in_example(example, formula->left, depth);
   if (formula->kind <= FORMULA_ZERO) {
-    int64_t value = value_in_example(example->p, example->answer, formula->sum);
+    Wide value = value_in_example(example->p, example->answer, formula->sum);
     return formula->kind == FORMULA_ZERO ? value == 0 : value >= 0;
   }
   bool left = depth > 0 && is_true_in_example(example, formula->left, depth / 2);
@@ -132,6 +132,7 @@ const char *explain_failure(Proof *p, const Failure *failure) {
   Example example = {.p = p, .answer = &failure->answer, .out = {.arena = p->arena}};
   show_terms(&example, predicate);
   const char *reason = failure->answer.verdict == UNDECIDED ? "it takes more work than the prover's limit"
+                       : p->lost_sums > 0                   ? "the numbers are too large for the prover"
                        : example.names.count == 0
                            ? "it is false"
                            : format_string(p->arena, "it fails for %s", buffer_terminated(&example.out));

@@ -68,9 +68,9 @@ static void find_gap(Search *search) {
     Typed subject = search->subjects[id];
     if (!search->knowledge[id].is_decided || answer.verdict != REFUTED) continue;
     if (subject.type == INT_TYPE)
-      search->knowledge[id].value = value_in_example(p, &answer, number_of(p, subject.value));
+      search->knowledge[id].value = (int64_t)value_in_example(p, &answer, number_of(p, subject.value));
     if (type_kind(p->types, subject.type) == TYPE_ARRAY) {
-      int64_t length = value_in_example(p, &answer, length_in(p, subject.value));
+      int64_t length = (int64_t)value_in_example(p, &answer, length_in(p, subject.value));
       search->knowledge[id] = (Knowledge){length <= LIMIT_NESTING, length};
     }
   }

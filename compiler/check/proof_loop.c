@@ -3,7 +3,7 @@
 // that turn out not to hold at the end of a turn.
 #include "check/proof.h"
 
-enum { MOST_CHANGING = 8, MOST_QUANTITIES = 24 };
+enum { MOST_CHANGING = 8, MOST_AMOUNTS = 24 };
 
 // A number that a guess can be about: an Int or a length in a place, the loop's count, or one that stays as it is.
 typedef struct {
@@ -42,7 +42,7 @@ static bool is_measurable(const Proof *p, const Expression *place) {
 }
 
 static void add_amount(Turning *t, Amount amount) {
-  if (t->amounts.count >= MOST_QUANTITIES) return;
+  if (t->amounts.count >= MOST_AMOUNTS) return;
   vector_for (known, &t->amounts) {
     bool is_same = amount.place ? known->place && peek_at(t->p, known->place) == peek_at(t->p, amount.place) &&
                                       root_of(known->place)->local == root_of(amount.place)->local
@@ -103,7 +103,7 @@ static void relate_to_start(Turning *t, uint32_t changing) {
   for (uint32_t i = 0; i < (p->is_close ? COUNT_OF(bounds) : 2); i++) {
     vector_push(p->arena, &t->amounts, (Amount){.fixed = bounds[i]});
     try_relation(t, (Relation){changing, t->amounts.count - 1, i % 2 ? -1 : 1, constant_sum(0), 0},
-                 i < 2 || start.count > 0);
+                 i < 2 || (start.count > 0 && bounds[i].constant != (i % 2 ? INT64_MAX : INT64_MIN)));
   }
 }
 
@@ -138,6 +138,12 @@ static void guess(Turning *t) {
   }
 }
 
+static void assume_guesses(Turning *t, bool are_about_count) {
+  vector_for (relation, &t->relations) {
+    if (t->amounts.items[relation->right].is_count == are_about_count) assume_fact(t->p, formula_of(t, *relation));
+  }
+}
+
 static void test_guesses(Turning *t) {
   Proof *p = t->p;
   vector_for (relation, &t->relations) {
@@ -168,17 +174,23 @@ static Course follow_course(Proof *p, const Expression *loop) {
   return course;
 }
 
-// After the last turn, the count is at the end; or at the start, if there was none.
+// After the last turn, the count is the first that the range leaves out, which may be beyond the largest Int. If there
+// was no turn, it is still at the start.
+static Sum final_count(Proof *p, Course course, bool is_inclusive) {
+  Sum extra = constant_sum(is_inclusive);
+  return plus(p, extreme_of(p, plus(p, course.start, -1, extra), course.end, true), 1, extra);
+}
+
 static void start_turn(Turning *t, Course course, LoopExits *exits) {
   Proof *p = t->p;
   bool is_inclusive = t->loop->operation == TOKEN_DOT_DOT_EQUAL;
   Point head = p->here;
-  assume_fact(p, compare(p, TOKEN_GREATER_EQUAL, t->count, course.start));
-  if (p->is_close && !is_inclusive)
-    assume_fact(p, compare(p, TOKEN_EQUAL_EQUAL, t->count, extreme_of(p, course.start, course.end, true)));
-  if (!p->is_close) go_to(p, head);
+  if (p->is_close) t->count = final_count(p, course, is_inclusive);
+  assume_guesses(t, true);
   add_outcome(p, &exits->breaks, (Typed){new_symbolic(p), UNIT_TYPE}, t->loop);
   go_to(p, head);
+  t->count = new_unknown(p, ANY_INTEGER);
+  assume_guesses(t, true);
   assume_fact(p, compare(p, TOKEN_GREATER_EQUAL, t->count, course.start));
   assume_fact(p, compare(p, is_inclusive ? TOKEN_LESS_EQUAL : TOKEN_LESS, t->count, course.end));
   declare_variable(p, t->loop->local,
@@ -194,8 +206,7 @@ Typed follow_loop(Proof *p, const Expression *loop, Wish wish) {
   find_changes(p, loop->operands[0], &t.changes);
   if (p->guesses) guess(&t);
   forget_places(p, &t.changes);
-  t.count = new_unknown(p, ANY_INTEGER);
-  vector_for (relation, &t.relations) assume_fact(p, formula_of(&t, *relation));
+  assume_guesses(&t, false);
   if (loop->kind != EXPRESSION_LOOP) start_turn(&t, course, &exits);
   LoopExits *outer = p->loop;
   p->loop = &exits;

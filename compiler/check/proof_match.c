@@ -11,8 +11,9 @@ const Formula *is_in_range(Proof *p, Typed subject, int64_t low, int64_t high) {
   if (type != INT_TYPE && type != CHAR_TYPE && type_kind(p->types, type) != TYPE_ARRAY) return NULL;
   Sum number = type > UNIT_TYPE ? length_in(p, subject.value) : number_of(p, subject.value);
   if (low == high) return compare(p, TOKEN_EQUAL_EQUAL, number, constant_sum(low));
-  return conjunction(p->arena,
-                     low > INT64_MIN ? compare(p, TOKEN_GREATER_EQUAL, number, constant_sum(low)) : &TRUE_FORMULA,
+  const Formula *is_above =
+      low > INT64_MIN ? compare(p, TOKEN_GREATER_EQUAL, number, constant_sum(low)) : &TRUE_FORMULA;
+  return conjunction(p->arena, is_above,
                      high < INT64_MAX ? compare(p, TOKEN_LESS_EQUAL, number, constant_sum(high)) : &TRUE_FORMULA);
 }
 

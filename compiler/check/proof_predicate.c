@@ -65,7 +65,7 @@ const Formula *compare_truths(Proof *p, TokenKind comparison, Symbolic *left, Sy
 static Symbolic *apply_to_numbers(Proof *p, TokenKind operation, Sum a, Sum b) {
   if (TOKEN_FACTS[operation].precedence == PRECEDENCE_COMPARISON) return from_truth(p, compare(p, operation, a, b));
   if (operation == TOKEN_SLASH || operation == TOKEN_PERCENT)
-    return from_number(p, divide_by_constant(p, a, b.constant, operation == TOKEN_PERCENT));
+    return from_number(p, divide_exactly(p, a, b.constant, operation == TOKEN_PERCENT));
   if (operation != TOKEN_STAR) return from_number(p, plus(p, a, operation == TOKEN_PLUS ? 1 : -1, b));
   return from_number(p, plus(p, constant_sum(0), (a.count == 0 ? a : b).constant, a.count == 0 ? b : a));
 }
@@ -78,9 +78,10 @@ static Symbolic *value_of_operation(Proof *p, Type operation, Symbolic *self) {
   if (operation.count == 1) return apply_to_numbers(p, token, constant_sum(0), number_of(p, left));
   Symbolic *right = value_of_term(p, operation.arguments[1], self);
   Precedence level = TOKEN_FACTS[token].precedence;
-  if (level == PRECEDENCE_AND || level == PRECEDENCE_OR)
-    return from_truth(
-        p, (level == PRECEDENCE_AND ? conjunction : disjunction)(p->arena, truth_of(p, left), truth_of(p, right)));
+  if (level == PRECEDENCE_AND || level == PRECEDENCE_OR) {
+    const Formula *first = truth_of(p, left);
+    return from_truth(p, (level == PRECEDENCE_AND ? conjunction : disjunction)(p->arena, first, truth_of(p, right)));
+  }
   if (operation.value & ON_TRUTHS) return from_truth(p, compare_truths(p, token, left, right));
   Sum first = number_of(p, left);
   return apply_to_numbers(p, token, first, number_of(p, right));
@@ -92,8 +93,12 @@ Symbolic *value_of_term(Proof *p, TypeId term, Symbolic *self) {
   if (type.kind == TYPE_SIZE) return from_number(p, sum_of_size(p, term));
   if (type.kind == TYPE_KNOWN) return p->knowns.items[type.value].value;
   if (type.kind == TYPE_MEMBER) return member_of(p, value_of_term(p, type.arguments[0], self), type.value);
-  if (type.kind == TYPE_OPERATION) return value_of_operation(p, type, self);
-  return type.kind == TYPE_BINDER && type.value == SELF_BINDER ? self : new_symbolic(p);
+  if (type.kind != TYPE_OPERATION)
+    return type.kind == TYPE_BINDER && type.value == SELF_BINDER ? self : new_symbolic(p);
+  uint32_t lost_sums = p->lost_sums;
+  Symbolic *value = value_of_operation(p, type, self);
+  // A lost sum need not lie within 64 bits, as its unknown does, so no comparison with it may count.
+  return p->lost_sums == lost_sums ? value : new_symbolic(p);
 }
 
 // A function may meet its own type, as when it mentions itself. In there, the same binders are that type's own.

@@ -82,8 +82,16 @@ static bool meets_predicate(Comparison *comparison, Known self, TypeId predicate
   Type type = *type_at(p->types, predicate);
   if (type.kind == TYPE_OPERATION && type.value == TOKEN_AND_AND)
     return meets_predicate(comparison, self, type.arguments[0]) && meets_predicate(comparison, self, type.arguments[1]);
-  comparison->failure = (Failure){predicate, self, ask(p, truth_of(p, value_of_term(p, predicate, self.value)))};
-  return comparison->failure.answer.verdict == PROVED;
+  const Formula *goal = truth_of(p, value_of_term(p, predicate, self.value));
+  Answer answer = ask(p, goal);
+  Wide example = answer.verdict == REFUTED ? value_in_example(p, &answer, self.value->number) : 0;
+  // What overflows has panicked before it gets here. That so seldom matters that it is only stated when it does.
+  if (example != (int64_t)example) {
+    assume_fact(p, is_between(p, constant_sum(INT64_MIN), self.value->number, constant_sum(INT64_MAX)));
+    answer = ask(p, goal);
+  }
+  comparison->failure = (Failure){predicate, self, answer};
+  return answer.verdict == PROVED;
 }
 
 // Whether any value of the first type has the second. A message calls that value by the name.

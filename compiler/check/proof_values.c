@@ -1,10 +1,13 @@
 // Symbolic values, and their numbers, truths and members.
 #include "check/proof.h"
 
-Sum new_unknown(Proof *p, Interval range) {
-  if (range.low == range.high) return constant_sum(range.low);
+Sum add_unknown(Proof *p, Interval range) {
   vector_push(p->arena, &p->ranges, range);
   return unknown_sum(p->arena, p->ranges.count - 1);
+}
+
+Sum new_unknown(Proof *p, Interval range) {
+  return range.low == range.high ? constant_sum(range.low) : add_unknown(p, range);
 }
 
 Symbolic *from_number(Proof *p, Sum number) {

@@ -6,6 +6,9 @@
 // Stands for an integer of 64 bits. All arithmetic here is exact, and never wraps.
 typedef uint32_t Unknown;
 
+// Sums of 64-bit unknowns need more than 64 bits. The alignment is that of an arena.
+typedef __int128 Wide __attribute__((aligned(8)));
+
 typedef struct {
   int64_t low, high;
 } Interval;
@@ -39,6 +42,7 @@ typedef struct Formula {
 // linear.c
 extern const Formula TRUE_FORMULA, FALSE_FORMULA;
 static inline Sum constant_sum(int64_t constant) { return (Sum){.constant = constant}; }
+static inline uint64_t factor_size(int64_t factor) { return factor < 0 ? -(uint64_t)factor : (uint64_t)factor; }
 Sum unknown_sum(Arena *arena, Unknown unknown);
 // a + factor * b. False if a number in it would not fit.
 bool add_scaled(Arena *arena, Sum a, int64_t factor, Sum b, Sum *result);

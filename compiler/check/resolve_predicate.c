@@ -174,6 +174,9 @@ static bool has_type(Checker *c, NodeId node, Part part, TypeId wanted) {
 static Part read_unary(Reader *reader, NodeId node) {
   Checker *c = reader->c;
   TokenKind operation = node_token(c->syntax, node)->kind;
+  // The least Int can only be written with its sign.
+  const Expression *literal = infer_literal(c, node);
+  if (literal && literal->type == INT_TYPE) return number_part(c, literal->bits, INT_TYPE);
   Part operand = read_part(reader, child(c, node, 0));
   if (operation == TOKEN_STAR) return operand;
   if (operation == TOKEN_TILDE) return reject_part(c, node, "use this operator");

@@ -11,9 +11,6 @@
 
 #include "check/prover.h"
 
-// Sums of 64-bit unknowns need more than 64 bits. The alignment is that of an arena.
-typedef __int128 Wide __attribute__((aligned(8)));
-
 // Lower than any number that the solver lets itself compute.
 #define NO_BOUND (-((Wide)1 << 126))
 
@@ -122,7 +119,6 @@ typedef struct {
 } Row;
 
 // solver_rows.c
-static inline uint64_t factor_size(int64_t factor) { return factor < 0 ? -(uint64_t)factor : (uint64_t)factor; }
 Wide plus_product(Solver *solver, Wide start, int64_t factor, Wide value);
 Wide floor_quotient(Wide dividend, uint64_t divisor);
 uint64_t common_divisor(const Term *terms, uint32_t count);
