@@ -57,6 +57,15 @@ bool range_of_sum(Sum sum, const Interval *ranges, Interval *range) {
   return has_low && has_high;
 }
 
+bool range_of_product(Interval left, Interval right, Interval *range) {
+  Interval other;
+  bool fits = range_of_sum((Sum){0, 1, &(Term){left.low, 0}}, &right, range);
+  fits &= range_of_sum((Sum){0, 1, &(Term){left.high, 0}}, &right, &other);
+  if (other.low < range->low) range->low = other.low;
+  if (other.high > range->high) range->high = other.high;
+  return fits;
+}
+
 static const Formula *new_formula(Arena *arena, Formula formula) { return arena_copy(arena, &formula, sizeof formula); }
 static const Formula *truth(bool is_true) { return is_true ? &TRUE_FORMULA : &FALSE_FORMULA; }
 
@@ -87,13 +96,4 @@ const Formula *conjunction(Arena *arena, const Formula *left, const Formula *rig
 
 const Formula *disjunction(Arena *arena, const Formula *left, const Formula *right) {
   return connect(arena, FORMULA_OR, left, right);
-}
-
-bool range_of_product(Interval left, Interval right, Interval *range) {
-  Interval other;
-  bool fits = range_of_sum((Sum){0, 1, &(Term){left.low, 0}}, &right, range);
-  fits &= range_of_sum((Sum){0, 1, &(Term){left.high, 0}}, &right, &other);
-  if (other.low < range->low) range->low = other.low;
-  if (other.high > range->high) range->high = other.high;
-  return fits;
 }

@@ -29,7 +29,7 @@ static Proof start_round(Checker *c, Arena *arena, Map refuted) {
 // A constant is a function without parameters.
 static TypeId signature_of_body(const Proof *p) {
   const Definition *definition = p->c->definition;
-  TypeId type = definition->refined ? definition->refined : definition->type;
+  TypeId type = written_type(definition);
   return definition->kind == DEFINITION_FUNCTION
              ? type
              : type_intern(p->types, TYPE_FUNCTION, 0, (TypeId[]){type, PURE_ROW}, 2);

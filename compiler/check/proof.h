@@ -118,14 +118,15 @@ typedef struct {
   Checker *c;
   Arena *arena;
   Types *types;
-  bool is_close;
+  bool is_close; // it meets refinements or sizes
   Point here;
   Vector(Interval) ranges; // by unknown, at this point
   Slot *slots;             // by local
   Vector(Known) knowns;
-  Vector(Symbolic *) noted; // the values of sizes and of expressions, which the next two lead to
-  Map sizes, evaluated, claims_at;
-  Indices next_claim;
+  Vector(Symbolic *) noted;
+  Map stand_ins, evaluated; // by type and by expression: one more than the place of its value among those
+  Map claims_at;            // by expression: one more than the index of its first claim
+  Indices next_claim;       // by claim: likewise, of the next at the same expression
   bool *is_claim_met;
   Symbolic **parameters;
   LoopExits *loop;
@@ -184,7 +185,7 @@ static inline bool has_length(const Proof *p, TypeId type) {
 // proof_arithmetic.c
 Sum plus(Proof *p, Sum a, int64_t factor, Sum b);
 const Formula *compare(Proof *p, TokenKind comparison, Sum a, Sum b);
-const Formula *equivalence(Proof *p, const Formula *a, const Formula *b);
+const Formula *compare_truths(Proof *p, TokenKind comparison, Symbolic *left, Symbolic *right);
 const Formula *is_between(Proof *p, Sum low, Sum value, Sum high);
 // What an operation on two Ints gives if it does not panic.
 Sum calculate(Proof *p, TokenKind operation, Sum a, Sum b, bool *cannot_fail);
@@ -195,7 +196,6 @@ Sum divide_exactly(Proof *p, Sum a, int64_t divisor, bool is_remainder);
 // proof_predicate.c
 // The one value that stands for something in a type, wherever it is met.
 Symbolic *value_for(Proof *p, TypeId type);
-const Formula *compare_truths(Proof *p, TokenKind comparison, Symbolic *left, Symbolic *right);
 TypeId with_self(Proof *p, TypeId predicate, TypeId self);
 Sum sum_of_size(Proof *p, TypeId size);
 TypeId new_known(Proof *p, Known known);
@@ -213,6 +213,10 @@ TypeId *assume_unmatched_constructor(Proof *p, TypeId type, const Definition *va
 static inline bool is_refined(const Proof *p, TypeId type) {
   return p->is_close && type_has(p->types, type, HAS_REFINEMENT);
 }
+static inline TypeId written_type(const Definition *definition) {
+  return definition->refined ? definition->refined : definition->type;
+}
+// Without the refinements of the whole.
 TypeId peeled(const Proof *p, TypeId type);
 // Assumes that the value has the type.
 Typed with_type(Proof *p, Symbolic *value, TypeId type);
@@ -223,6 +227,8 @@ Typed element_in(Proof *p, Typed sequence);
 TypeId weakened(Proof *p, TypeId type);
 // The type of what is not there, as the element of `[]`. It fits anywhere.
 TypeId vacant(Proof *p, TypeId type);
+// For values that meet: the type of the first which has anything in it, less what the next does not share.
+TypeId shared_type(Proof *p, TypeId so_far, TypeId next);
 bool has_vacancy(const Proof *p, TypeId type);
 TypeId without_vacancies(Proof *p, TypeId type);
 void require_type(Proof *p, Typed actual, TypeId expected, const Expression *source);
@@ -322,12 +328,12 @@ typedef struct {
   const Symbolic *only_source;     // the one argument that its values can come from
 } Choice;
 typedef struct {
-  const Definition *owner;
   const TypeId *plain;
   Choice *choices;
   uint32_t count;
   bool result_holds_function, may_be_vacant;
 } Choices;
+bool mentions_generic(const Proof *p, TypeId type, uint32_t index);
 Choices start_choices(Proof *p, const Definition *owner, const TypeId *plain, TypeId signature);
 void learn_from_wish(Proof *p, Choices *choices, TypeId result, TypeId wish);
 void learn_from_argument(Proof *p, Choices *choices, TypeId parameter, Typed argument);
@@ -342,6 +348,20 @@ Typed apply_constructor(Proof *p, const Expression *expression, Choices *choices
                         Typed **arguments);
 
 // proof_library.c: what some functions of the library are known to give, beyond their types.
+typedef enum {
+  BUILTIN_LEN,
+  BUILTIN_IS_EMPTY,
+  BUILTIN_PUSH,
+  BUILTIN_ASSERT,
+  BUILTIN_ASSUME,
+  BUILTIN_MIN,
+  BUILTIN_MAX,
+  BUILTIN_ABS,
+  BUILTIN_CLAMP,
+  NO_BUILTIN
+} Builtin;
+Builtin builtin_of(const Proof *p, const Expression *call);
+Symbolic *apply_builtin(Proof *p, const Expression *call, const Typed *arguments, Builtin builtin);
 void assume_library_result(Proof *p, const Expression *call, const Typed *arguments, Symbolic *result);
 
 // proof_data.c

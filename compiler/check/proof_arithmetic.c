@@ -36,8 +36,17 @@ static const Formula *implication(Proof *p, const Formula *a, const Formula *b) 
   return disjunction(p->arena, negation(p->arena, a), b);
 }
 
-const Formula *equivalence(Proof *p, const Formula *a, const Formula *b) {
-  return conjunction(p->arena, implication(p, a, b), implication(p, b, a));
+// `false` is less than `true`.
+const Formula *compare_truths(Proof *p, TokenKind comparison, Symbolic *left, Symbolic *right) {
+  const Formula *a = truth_of(p, left);
+  const Formula *b = truth_of(p, right);
+  if (comparison == TOKEN_EQUAL_EQUAL || comparison == TOKEN_BANG_EQUAL) {
+    const Formula *are_equal = conjunction(p->arena, implication(p, a, b), implication(p, b, a));
+    return comparison == TOKEN_EQUAL_EQUAL ? are_equal : negation(p->arena, are_equal);
+  }
+  bool is_less = comparison == TOKEN_LESS || comparison == TOKEN_LESS_EQUAL;
+  bool is_strict = comparison == TOKEN_LESS || comparison == TOKEN_GREATER;
+  return (is_strict ? conjunction : disjunction)(p->arena, negation(p->arena, is_less ? a : b), is_less ? b : a);
 }
 
 static Sum linear_result(Proof *p, Sum a, int64_t factor, Sum b, bool *cannot_fail) {

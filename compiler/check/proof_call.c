@@ -212,10 +212,6 @@ static Instance dispatched(Proof *p, Instance instance) {
   return found.definition ? found : instance;
 }
 
-static TypeId signature_of(const Definition *function) {
-  return function->refined ? function->refined : function->type;
-}
-
 static bool has_refined_origin(const Proof *p, TypeId id) {
   const Type *type = type_at(p->types, id);
   bool has = type->kind == TYPE_ORIGIN && type_definition(p->c->program, type->arguments[0])->has_refined_fields;
@@ -233,7 +229,7 @@ static void reject_changed_structs(Proof *p, const Expression *mention, Instance
       TypeId part = type_argument(p->types, function->type, j);
       bool is_given_back = j == function_arity(p->types, function->type) ||
                            parameter_mode(p->types, part) == MODE_MUT || holds_function(p->c->program, part);
-      comes_back |= is_given_back && type_mentions(p->types, part, type_leaf(p->types, TYPE_PARAMETER, i));
+      comes_back |= is_given_back && mentions_generic(p, part, i);
     }
     if (comes_back)
       proof_error(p, ERROR_REFINEMENT, mention->node,
@@ -245,7 +241,7 @@ static void reject_changed_structs(Proof *p, const Expression *mention, Instance
 Typed follow_function(Proof *p, const Expression *mention, Wish wish) {
   if (!p->is_close) return (Typed){new_symbolic(p), mention->type};
   Instance instance = dispatched(p, mention->instance);
-  TypeId signature = signature_of(instance.definition);
+  TypeId signature = written_type(instance.definition);
   Choices choices = start_choices(p, instance.definition, instance.generics, signature);
   reject_changed_structs(p, mention, instance);
   prove_natural_sizes(p, mention, instance);
@@ -255,63 +251,21 @@ Typed follow_function(Proof *p, const Expression *mention, Wish wish) {
   return (Typed){new_symbolic(p), is_refined(p, type) ? type : mention->type};
 }
 
-// The few functions of the library that a proof knows more of than their types.
-typedef enum {
-  BUILTIN_LEN,
-  BUILTIN_IS_EMPTY,
-  BUILTIN_PUSH,
-  BUILTIN_ASSERT,
-  BUILTIN_ASSUME,
-  BUILTIN_MIN,
-  BUILTIN_MAX,
-  BUILTIN_ABS,
-  BUILTIN_CLAMP,
-  NO_BUILTIN
-} Builtin;
-
-static Builtin builtin_of(const Proof *p, const Expression *call) {
-  static const char *const NAMES[] = {"len", "is_empty", "push", "assert", "assume", "min", "max", "abs", "clamp"};
-  const Definition *function = call->kind == EXPRESSION_CALL ? call->instance.definition : NULL;
-  if (!function || !function->module->is_library || function->parent) return NO_BUILTIN;
-  const char *name = name_of(p->c->program, function->name);
-  Builtin builtin = 0;
-  while (builtin < NO_BUILTIN && (name[0] != NAMES[builtin][0] || strcmp(name, NAMES[builtin]) != 0)) builtin++;
-  bool is_meant = builtin == BUILTIN_ASSUME || builtin == BUILTIN_IS_EMPTY ||
-                  (function->module == p->c->program->prelude && (builtin < BUILTIN_MIN || call->type == INT_TYPE));
-  return is_meant ? builtin : NO_BUILTIN;
-}
-
-static Symbolic *apply_builtin(Application *a, Builtin builtin) {
-  Proof *p = a->p;
-  Symbolic *first = a->arguments[0].value;
-  if (builtin == BUILTIN_LEN) return from_number(p, length_in(p, first));
-  if (builtin == BUILTIN_IS_EMPTY) return from_truth(p, is_zero_sum(p->arena, length_in(p, first)));
-  if (builtin == BUILTIN_PUSH)
-    store_in_place(p, a->operands[0]->operands[0], of_length(p, plus(p, length_in(p, first), 1, constant_sum(1))));
-  if (builtin == BUILTIN_ASSERT || builtin == BUILTIN_ASSUME) assume_fact(p, truth_of(p, first));
-  if (builtin < BUILTIN_MIN) return new_symbolic(p);
-  Sum left = number_of(p, first);
-  Sum right = builtin == BUILTIN_ABS ? plus(p, constant_sum(0), -1, left) : number_of(p, a->arguments[1].value);
-  Sum result = extreme_of(p, left, right, builtin != BUILTIN_MIN);
-  if (builtin == BUILTIN_ABS) assume_fact(p, at_least_zero(p->arena, result));
-  return from_number(p, builtin == BUILTIN_CLAMP ? extreme_of(p, result, number_of(p, a->arguments[2].value), false)
-                                                 : result);
-}
-
 Typed follow_call(Proof *p, const Expression *call, Wish wish) {
   Builtin builtin = builtin_of(p, call);
   TypeId signature = call->kind == EXPRESSION_CALL_VALUE ? follow(p, call->operands[0], NO_WISH).type : NO_TYPE;
   Instance instance = call->kind == EXPRESSION_CALL && p->is_close ? dispatched(p, call->instance) : (Instance){0};
-  if (instance.definition) reject_changed_structs(p, call, instance);
-
-  if (instance.definition) signature = signature_of(instance.definition);
+  if (instance.definition) {
+    reject_changed_structs(p, call, instance);
+    signature = written_type(instance.definition);
+  }
   if (!p->is_close || (builtin >= BUILTIN_MIN && builtin < NO_BUILTIN) || builtin == BUILTIN_LEN) signature = NO_TYPE;
   Choices choices =
       signature != NO_TYPE ? start_choices(p, instance.definition, instance.generics, signature) : (Choices){0};
   Application a = start_application(p, call, &choices, signature);
   pass_arguments(&a, wish);
   if (instance.definition) prove_natural_sizes(p, call, instance);
-  if (builtin != NO_BUILTIN) return (Typed){apply_builtin(&a, builtin), call->type};
+  if (builtin != NO_BUILTIN) return (Typed){apply_builtin(p, call, a.arguments, builtin), call->type};
   if (instance.definition) note_descents(p, call, a.arguments);
   take_loans_back(&a);
   if (p->shared.count > 0 && may_perform(p, call)) forget_places(p, &p->shared);

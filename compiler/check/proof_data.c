@@ -129,13 +129,9 @@ static TypeId wished_element(const Proof *p, Wish wish) {
   return says_enough ? type_argument(p->types, wished, 0) : NO_TYPE;
 }
 
-// Without a wish, the first element that has anything in it decides.
 static TypeId agree_on_element(Proof *p, const Expression *whole, const Typed *parts, uint32_t count) {
-  TypeId type = parts[0].type;
-  for (uint32_t i = 1; i < count; i++) {
-    if (has_vacancy(p, type)) type = parts[i].type;
-    if (parts[i].type != type && !has_vacancy(p, parts[i].type)) type = weakened(p, type);
-  }
+  TypeId type = NO_TYPE;
+  for (uint32_t i = 0; i < count; i++) type = shared_type(p, type, parts[i].type);
   for (uint32_t i = 0; i < count; i++) require_type(p, parts[i], type, whole->operands[i]);
   return type;
 }

@@ -78,7 +78,7 @@ typedef struct {
 
 static bool is_true_in_example(const Example *example, const Formula *formula, uint32_t depth) {
   if (formula->kind == FORMULA_NOT) return !is_true_in_example(example, formula->left, depth);
-  if (formula->kind <= FORMULA_ZERO) {
+  if (is_comparison(formula)) {
     Wide value = value_in_example(example->p, example->answer, formula->sum);
     return formula->kind == FORMULA_ZERO ? value == 0 : value >= 0;
   }

@@ -49,8 +49,8 @@ static Symbolic *follow_unary(Proof *p, const Expression *expression) {
 static Symbolic *follow_binary(Proof *p, const Expression *expression) {
   TokenKind operation = expression->operation;
   TypeId type = expression->operands[0]->type;
-  bool is_comparison = TOKEN_FACTS[operation].precedence == PRECEDENCE_COMPARISON;
-  Wish wish = is_comparison || type <= UNIT_TYPE ? NO_WISH : demand(type);
+  bool compares = TOKEN_FACTS[operation].precedence == PRECEDENCE_COMPARISON;
+  Wish wish = compares || type <= UNIT_TYPE ? NO_WISH : demand(type);
   Symbolic *left = follow(p, expression->operands[0], wish).value;
   Symbolic *right = follow(p, expression->operands[1], wish).value;
   if (type > UNIT_TYPE) note_descents(p, expression, (Typed[]){{left, type}, {right, type}});
@@ -58,8 +58,8 @@ static Symbolic *follow_binary(Proof *p, const Expression *expression) {
   if (type != INT_TYPE && type != CHAR_TYPE) return new_symbolic(p);
   Sum first = number_of(p, left);
   Sum second = number_of(p, right);
-  return is_comparison ? from_truth(p, compare(p, operation, first, second))
-                       : follow_arithmetic(p, expression, first, second);
+  return compares ? from_truth(p, compare(p, operation, first, second))
+                  : follow_arithmetic(p, expression, first, second);
 }
 
 static Symbolic *literal_value(Proof *p, TypeId type, int64_t bits) {
@@ -67,17 +67,18 @@ static Symbolic *literal_value(Proof *p, TypeId type, int64_t bits) {
   return type == FLOAT_TYPE ? new_symbolic(p) : from_number(p, constant_sum(bits));
 }
 
+static Symbolic *value_of_constant(Proof *p, Definition *constant, TypeId type) {
+  const Expression *written = constant->code.body;
+  int64_t bits;
+  if (type <= CHAR_TYPE && known_constant(p->c->program, constant, &bits)) return literal_value(p, type, bits);
+  if (written && written->kind == EXPRESSION_ARRAY) return of_length(p, constant_sum(written->count));
+  return value_for(p, type_leaf(p->types, TYPE_CONSTRUCTOR, constant->id));
+}
+
 // A constant is the same at each mention. Nothing lasts from one read of a `const mut` to the next.
 static Typed follow_global(Proof *p, const Expression *mention) {
   Definition *global = mention->instance.definition;
-  const Expression *written = global->code.body;
-  int64_t bits;
-  Symbolic *value = global->is_mutable ? new_symbolic(p)
-                    : mention->type <= CHAR_TYPE && known_constant(p->c->program, global, &bits)
-                        ? literal_value(p, mention->type, bits)
-                    : written && written->kind == EXPRESSION_ARRAY
-                        ? of_length(p, constant_sum(written->count))
-                        : value_for(p, type_leaf(p->types, TYPE_CONSTRUCTOR, global->id));
+  Symbolic *value = global->is_mutable ? new_symbolic(p) : value_of_constant(p, global, mention->type);
   return with_type(p, value, global->refined ? global->refined : mention->type);
 }
 

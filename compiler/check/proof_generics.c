@@ -6,7 +6,7 @@
 // What a choice rests on. A stronger reason replaces a weaker.
 enum { BY_NOTHING, BY_VACANCY, BY_CONTENTS, BY_WISH, BY_INVARIANCE };
 
-static bool mentions_generic(const Proof *p, TypeId type, uint32_t index) {
+bool mentions_generic(const Proof *p, TypeId type, uint32_t index) {
   return type_mentions(p->types, type, type_leaf(p->types, TYPE_PARAMETER, index));
 }
 
@@ -68,7 +68,7 @@ static bool may_be_revealed(const Proof *p, TypeId id, uint32_t index) {
 
 Choices start_choices(Proof *p, const Definition *owner, const TypeId *plain, TypeId signature) {
   uint32_t count = owner ? owner->generics.count : 0;
-  Choices choices = {owner, plain, arena_array(p->arena, Choice, count), count, false, false};
+  Choices choices = {.plain = plain, .choices = arena_array(p->arena, Choice, count), .count = count};
   for (uint32_t i = 0; i < count; i++) {
     Generic generic = owner->generics.items[i];
     Choice *choice = &choices.choices[i];

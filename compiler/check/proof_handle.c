@@ -79,7 +79,7 @@ static TypeId signature_of_arm(Proof *p, const HandlerArm *arm) {
   for (uint32_t i = 0; i < operation->generics.count; i++)
     generics[i] = i < inherited ? type_argument(p->types, arm->effect, i)
                                 : type_leaf(p->types, TYPE_RIGID, arm->first_rigid + i - inherited);
-  return instantiate_type(p->c->program, operation->refined ? operation->refined : operation->type, generics);
+  return instantiate_type(p->c->program, written_type(operation), generics);
 }
 
 static void follow_arms(Proof *p, Enclosing *enclosing, Point start) {

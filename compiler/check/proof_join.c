@@ -49,8 +49,9 @@ static void merge_members(Meeting *meeting, Symbolic *merged, Symbolic *a, Symbo
   for (; list; list = list->next) {
     const Member *done = merged->members;
     while (done && done->key != list->key) done = done->next;
-    if (!done)
-      set_member(p, merged, list->key, merge(meeting, member_of(p, a, list->key), member_of(p, b, list->key), depth));
+    if (done) continue;
+    Symbolic *first = member_of(p, a, list->key);
+    set_member(p, merged, list->key, merge(meeting, first, member_of(p, b, list->key), depth));
   }
 }
 
@@ -74,9 +75,11 @@ static Symbolic *merge(Meeting *meeting, Symbolic *a, Symbolic *b, uint32_t dept
   if (a->truth || b->truth) {
     for (int side = 0; side < 2 && p->is_close; side++)
       meeting->known[side] =
-          conjunction(p->arena, meeting->known[side], equivalence(p, truth_of(p, merged), truth_of(p, side ? b : a)));
+          conjunction(p->arena, meeting->known[side], compare_truths(p, TOKEN_EQUAL_EQUAL, merged, side ? b : a));
   } else if (a->has_number || b->has_number) {
-    vector_push(p->arena, &meeting->pairings, (Pairing){number_of(p, merged), {number_of(p, a), number_of(p, b)}});
+    Pairing pairing = {.merged = number_of(p, merged)};
+    for (int side = 0; side < 2; side++) pairing.sides[side] = number_of(p, side ? b : a);
+    vector_push(p->arena, &meeting->pairings, pairing);
   } else {
     merge_parts(meeting, merged, a, b, depth);
   }
@@ -149,19 +152,6 @@ static Symbolic *meet(Proof *p, Outcome a, Outcome b, TypeId type) {
   return result;
 }
 
-// That of the first outcome which has anything in it, less what the others do not share.
-static TypeId shared_type(Proof *p, const Outcomes *outcomes) {
-  TypeId type = NO_TYPE;
-  vector_for (outcome, outcomes) {
-    TypeId own = outcome->result.type;
-    if (type == NO_TYPE || has_vacancy(p, type))
-      type = own;
-    else if (own != type && !has_vacancy(p, own))
-      type = weakened(p, type);
-  }
-  return type;
-}
-
 Wish wish_after(Proof *p, const Outcomes *outcomes, Wish wish) {
   if (wish.type != NO_TYPE || outcomes->count == 0 || !is_refined(p, outcomes->items[0].result.type)) return wish;
   return (Wish){.type = weakened(p, outcomes->items[0].result.type)};
@@ -171,7 +161,8 @@ static TypeId agree_on_type(Proof *p, const Outcomes *outcomes, TypeId plain) {
   bool has_refined = false;
   vector_for (outcome, outcomes) has_refined |= is_refined(p, outcome->result.type);
   if (!has_refined) return plain;
-  TypeId type = shared_type(p, outcomes);
+  TypeId type = NO_TYPE;
+  vector_for (outcome, outcomes) type = shared_type(p, type, outcome->result.type);
   vector_for (outcome, outcomes) {
     go_to(p, outcome->point);
     require_type(p, outcome->result, type, outcome->source);

@@ -1,6 +1,34 @@
-// The lengths and signs of what the library gives. Its signatures do not say them, since a refinement there would make
-// every caller's proof a close one.
+// What a proof knows of the library's functions: all that a few builtins do, and the lengths and signs of what others
+// give. Their signatures do not say it, since a refinement there would make every caller's proof a close one.
 #include "check/proof.h"
+
+Builtin builtin_of(const Proof *p, const Expression *call) {
+  static const char *const NAMES[] = {"len", "is_empty", "push", "assert", "assume", "min", "max", "abs", "clamp"};
+  const Definition *function = call->kind == EXPRESSION_CALL ? call->instance.definition : NULL;
+  if (!function || !function->module->is_library || function->parent) return NO_BUILTIN;
+  const char *name = name_of(p->c->program, function->name);
+  Builtin builtin = 0;
+  while (builtin < NO_BUILTIN && (name[0] != NAMES[builtin][0] || strcmp(name, NAMES[builtin]) != 0)) builtin++;
+  bool is_meant = builtin == BUILTIN_ASSUME || builtin == BUILTIN_IS_EMPTY ||
+                  (function->module == p->c->program->prelude && (builtin < BUILTIN_MIN || call->type == INT_TYPE));
+  return is_meant ? builtin : NO_BUILTIN;
+}
+
+Symbolic *apply_builtin(Proof *p, const Expression *call, const Typed *arguments, Builtin builtin) {
+  Symbolic *first = arguments[0].value;
+  if (builtin == BUILTIN_LEN) return from_number(p, length_in(p, first));
+  if (builtin == BUILTIN_IS_EMPTY) return from_truth(p, is_zero_sum(p->arena, length_in(p, first)));
+  if (builtin == BUILTIN_PUSH)
+    store_in_place(p, call->operands[0]->operands[0], of_length(p, plus(p, length_in(p, first), 1, constant_sum(1))));
+  if (builtin == BUILTIN_ASSERT || builtin == BUILTIN_ASSUME) assume_fact(p, truth_of(p, first));
+  if (builtin < BUILTIN_MIN) return new_symbolic(p);
+  Sum left = number_of(p, first);
+  Sum right = builtin == BUILTIN_ABS ? plus(p, constant_sum(0), -1, left) : number_of(p, arguments[1].value);
+  Sum result = extreme_of(p, left, right, builtin != BUILTIN_MIN);
+  if (builtin == BUILTIN_ABS) assume_fact(p, at_least_zero(p->arena, result));
+  return from_number(p, builtin == BUILTIN_CLAMP ? extreme_of(p, result, number_of(p, arguments[2].value), false)
+                                                 : result);
+}
 
 typedef enum { SAME_LENGTH, NO_LONGER, ITS_LENGTH, NATURAL } Promise;
 
@@ -13,13 +41,9 @@ static const struct {
                 {"char_to_int", NATURAL}};
 
 static const Formula *formula_of_promise(Proof *p, Promise promise, Symbolic *argument, Symbolic *result) {
-  switch (promise) {
-  case SAME_LENGTH: return compare(p, TOKEN_EQUAL_EQUAL, length_in(p, result), length_in(p, argument));
-  case NO_LONGER: return compare(p, TOKEN_LESS_EQUAL, length_in(p, result), length_in(p, argument));
-  case ITS_LENGTH: return compare(p, TOKEN_EQUAL_EQUAL, number_of(p, result), length_in(p, argument));
-  case NATURAL: break;
-  }
-  return at_least_zero(p->arena, number_of(p, result));
+  Sum given = promise <= NO_LONGER ? length_in(p, result) : number_of(p, result);
+  if (promise == NATURAL) return at_least_zero(p->arena, given);
+  return compare(p, promise == NO_LONGER ? TOKEN_LESS_EQUAL : TOKEN_EQUAL_EQUAL, given, length_in(p, argument));
 }
 
 void assume_library_result(Proof *p, const Expression *call, const Typed *arguments, Symbolic *result) {

@@ -166,8 +166,6 @@ static Course follow_course(Proof *p, const Expression *loop) {
     course.end = follow_number(p, loop->operands[2]);
   } else if (loop->kind == EXPRESSION_FOR_EACH) {
     course.sequence = follow(p, loop->operands[1], NO_WISH);
-    if (reference_mode(p->types, course.sequence.type))
-      course.sequence.type = peeled(p, type_argument(p->types, course.sequence.type, 0));
     bool counts = type_kind(p->types, course.sequence.type) == TYPE_ARRAY;
     course.end = counts ? length_in(p, course.sequence.value) : new_unknown(p, (Interval){0, UINT32_MAX});
   }

@@ -104,7 +104,7 @@ static void narrow_by_formula(Proof *p, const Formula *formula, bool is_true, ui
 // By the ranges alone.
 static bool is_evidently(const Proof *p, const Formula *formula, bool is_true, uint32_t depth) {
   if (formula->kind == FORMULA_NOT) return is_evidently(p, formula->left, !is_true, depth);
-  if (formula->kind == FORMULA_AND || formula->kind == FORMULA_OR) {
+  if (!is_comparison(formula)) {
     if (depth <= 1) return false;
     bool needs_both = is_true == (formula->kind == FORMULA_AND);
     bool left = is_evidently(p, formula->left, is_true, depth / 2);
@@ -153,7 +153,7 @@ Answer ask(Proof *p, const Formula *goal) {
 
 static bool shares_unknown(Sum sum, const Formula *formula, uint32_t depth) {
   if (formula->kind == FORMULA_NOT) return shares_unknown(sum, formula->left, depth);
-  if (formula->kind == FORMULA_AND || formula->kind == FORMULA_OR)
+  if (!is_comparison(formula))
     return depth <= 1 || shares_unknown(sum, formula->left, depth / 2) ||
            shares_unknown(sum, formula->right, depth / 2);
   for (uint32_t i = 0; i < sum.count; i++) {
@@ -183,7 +183,7 @@ static Verdict look_among_latest_facts(Proof *p, const Formula *goal) {
 bool holds(Proof *p, const Formula *goal) {
   if (p->here->is_impossible || is_evidently(p, goal, true, DEEPEST_LOOK)) return true;
   if (goal->kind == FORMULA_AND) return holds(p, goal->left) && holds(p, goal->right);
-  bool is_atom = (goal->kind == FORMULA_NOT ? goal->left : goal)->kind <= FORMULA_ZERO;
+  bool is_atom = is_comparison(goal->kind == FORMULA_NOT ? goal->left : goal);
   Verdict verdict = is_atom ? look_among_latest_facts(p, goal) : UNDECIDED;
   return (verdict == UNDECIDED ? put_question(p, goal, false).verdict : verdict) == PROVED;
 }

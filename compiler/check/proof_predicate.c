@@ -2,9 +2,11 @@
 #include "check/proof.h"
 
 Symbolic *value_for(Proof *p, TypeId type) {
-  uint32_t *index = map_slot(p->arena, &p->sizes, type);
-  if (*index == 0) vector_push(p->arena, &p->noted, new_symbolic(p));
-  if (*index == 0) *index = p->noted.count;
+  uint32_t *index = map_slot(p->arena, &p->stand_ins, type);
+  if (*index == 0) {
+    vector_push(p->arena, &p->noted, new_symbolic(p));
+    *index = p->noted.count;
+  }
   return p->noted.items[*index - 1];
 }
 
@@ -49,17 +51,6 @@ Sum sum_of_size(Proof *p, TypeId size) {
 TypeId new_known(Proof *p, Known known) {
   vector_push(p->arena, &p->knowns, known);
   return type_leaf(p->types, TYPE_KNOWN, p->knowns.count - 1);
-}
-
-// `false` is less than `true`.
-const Formula *compare_truths(Proof *p, TokenKind comparison, Symbolic *left, Symbolic *right) {
-  const Formula *a = truth_of(p, left);
-  const Formula *b = truth_of(p, right);
-  if (comparison == TOKEN_EQUAL_EQUAL) return equivalence(p, a, b);
-  if (comparison == TOKEN_BANG_EQUAL) return negation(p->arena, equivalence(p, a, b));
-  bool is_less = comparison == TOKEN_LESS || comparison == TOKEN_LESS_EQUAL;
-  bool is_strict = comparison == TOKEN_LESS || comparison == TOKEN_GREATER;
-  return (is_strict ? conjunction : disjunction)(p->arena, negation(p->arena, is_less ? a : b), is_less ? b : a);
 }
 
 static Symbolic *apply_to_numbers(Proof *p, TokenKind operation, Sum a, Sum b) {

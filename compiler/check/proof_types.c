@@ -69,10 +69,16 @@ TypeId weakened(Proof *p, TypeId id) {
   return type_finish(p->types, height, type.kind, type.value);
 }
 
+TypeId shared_type(Proof *p, TypeId so_far, TypeId next) {
+  if (so_far == NO_TYPE || has_vacancy(p, so_far)) return next;
+  return next == so_far || has_vacancy(p, next) ? so_far : weakened(p, so_far);
+}
+
 typedef struct {
   Proof *p;
   Failure failure;
-  bool is_inside, is_invariant; // the failure is
+  bool is_inside;    // it lies in a part of the type, and not in the whole
+  bool is_invariant; // and in one where the refinements must be the same
 } Comparison;
 
 static bool fits(Comparison *comparison, Known actual, TypeId type, TypeId expected);

@@ -1,7 +1,5 @@
 // Proves a goal by failing to find values that satisfy the facts but not the goal. Facts that share no unknown cannot
 // affect each other, so they are sorted into groups, and each group is solved alone. solver.h has the plan.
-#include <stdlib.h>
-
 #include "check/solver.h"
 
 // The claims are the negated goal, which is number 0, and then the facts.
@@ -15,7 +13,8 @@ typedef struct {
   uint32_t *leaders; // by claim: an earlier one in its group, or itself if it is the first
   uint32_t *next;    // by claim: the next in its group, or GOAL after the last
   Vector(const Formula *) unvisited;
-  Vector(Assignment) example;
+  Arena *lasting; // for the example
+  Answer answer;
 } Prover;
 
 static const Formula *formula_of(const Prover *prover, uint32_t claim) {
@@ -102,7 +101,7 @@ static void keep_values(Prover *prover, const Solver *solver) {
   for (uint32_t i = 0; i < solver->variables.count; i++) {
     const Variable *variable = &solver->variables.items[i];
     if (variable->count > 0) continue;
-    vector_push(prover->arena, &prover->example, (Assignment){variable->unknown, (int64_t)solver->values[i]});
+    vector_push(prover->lasting, &prover->answer.example, (Assignment){variable->unknown, (int64_t)solver->values[i]});
   }
 }
 
@@ -134,23 +133,13 @@ static Verdict solve_groups(Prover *prover) {
   return verdict;
 }
 
-static int compare_assignments(const void *a, const void *b) {
-  Unknown first = ((const Assignment *)a)->unknown;
-  Unknown second = ((const Assignment *)b)->unknown;
-  return (first > second) - (first < second);
-}
-
 Answer prove(Arena *arena, const Question *question) {
   uint64_t memory[1024];
   Arena scratch = ARENA_IN(memory);
-  Prover prover = {.question = question, .arena = &scratch, .steps_left = question->steps};
-  Answer answer = {.verdict = find_groups(&prover) ? solve_groups(&prover) : UNDECIDED};
-  answer.steps = question->steps - prover.steps_left;
-  if (answer.verdict == REFUTED && prover.example.count > 0) {
-    qsort(prover.example.items, prover.example.count, sizeof(Assignment), compare_assignments);
-    answer.example.items = arena_copy(arena, prover.example.items, prover.example.count * sizeof(Assignment));
-    answer.example.count = answer.example.capacity = prover.example.count;
-  }
+  Prover prover = {.question = question, .arena = &scratch, .steps_left = question->steps, .lasting = arena};
+  prover.answer.verdict = find_groups(&prover) ? solve_groups(&prover) : UNDECIDED;
+  prover.answer.steps = question->steps - prover.steps_left;
+  if (prover.answer.verdict != REFUTED) prover.answer.example.count = 0;
   arena_free(&scratch);
-  return answer;
+  return prover.answer;
 }

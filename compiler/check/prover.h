@@ -39,6 +39,8 @@ typedef struct Formula {
   };
 } Formula;
 
+static inline bool is_comparison(const Formula *formula) { return formula->kind <= FORMULA_ZERO; }
+
 // linear.c
 extern const Formula TRUE_FORMULA, FALSE_FORMULA;
 static inline Sum constant_sum(int64_t constant) { return (Sum){.constant = constant}; }
@@ -75,8 +77,8 @@ typedef enum { UNDECIDED, PROVED, REFUTED } Verdict;
 typedef struct {
   Verdict verdict;
   uint32_t steps; // that it took
-  // If it is refuted and one was wanted: a value for each unknown that is mentioned, in order and as near zero as is
-  // easy to find, that satisfies the ranges and the facts but not the goal.
+  // If it is refuted and one was wanted: a value for each unknown that is mentioned, as near zero as is easy to
+  // find, that satisfies the ranges and the facts but not the goal.
   Vector(Assignment) example;
 } Answer;
 

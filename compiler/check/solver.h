@@ -102,8 +102,6 @@ static inline bool spend(Solver *solver, uint32_t steps) {
   return !solver->gave_up;
 }
 
-static inline bool is_comparison(const Formula *formula) { return formula->kind <= FORMULA_ZERO; }
-
 // Unknowns and formulas can share a map, since no address of a formula is odd.
 static inline uint64_t unknown_key(Unknown unknown) { return (uint64_t)unknown * 2 + 1; }
 

@@ -135,18 +135,15 @@ static void the_ends_of_64_bits_are_exact(void) {
   CHECK(ask(at_least_zero(&arena, linear(INT64_MIN, X, INT64_MAX, Y, INT64_MIN))).verdict != PROVED);
 }
 
-static void examples_are_small_and_in_order(void) {
+static void examples_are_small(void) {
   start_question();
   given(negation(&arena, equals(W, 0)));
   given(at_least(Y, 0));
   given(negation(&arena, less(Y, X)));
   Answer answer = ask(less(X, Y));
   if (!CHECK_EQUAL(answer.example.count, 3)) return;
-  const Assignment expected[] = {{X, 0}, {Y, 0}, {W, 1}};
-  for (uint32_t i = 0; i < COUNT_OF(expected); i++) {
-    CHECK_EQUAL(answer.example.items[i].unknown, expected[i].unknown);
-    CHECK_EQUAL(answer.example.items[i].value, expected[i].value);
-  }
+  const int64_t expected[] = {[X] = 0, [Y] = 0, [W] = 1};
+  vector_for (assignment, &answer.example) CHECK_EQUAL(assignment->value, expected[assignment->unknown]);
 }
 
 static void unlinked_facts_count_only_for_an_example(void) {
@@ -232,7 +229,7 @@ int main(void) {
   RUN(a_cycle_over_all_integers_is_cheap);
   RUN(integers_are_not_fractions);
   RUN(the_ends_of_64_bits_are_exact);
-  RUN(examples_are_small_and_in_order);
+  RUN(examples_are_small);
   RUN(unlinked_facts_count_only_for_an_example);
   RUN(an_empty_range_proves_anything);
   RUN(unrelated_facts_cost_a_scan);
