@@ -70,17 +70,19 @@ static void compute_constant(Program *program, Definition *constant) {
   arena_free(&evaluator.arena);
 }
 
-// Directly, or through a constant that has been computed already.
-static bool calls_total_function(const Expression *expression) {
+// Sets the flag if the expression calls one directly, or through a constant that has been computed already.
+static void find_total_function(void *is_found, const Expression *expression) {
   ExpressionKind kind = expression->kind;
   bool is_mention = kind == EXPRESSION_CALL || kind == EXPRESSION_FUNCTION || kind == EXPRESSION_GLOBAL;
   const Definition *named = is_mention ? expression->instance.definition : NULL;
-  if (named && !named->module->is_library && (named->is_total || named->literal)) return true;
-  bool calls = kind == EXPRESSION_LAMBDA && calls_total_function(expression->lambda->body);
-  for (uint32_t i = 0; i < expression->count && !calls; i++) calls = calls_total_function(expression->operands[i]);
-  if (kind != EXPRESSION_MATCH) return calls;
-  vector_for (arm, &expression->match->arms) calls = calls || calls_total_function(arm->body);
-  return calls;
+  if (named && !named->module->is_library && (named->is_total || named->literal)) *(bool *)is_found = true;
+  for_each_child(expression, find_total_function, is_found);
+}
+
+static bool calls_total_function(const Expression *expression) {
+  bool is_found = false;
+  find_total_function(&is_found, expression);
+  return is_found;
 }
 
 void finish_constants(Program *program, const Module *module, uint32_t first) {

@@ -49,9 +49,8 @@ void blame(Evaluator *e, const Expression *expression) {
 }
 
 static Datum evaluate_show(Evaluator *e, const Expression *shown) {
-  Datum text = {0};
-  show_datum(e, &text, actual_type(e, shown->type), peek(e, shown), false);
-  return text;
+  TypeId type = actual_type(e, shown->type);
+  return text_of_datum(e, type, peek(e, shown));
 }
 
 static Datum evaluate_tail(Evaluator *e, const Expression *tail) { return tail ? evaluate(e, tail) : (Datum){0}; }
@@ -62,7 +61,7 @@ static Datum evaluate_by_kind(Evaluator *e, const Expression *expression) {
   case EXPRESSION_STRING: return string_of_symbol(e, expression->name);
   case EXPRESSION_LOCAL: return *local_place(e, expression->local);
   case EXPRESSION_GLOBAL: return evaluate_global(e, expression->instance.definition);
-  case EXPRESSION_FUNCTION: return evaluate_function(e, expression);
+  case EXPRESSION_FUNCTION: return scalar(target_of_mention(e, expression));
   case EXPRESSION_LAMBDA: return evaluate_lambda(e, expression);
   case EXPRESSION_CALL:
   case EXPRESSION_CALL_VALUE: return evaluate_call(e, expression);

@@ -2,8 +2,6 @@
 #include "check/evaluator.h"
 
 // A function value is the number of its target, with a part for each capture.
-Datum evaluate_function(Evaluator *e, const Expression *mention) { return scalar(target_of_mention(e, mention)); }
-
 Datum evaluate_lambda(Evaluator *e, const Expression *lambda) {
   Datum function = scalar(target_of_lambda(e, lambda));
   vector_for (captured, &lambda->lambda->captures) append_part(e, &function, shared(*local_place(e, *captured)));
@@ -54,7 +52,7 @@ static void prepare_call(Evaluator *e, const Expression *call) {
   uint32_t base = e->stack.count;
   if (call->kind == EXPRESSION_CALL) push_datum(e, (Datum){0});
   push_arguments(e, call);
-  if (call->kind == EXPRESSION_CALL) e->stack.items[base].value = evaluate_function(e, call);
+  if (call->kind == EXPRESSION_CALL) e->stack.items[base].value = scalar(target_of_mention(e, call));
 }
 
 // No two calls that are under way have the same depth.
@@ -88,15 +86,6 @@ static bool can_replace_caller(const Expression *tail) {
     if (tail->operands[i]->kind == EXPRESSION_LEND) return false;
   }
   return true;
-}
-
-static Datum call_intrinsic(Evaluator *e, const Target *target, uint32_t base) {
-  enum { MOST_ARGUMENTS = 4 };
-  Slot arguments[MOST_ARGUMENTS] = {0};
-  for (uint32_t i = 0; i < MOST_ARGUMENTS && base + 1 + i < e->stack.count; i++)
-    arguments[i] = e->stack.items[base + 1 + i];
-  const TypeId *generics = target->instance.generics;
-  return target->intrinsic(e, (IntrinsicCall){arguments, generics ? generics[0] : NO_TYPE, generics});
 }
 
 // Each round is one call, and a tail call starts the next.
@@ -156,8 +145,7 @@ Datum evaluate_initialiser(Evaluator *e, Definition *constant) {
   if (!has_sound_body(e, constant)) return (Datum){0};
   if (!constant->code.body) return stop_at_error(e);
   uint32_t base = e->stack.count;
-  vector_push(&e->arena, &e->targets, (Target){.instance = {.definition = constant}, .code = &constant->code});
-  push_datum(e, scalar(e->targets.count));
+  push_datum(e, scalar(add_target(e, (Target){.instance = {.definition = constant}, .code = &constant->code})));
   return invoke(e, base);
 }
 

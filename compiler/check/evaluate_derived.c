@@ -81,9 +81,6 @@ Datum mix_datum(Evaluator *e, TypeId type, Datum state, Datum value) {
   if (type_kind(e->types, type) == TYPE_ARRAY)
     return call_helper(e, "mix_array", type_argument(e->types, type, 0), state, value);
   if (type >= UNIT_TYPE) return mix_fields(e, type, state, value);
-  return call_helper(e,
-                     type == FLOAT_TYPE    ? "mix_float"
-                     : type == STRING_TYPE ? "mix_string"
-                                           : "mix",
-                     NO_TYPE, state, value);
+  const char *helper = type == FLOAT_TYPE ? "mix_float" : type == STRING_TYPE ? "mix_string" : "mix";
+  return call_helper(e, helper, NO_TYPE, state, value);
 }

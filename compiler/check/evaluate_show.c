@@ -83,3 +83,9 @@ void show_datum(Evaluator *e, Datum *text, TypeId type, Datum value, bool is_ins
   show_by_type(e, text, type, value, is_inside);
   ascend(e);
 }
+
+Datum text_of_datum(Evaluator *e, TypeId type, Datum value) {
+  Datum text = {0};
+  show_datum(e, &text, type, value, false);
+  return text;
+}

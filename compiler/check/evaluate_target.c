@@ -43,7 +43,7 @@ static bool has_written_effects(Types *types, const Definition *function) {
   return is_operation(function) || (function->written_row && named_part_of(types, function->written_row) != PURE_ROW);
 }
 
-static uint32_t add_target(Evaluator *e, Target target) {
+uint32_t add_target(Evaluator *e, Target target) {
   vector_push(&e->arena, &e->targets, target);
   return e->targets.count;
 }
@@ -52,14 +52,16 @@ static uint32_t add_target(Evaluator *e, Target target) {
 static uint32_t find_target(Evaluator *e, Instance named) {
   Instance instance = is_trait_member(named.definition) ? dispatch(e, named) : named;
   Definition *function = instance.definition;
-  if (!function) stop_at_error(e);
-  if (!function) return 0;
+  if (!function) {
+    stop_at_error(e);
+    return 0;
+  }
   if (has_written_effects(e->types, function)) return refuse(e, "calls", function, "is not pure");
   if (!function->module->is_library && !function->is_total && !named.definition->is_total)
     return refuse(e, "calls", function, "is not `total`");
   if (!has_sound_body(e, function)) return 0;
   if (function->code.body) return add_target(e, (Target){.instance = instance, .code = &function->code});
-  Intrinsic *intrinsic = function->module->is_library ? intrinsic_named(name_of(e->program, function->name)) : NULL;
+  uint32_t intrinsic = function->module->is_library ? intrinsic_named(name_of(e->program, function->name)) : 0;
   if (!intrinsic) return refuse(e, "needs", function, "only the running program can compute");
   return add_target(e, (Target){.instance = instance, .intrinsic = intrinsic});
 }

@@ -29,20 +29,11 @@ typedef struct {
 } Slot;
 typedef Vector(Slot) Slots;
 
-typedef struct Evaluator Evaluator;
-
-typedef struct {
-  Slot *arguments;
-  TypeId generic; // the type given for the first type parameter
-  const TypeId *generics;
-} IntrinsicCall;
-typedef Datum Intrinsic(Evaluator *e, IntrinsicCall call);
-
 // What a call runs.
 typedef struct {
   Instance instance; // of a lambda, the function that it is written in
   const Callable *code;
-  Intrinsic *intrinsic;
+  uint32_t intrinsic; // if it has no code
 } Target;
 
 typedef struct {
@@ -61,7 +52,7 @@ typedef enum {
   STOPPED_AT_ERROR, // which is reported elsewhere
 } EvaluatorState;
 
-struct Evaluator {
+typedef struct {
   Program *program;
   Types *types;
   Arena arena;
@@ -78,7 +69,7 @@ struct Evaluator {
   Map target_of_instance, target_of_lambda;
   Slots remembered; // strings and constants
   Map remembered_strings, remembered_constants;
-};
+} Evaluator;
 
 // evaluate.c
 // The caller frees the evaluator's arena.
@@ -161,7 +152,6 @@ const Expression *choose_arm(Evaluator *e, const Expression *expression);
 
 // evaluate_call.c
 Datum evaluate_call(Evaluator *e, const Expression *call);
-Datum evaluate_function(Evaluator *e, const Expression *mention);
 Datum evaluate_lambda(Evaluator *e, const Expression *lambda);
 Datum evaluate_global(Evaluator *e, Definition *constant);
 Datum evaluate_initialiser(Evaluator *e, Definition *constant);
@@ -170,6 +160,7 @@ Datum call_with(Evaluator *e, Definition *function, TypeId generic, const Datum 
 Definition *only_method_of(Evaluator *e, const char *trait);
 
 // evaluate_target.c. The generics are actual types. Targets are numbered from 1, and 0 means that it has stopped.
+uint32_t add_target(Evaluator *e, Target target);
 uint32_t target_of(Evaluator *e, Instance instance);
 uint32_t target_of_mention(Evaluator *e, const Expression *mention);
 uint32_t target_of_lambda(Evaluator *e, const Expression *lambda);
@@ -186,12 +177,17 @@ Datum evaluate_binary(Evaluator *e, const Expression *expression);
 typedef enum { BY_EQUALITY = 0, BY_ORDER = 1, WITH_NAN_LAST = 2 } CompareBy;
 int64_t compare_data(Evaluator *e, CompareBy by, TypeId type, Datum left, Datum right);
 Datum mix_datum(Evaluator *e, TypeId type, Datum state, Datum value);
+// Whether the type has an impl of the structural trait.
 bool gives_its_own(Evaluator *e, TypeId type, Need need);
 // Stops the evaluator at a function, which cannot be compared, hashed or shown.
 bool has_fields_to_visit(Evaluator *e, TypeId type);
 
 // evaluate_show.c
+// Appends to the text. Inside another value, a string or a character is quoted.
 void show_datum(Evaluator *e, Datum *text, TypeId type, Datum value, bool is_inside);
+Datum text_of_datum(Evaluator *e, TypeId type, Datum value);
 
-// evaluate_intrinsic.c. NULL for one that only the running program can compute.
-Intrinsic *intrinsic_named(const char *name);
+// evaluate_intrinsic.c. They are numbered from 1, and 0 is for one that only the running program can compute.
+uint32_t intrinsic_named(const char *name);
+// The function and its arguments are on the stack from `base`.
+Datum call_intrinsic(Evaluator *e, const Target *target, uint32_t base);
