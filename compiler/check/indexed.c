@@ -44,14 +44,18 @@ static void recover_generics(Checker *c, NodeId result, TypeId pattern, TypeId w
   }
 }
 
+static bool is_in_fields(Types *types, const Definition *variant, TypeId parameter) {
+  bool is = false;
+  vector_for (field, &variant->fields) is |= type_mentions(types, field->refined, parameter);
+  return is;
+}
+
 static void reject_hidden_types(Checker *c, NodeId result) {
   Definition *variant = c->definition;
   for (uint32_t i = 0; i < variant->generics.count; i++) {
     Generic generic = variant->generics.items[i];
-    bool is_used = false;
-    vector_for (field, &variant->fields)
-      is_used |= type_mentions(c->types, field->type, type_leaf(c->types, TYPE_PARAMETER, i));
     if (variant->recovered[i] || generic.is_size) continue;
+    bool is_used = is_in_fields(c->types, variant, type_leaf(c->types, TYPE_PARAMETER, i));
     variant->recovered[i] = is_used ? ERROR_TYPE : UNIT_TYPE;
     if (!is_used) continue;
     add_note(error_at(c, ERROR_TYPE_APPLICATION, span_of(c, result),
@@ -110,9 +114,8 @@ TypeId *open_variant(Checker *c, NodeId pattern, const Definition *variant, Type
   decide_open_arguments(c, pattern, variant, type);
   TypeId *generics = generics_of_variant(c->program, c->arena, variant, settled(c, type));
   for (uint32_t i = 0; i < variant->generics.count; i++) {
-    bool is_used = type_mentions(c->types, variant->type, type_leaf(c->types, TYPE_PARAMETER, i));
-    vector_for (field, &variant->fields)
-      is_used |= type_mentions(c->types, field->refined, type_leaf(c->types, TYPE_PARAMETER, i));
+    TypeId parameter = type_leaf(c->types, TYPE_PARAMETER, i);
+    bool is_used = type_mentions(c->types, variant->type, parameter) || is_in_fields(c->types, variant, parameter);
     if (!variant->recovered[i] && is_used) generics[i] = new_hidden_size(c, pattern, variant->generics.items[i]);
     keep_settled(c, &generics[i]);
   }

@@ -39,7 +39,10 @@ typedef struct {
   Map refused; // by node, and for `Drop` by method: what has had its error
 } Totality;
 
-static inline Definition *current_definition(const Totality *t) { return t->callers.items[t->current].definition; }
+static inline Definition *definition_of(const Totality *t, uint32_t caller) {
+  return t->callers.items[caller].definition;
+}
+static inline Definition *current_definition(const Totality *t) { return definition_of(t, t->current); }
 
 // totality.c. The first gives NULL if the site has an error already.
 Diagnostic *refuse_in_total(Totality *t, const Expression *site, const char *format, ...) PRINTF_LIKE(3);
@@ -57,8 +60,9 @@ void reject_higher_order_value(Totality *t, const Expression *mention);
 
 // totality_impls.c
 void inspect_use(Totality *t, const Expression *site, Instance instance, bool has_arguments);
-void inspect_need(Totality *t, const Expression *site, TypeId type, Need need, bool has_arguments);
-void inspect_drop(Totality *t, const Expression *site, TypeId type);
+// Dropping goes through a value's parts just as the structural needs do.
+enum { NEED_DROP = NEED_SEQUENCE << 1 };
+void inspect_need(Totality *t, const Expression *site, TypeId type, uint32_t need, bool has_arguments);
 
 // totality_order.c
 // Some calls, with the callers among them numbered afresh from 0.
@@ -76,10 +80,13 @@ static inline uint32_t number_in(const CallGroup *group, uint32_t caller) {
   return map_get(&group->numbers, caller) - 1;
 }
 static inline uint32_t parameter_count(const Totality *t, uint32_t caller) {
-  return t->callers.items[caller].definition->code.parameters.count;
+  return definition_of(t, caller)->code.parameters.count;
 }
 // Adds the calls within each strongly connected component that has any.
 void find_recursions(Totality *t, CallEdges edges, Recursions *found);
+// The callers that lead to one, by number, the nearest first. `way_back` gets the call that each makes on its way
+// there.
+Indices callers_leading_to(Totality *t, const CallGroup *group, uint32_t number, const CallEdge **way_back);
 Descent descent_along(const Totality *t, CallEdge edge, uint32_t parameter, uint32_t argument);
 void check_recursions(Totality *t);
 

@@ -3,19 +3,14 @@
 
 static void inspect(void *context, const Expression *expression);
 
-static void refuse_loop(Totality *t, const Expression *loop) {
+static void inspect_loop(Totality *t, const Expression *loop) {
   NodeKind kind = node_kind(current_definition(t)->module->syntax, loop->node);
   const char *what = kind == NODE_FOR ? "`for` over an iterator" : kind == NODE_WHILE ? "`while`" : "`loop`";
   add_help(refuse_in_total(t, loop, "loops with %s, which may not end", what),
            "use `for` over a range, an array or a string, and `break` to leave it early");
-}
-
-// The `next` of a `for` over an iterator is part of the same mistake.
-static void inspect_loop(Totality *t, const Expression *loop) {
-  refuse_loop(t, loop);
+  // The `next` of a `for` over an iterator is part of the same mistake.
   const Expression *turn = loop->operands[0];
-  bool is_for = node_kind(current_definition(t)->module->syntax, loop->node) == NODE_FOR;
-  inspect(t, is_for && turn->kind == EXPRESSION_MATCH ? turn->match->arms.items[0].body : turn);
+  inspect(t, kind == NODE_FOR && turn->kind == EXPRESSION_MATCH ? turn->match->arms.items[0].body : turn);
 }
 
 static void inspect_operator(Totality *t, const Expression *site) {
@@ -46,8 +41,8 @@ static void inspect_pattern(Totality *t, const Pattern *pattern) {
 static void inspect_owned_parameters(Totality *t, const Callable *code) {
   vector_for (parameter, &code->parameters) {
     if ((*parameter)->mode >= MODE_REF) continue;
-    inspect_drop(t, arena_copy(t->arena, &(Expression){.node = (*parameter)->node}, sizeof(Expression)),
-                 (*parameter)->type);
+    const Expression *site = arena_copy(t->arena, &(Expression){.node = (*parameter)->node}, sizeof(Expression));
+    inspect_need(t, site, (*parameter)->type, NEED_DROP, false);
   }
 }
 
@@ -84,8 +79,8 @@ static void inspect(void *context, const Expression *expression) {
   if (kind == EXPRESSION_RESUME)
     add_help(refuse_in_total(t, expression, "uses `resume`, which runs code that may not end"),
              "handle the effect in a function that is not `total`");
-  if (makes_value(expression)) inspect_drop(t, expression, expression->type);
-  if (kind == EXPRESSION_ASSIGN) inspect_drop(t, expression, expression->operands[0]->type);
+  if (makes_value(expression)) inspect_need(t, expression, expression->type, NEED_DROP, false);
+  if (kind == EXPRESSION_ASSIGN) inspect_need(t, expression, expression->operands[0]->type, NEED_DROP, false);
   for_each_child(expression, inspect, t);
   // These come last, since a block among the operands may declare the function that it gives.
   if (kind == EXPRESSION_LET && expression->count > 0) trust_if_total(t, expression->local, expression->operands[0]);

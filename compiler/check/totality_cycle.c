@@ -3,10 +3,6 @@
 
 enum { MOST_SHOWN_CALLS = 8 };
 
-static const Definition *definition_of(const Totality *t, uint32_t caller) {
-  return t->callers.items[caller].definition;
-}
-
 static const char *caller_name(const Totality *t, uint32_t caller) {
   return name_of(t->program, definition_of(t, caller)->name);
 }
@@ -50,16 +46,7 @@ static CallEdge weakest_call(const Totality *t, CallEdges edges) {
 static CallEdges cycle_through(Totality *t, CallEdges edges, CallEdge first) {
   CallGroup group = group_calls(t, edges);
   const CallEdge **way_back = arena_array(t->arena, const CallEdge *, group.callers.count);
-  Indices reached = {0};
-  vector_push(t->arena, &reached, first.from);
-  for (uint32_t i = 0; i < reached.count; i++) {
-    vector_for (index, &group.entering[number_in(&group, reached.items[i])]) {
-      const CallEdge *edge = &edges.items[*index];
-      if (way_back[number_in(&group, edge->from)]) continue;
-      way_back[number_in(&group, edge->from)] = edge;
-      vector_push(t->arena, &reached, edge->from);
-    }
-  }
+  callers_leading_to(t, &group, number_in(&group, first.from), way_back);
   CallEdges cycle = {0};
   vector_push(t->arena, &cycle, first);
   while (vector_last(&cycle).to != first.from)

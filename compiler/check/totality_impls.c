@@ -2,8 +2,6 @@
 // it relies on. The search stops at a type parameter, whose impls the caller has answered for in the same way.
 #include "check/totality.h"
 
-// Dropping goes through a value's parts just as the structural needs do.
-enum { NEED_DROP = NEED_SEQUENCE << 1 };
 // A type that recurs with growing arguments has no last field. Past this size, it is taken to hold its arguments.
 enum { LARGEST_OPENED_TYPE = 100, MOST_REQUIREMENTS = 100000 };
 
@@ -82,10 +80,13 @@ static void refuse_function(Survey *survey, Definition *function) {
   add_help(error, "declare it as `total fn %s`", name);
 }
 
+static bool is_in_prelude_as(const Totality *t, const Definition *function, const char *name) {
+  return function->module == t->program->prelude && strcmp(name_of(t->program, function->name), name) == 0;
+}
+
 // The library's functions end if what they are given does, but for the one that waits for input.
 static bool is_outside_program(const Totality *t, const Definition *function) {
-  return function->is_from_host ||
-         (function->module == t->program->prelude && strcmp(name_of(t->program, function->name), "read_line") == 0);
+  return function->is_from_host || is_in_prelude_as(t, function, "read_line");
 }
 
 static void reach_function(Survey *survey, Instance instance, bool has_arguments) {
@@ -208,15 +209,9 @@ static void finish_survey(Survey *survey) {
   vector_for (met, &survey->requirements) *map_slot(t->arena, &t->plain_requirements, met->wanted) = true;
 }
 
-void inspect_need(Totality *t, const Expression *site, TypeId type, Need need, bool has_arguments) {
+void inspect_need(Totality *t, const Expression *site, TypeId type, uint32_t need, bool has_arguments) {
   Survey survey = {.t = t, .site = site};
   queue_need(&survey, type, need, has_arguments);
-  finish_survey(&survey);
-}
-
-void inspect_drop(Totality *t, const Expression *site, TypeId type) {
-  Survey survey = {.t = t, .site = site};
-  queue_need(&survey, type, NEED_DROP, false);
   finish_survey(&survey);
 }
 
@@ -232,8 +227,7 @@ static void reach_unknown_method(Survey *survey, Instance method) {
 // What a function is if it does no more than meet a need of its first type parameter.
 static Need need_behind(const Totality *t, const Definition *function) {
   if (is_trait_member(function)) return function->parent->own_needs;
-  return function->module == t->program->prelude && strcmp(name_of(t->program, function->name), "show") == 0 ? NEED_SHOW
-                                                                                                             : 0;
+  return is_in_prelude_as(t, function, "show") ? NEED_SHOW : 0;
 }
 
 void inspect_use(Totality *t, const Expression *site, Instance instance, bool has_arguments) {

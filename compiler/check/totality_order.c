@@ -48,9 +48,24 @@ void find_recursions(Totality *t, CallEdges edges, Recursions *found) {
   }
 }
 
+Indices callers_leading_to(Totality *t, const CallGroup *group, uint32_t number, const CallEdge **way_back) {
+  Indices order = {0};
+  vector_push(t->arena, &order, number);
+  for (uint32_t i = 0; i < order.count; i++) {
+    vector_for (index, &group->entering[order.items[i]]) {
+      const CallEdge *edge = &group->edges.items[*index];
+      uint32_t caller = number_in(group, edge->from);
+      if (caller == number || way_back[caller]) continue;
+      way_back[caller] = edge;
+      vector_push(t->arena, &order, caller);
+    }
+  }
+  return order;
+}
+
 Descent descent_along(const Totality *t, CallEdge edge, uint32_t parameter, uint32_t argument) {
   if (!edge.has_arguments || argument >= edge.site->count) return UNRELATED;
-  return descent_of(t->callers.items[edge.from].definition->body, edge.site, parameter, argument);
+  return descent_of(definition_of(t, edge.from)->body, edge.site, parameter, argument);
 }
 
 typedef struct {
@@ -83,24 +98,10 @@ static bool some_call_shrinks(Search *search) {
 }
 
 // An argument is seldom related to more than one parameter, so a callee's pick all but decides those of its callers.
-static Indices callees_first(Totality *t, const CallGroup *group) {
-  Indices order = {0};
-  bool *is_listed = arena_array(t->arena, bool, group->callers.count);
-  vector_push(t->arena, &order, 0);
-  is_listed[0] = true;
-  for (uint32_t i = 0; i < order.count; i++) {
-    vector_for (index, &group->entering[order.items[i]]) {
-      uint32_t caller = number_in(group, group->edges.items[*index].from);
-      if (!is_listed[caller]) vector_push(t->arena, &order, caller);
-      is_listed[caller] = true;
-    }
-  }
-  return order;
-}
-
 static bool pick_parameters(Search *search) {
   const CallGroup *group = &search->group;
-  Indices order = callees_first(search->t, group);
+  Indices order =
+      callers_leading_to(search->t, group, 0, arena_array(search->t->arena, const CallEdge *, group->callers.count));
   uint32_t depth = 0;
   if (group->callers.count == 0) return true;
   while (search->steps_left > 0) {

@@ -56,8 +56,11 @@ static bool is_evident(const Checker *c, const Claim *claim) {
 }
 
 bool unify_sizes(Checker *c, NodeId node, TypeId a, TypeId b) {
-  Claim claim = {CLAIM_ZERO, node, size_subtract(c->types, as_size(c->types, a), as_size(c->types, b)), a, b,
-                 NULL,       false};
+  Claim claim = {.kind = CLAIM_ZERO,
+                 .node = node,
+                 .size = size_subtract(c->types, as_size(c->types, a), as_size(c->types, b)),
+                 .actual = a,
+                 .expected = b};
   if (!try_to_solve(c, &claim)) return false;
   if (!is_evident(c, &claim)) add_claim(c, claim);
   return true;
