@@ -1,7 +1,9 @@
 // Optimises one module with Binaryen, which is several times the size of the rest of the site.
+
 import type Binaryen from "binaryen";
 import { assetUrl } from "../assets.js";
 import { messageOf } from "../format.js";
+import { portableFeatures } from "./binaryen-features.mjs";
 
 export interface Optimised {
   wasm: Uint8Array<ArrayBuffer>;
@@ -13,22 +15,10 @@ export interface Optimised {
 
 export type BinaryenReply = Optimised | { failure: string };
 
-// Binaryen would use any feature that it is allowed, so these are only those that every current engine has.
-const FEATURES = [
-  "BulkMemory",
-  "BulkMemoryOpt",
-  "Multivalue",
-  "MutableGlobals",
-  "NontrappingFPToInt",
-  "SignExt",
-  "SIMD128",
-  "TailCall",
-] as const;
-
 async function optimise(wasm: Uint8Array): Promise<Optimised> {
   const binaryen: typeof Binaryen = (await import(assetUrl("binaryen.js").href)).default;
   const module = binaryen.readBinary(wasm);
-  module.setFeatures(FEATURES.reduce<number>((features, name) => features | binaryen.Features[name], 0));
+  module.setFeatures(portableFeatures(binaryen));
   const before = module.emitText();
   const start = performance.now();
   module.optimize();
