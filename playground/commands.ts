@@ -1,8 +1,10 @@
 // What Run, Stop and Download do.
+
 import type { BuildOptions } from "../web/index.js";
 import { buildOptionsFor } from "../web/lesson.js";
+import { messageOf } from "../web/wording.js";
 import { saveFile } from "./dom.js";
-import { formatDuration, messageOf } from "./format.js";
+import { formatDuration } from "./format.js";
 import type { OutputPanel } from "./panels/output.js";
 import type { Program } from "./programs.js";
 import type { State, Store, View } from "./store.js";

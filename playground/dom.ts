@@ -1,6 +1,7 @@
-// Finding and making elements. Text always goes in as text, never as markup.
+// Finding and making elements: what the page shares with the embed, and what only it needs.
+import { button, make } from "../web/dom.js";
 
-type Child = Node | string | null | false;
+export * from "../web/dom.js";
 
 /** Finds an element of index.html, and checks that it is of the kind that the caller expects. */
 export function element<T extends HTMLElement>(id: string, kind: new () => T): T {
@@ -9,29 +10,9 @@ export function element<T extends HTMLElement>(id: string, kind: new () => T): T
   return found;
 }
 
-/** Makes an element from its properties, or just its class, and the children that are not null or false. */
-export function make<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  properties: string | Partial<HTMLElementTagNameMap[Tag]>,
-  ...children: Child[]
-): HTMLElementTagNameMap[Tag] {
-  const made = document.createElement(tag);
-  if (properties) Object.assign(made, typeof properties === "string" ? { className: properties } : properties);
-  return fill(made, ...children);
-}
-
-export function fill<T extends HTMLElement>(parent: T, ...children: Child[]): T {
-  parent.replaceChildren(...children.filter((child) => child !== null && child !== false));
-  return parent;
-}
-
 /** Backticks mark code. */
 export function withCode(text: string): (HTMLElement | string)[] {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? make("code", "", part) : part));
-}
-
-export function button(className: string, onclick: () => unknown, ...children: Child[]): HTMLButtonElement {
-  return make("button", { type: "button", className, onclick }, ...children);
 }
 
 export function onClick(id: string, action: () => unknown): HTMLButtonElement {

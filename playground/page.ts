@@ -1,5 +1,5 @@
+import { messageOf } from "../web/wording.js";
 import type { Commands } from "./commands.js";
-import { messageOf } from "./format.js";
 import type { Editor } from "./panels/editor.js";
 import type { Store } from "./store.js";
 import type { CompilerClient } from "./workers/compiler-client.js";

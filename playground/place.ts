@@ -1,9 +1,10 @@
 // Decides which program the page opens with, and keeps the address and the storage in step with what is open.
 // Nothing here runs a program.
+
 import { decodeShare, encodeShare } from "../web/share.js";
+import { messageOf } from "../web/wording.js";
 import { isDraftId, loadDraft } from "./drafts.js";
 import { loadExamples } from "./examples.js";
-import { messageOf } from "./format.js";
 import { isStarterId, loadLessons, starterOf } from "./lessons.js";
 import { orNotify } from "./page.js";
 import { firstExample, openProgram, type Program } from "./programs.js";

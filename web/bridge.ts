@@ -1,5 +1,7 @@
 // Joins a module's `extern fn`s and `pub fn`s to plain JavaScript functions.
+
 import { type Heap, type HostType, Mismatch, type Raw, Values } from "./values.js";
+import { formatCount } from "./wording.js";
 
 /** The functions behind a program's `extern fn`s, by name. */
 export type Imports = Record<string, (...values: never[]) => unknown>;
@@ -122,7 +124,7 @@ export class Bridge {
   // A wrong argument never reaches the program, which can therefore carry on.
   #checkArguments({ name, parameters }: Signature, given: unknown[]) {
     if (given.length !== parameters.length) {
-      const expected = `${parameters.length} argument${parameters.length === 1 ? "" : "s"}`;
+      const expected = formatCount(parameters.length, "argument");
       throw new TypeError(`\`${name}\` takes ${expected}, but was given ${given.length}.`);
     }
     return parameters.map((type, index) => {

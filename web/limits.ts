@@ -1,8 +1,8 @@
 // The library's `run`: that of run.ts, within limits of time, memory and output, and open to being aborted.
 import { runIsolated } from "./isolated.js";
 import { withMemoryLimit } from "./memory-limit.js";
-import { collectOutput, LIMIT_STATUS, type LimitedResult, runWithinOutputLimit } from "./output-limit.js";
-import type { RunOptions } from "./program.js";
+import { LIMIT_STATUS, type LimitedResult, runWithinOutputLimit } from "./output-limit.js";
+import { collectOutput, type RunOptions } from "./program.js";
 
 export interface LimitedOptions extends RunOptions {
   /** Milliseconds from the program's start, waits included. It needs a worker, as `signal` does. */

@@ -1,6 +1,6 @@
 // Ends a run that writes too much.
-import type { RunOptions } from "./program.js";
-import { type Output, type RunResult, run } from "./run.js";
+import { collectOutput, type RunOptions } from "./program.js";
+import { type RunResult, run } from "./run.js";
 import type { Stream } from "./wasi.js";
 
 export interface LimitedResult extends RunResult {
@@ -12,12 +12,6 @@ export const LIMIT_STATUS = 124;
 
 /** Thrown through the program's frames. */
 class OutputIsFull {}
-
-/** Gives a place for the output, which stays empty if the caller takes the output as it comes. */
-export function collectOutput({ onOutput }: RunOptions): { output: Output; write(stream: Stream, text: string): void } {
-  const output = { stdout: "", stderr: "" };
-  return { output, write: onOutput ?? ((stream, text) => (output[stream] += text)) };
-}
 
 /** The limit counts the bytes of both streams together. Output is cut there, at the start of a character. */
 export async function runWithinOutputLimit(

@@ -27,6 +27,11 @@ export interface RunOptions {
   sourceMap?: SourceMap;
 }
 
+export interface Output {
+  stdout: string;
+  stderr: string;
+}
+
 const PROGRAM_NAME = "main.wasm";
 export const PANIC_STATUS = 101;
 const NO_CANVAS_STATUS = 2;
@@ -49,19 +54,26 @@ function isStackOverflow(error: unknown): boolean {
   return error instanceof Error && /call stack size|too much recursion/.test(error.message);
 }
 
+/** Gives a place for the output, which stays empty if the caller takes the output as it comes. */
+export function collectOutput({ onOutput }: RunOptions): { output: Output; write(stream: Stream, text: string): void } {
+  const output = { stdout: "", stderr: "" };
+  return { output, write: onOutput ?? ((stream, text) => (output[stream] += text)) };
+}
+
 export function compileModule(wasm: BufferSource): Promise<WebAssembly.Module> {
   if (!wasm) throw new TypeError("There is no module to run: a program with errors compiles to null.");
   return WebAssembly.compile(wasm);
 }
 
 export class Program implements Supervisor {
-  readonly output = { stdout: "", stderr: "" };
+  readonly output: Output;
   stack: Frame[] | undefined;
   readonly bridge: Bridge;
   canvas: CanvasHost;
   readonly #module: WebAssembly.Module;
   readonly #options: RunOptions;
   readonly #wasi: WasiHost;
+  readonly #deliver: (stream: Stream, text: string) => void;
   readonly #journal: Journal | null;
   #exports: WebAssembly.Exports = {};
   #lastWords = "";
@@ -82,6 +94,7 @@ export class Program implements Supervisor {
       },
       now: (isRealTime: boolean) => this.callHost(() => (isRealTime ? Date.now() : performance.now())),
     };
+    ({ output: this.output, write: this.#deliver } = collectOutput(options));
     this.#module = module;
     this.#options = options;
     this.#journal = journal;
@@ -151,8 +164,7 @@ export class Program implements Supervisor {
 
   write(stream: Stream, text: string): void {
     if (stream === "stderr") this.#lastWords = (this.#lastWords + text).slice(-LAST_WORDS_LENGTH);
-    if (this.#options.onOutput) this.#options.onOutput(stream, text);
-    else this.output[stream] += text;
+    this.#deliver(stream, text);
   }
 
   #reader(): WebAssembly.ImportValue {

@@ -1,12 +1,9 @@
 // The three ways to use a compiled module: run it, call its functions, or run its tests.
 import { InputNeeded, type InputSource, Journal, jspi } from "./input.js";
-import { compileModule, PANIC_STATUS, Program, type RunOptions } from "./program.js";
+import { collectOutput, compileModule, type Output, PANIC_STATUS, Program, type RunOptions } from "./program.js";
 import type { Frame } from "./source-map.js";
 
-export interface Output {
-  stdout: string;
-  stderr: string;
-}
+export type { Output };
 
 export interface RunResult extends Output {
   /** 0, or what the program gave to `exit`, or 101 after a panic or a stack overflow, or 2 if it cannot run here. */
@@ -37,7 +34,7 @@ export interface ProgramInstance {
 const LIBRARY_STATUS = 2;
 const TEST_PREFIX = "test.";
 
-function exportNames(module: WebAssembly.Module): string[] {
+export function exportNames(module: WebAssembly.Module): string[] {
   return WebAssembly.Module.exports(module).map(({ name }) => name);
 }
 
@@ -61,8 +58,7 @@ async function runProgram(module: WebAssembly.Module, program: Program): Promise
 async function runByReplay(module: WebAssembly.Module, options: RunOptions, onInput: InputSource): Promise<RunResult> {
   const journal = new Journal();
   // No one instance sees all of the output.
-  const output = { stdout: "", stderr: "" };
-  const { onOutput = (stream, text) => (output[stream] += text) } = options;
+  const { output, write: onOutput } = collectOutput(options);
   for (let program = new Program(module, { ...options, onOutput }, journal); ; program = program.successor()) {
     try {
       return { ...(await runProgram(module, program)), ...output };

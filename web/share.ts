@@ -1,5 +1,6 @@
 // Programs as links. The fragment is `#code=VERSION.DATA`, and DATA is the program as JSON, in zlib's format and then
 // in URL-safe base 64. zlib ends with a checksum, so a link that was cut or altered is found out.
+import { fromBase64, toBase64 } from "./base64.js";
 
 export interface SharedProgram {
   /** The text of each file by name, with `main.affine` among them. */
@@ -33,17 +34,16 @@ export function isFiles(value: unknown): value is Record<string, string> {
   return Object.entries(value).every(([name, text]) => isFileName(name) && typeof text === "string");
 }
 
-function toBase64(bytes: Uint8Array): string {
-  const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
-  return btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+function toUrlSafe(bytes: Uint8Array): string {
+  return toBase64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
-function fromBase64(text: string): Uint8Array<ArrayBuffer> {
-  return Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (unit) => unit.charCodeAt(0));
+function fromUrlSafe(text: string): Uint8Array<ArrayBuffer> {
+  return fromBase64(text.replaceAll("-", "+").replaceAll("_", "/"));
 }
 
 async function unpack(data: string): Promise<string> {
-  const reader = new Blob([fromBase64(data)]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
+  const reader = new Blob([fromUrlSafe(data)]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
   const chunks = [];
   let size = 0;
   for (let next = await reader.read(); !next.done; next = await reader.read()) {
@@ -58,7 +58,7 @@ async function unpack(data: string): Promise<string> {
 export async function encodeShare({ files, stdin = "", args = "" }: SharedProgram): Promise<string> {
   const json = new Blob([JSON.stringify({ files, stdin, args })]);
   const packed = await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
-  const data = toBase64(new Uint8Array(packed));
+  const data = toUrlSafe(new Uint8Array(packed));
   if (json.size > MOST_BYTES || data.length > MOST_LINK_CHARACTERS) {
     throw new BadLink("This program is too large for a link.");
   }

@@ -1,5 +1,7 @@
 // Reads the compiler's record of where its output comes from: for the lines of a listing, and for a call stack.
+
 import type { Span } from "./diagnostic.js";
+import { countWhile } from "./search.js";
 
 export interface Frame {
   function: string;
@@ -19,13 +21,8 @@ const DEEPEST_STACK = 200;
 const WASM_FRAME = /wasm-function\[\d+\]:(0x[\da-f]+)/g;
 
 function originAt({ origins, marks }: SourceMap, offset: number) {
-  let [low, high] = [0, marks.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((marks[middle]?.[0] ?? 0) <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return origins[marks[low - 1]?.[1] ?? 0];
+  const count = countWhile(marks, ([start]) => start <= offset);
+  return origins[marks[count - 1]?.[1] ?? 0];
 }
 
 export function linksOfLines(map: SourceMap, listing: string): (Span | null)[] {

@@ -1,9 +1,9 @@
 // Calls one function of a build with forms, in a worker of its own.
+
 import type { FormEvent } from "../../web/forms.js";
 import { runIsolated } from "../../web/isolated.js";
-import { collectOutput } from "../../web/output-limit.js";
-import { PANIC_STATUS } from "../../web/program.js";
-import { messageOf } from "../format.js";
+import { collectOutput, PANIC_STATUS } from "../../web/program.js";
+import { messageOf } from "../../web/wording.js";
 
 const MOST_OUTPUT_BYTES = 100_000;
 

@@ -1,4 +1,5 @@
 // The script of the page that `emit ui` prints.
+import { fromBase64 } from "../../web/base64.js";
 import type { Forms } from "../../web/forms.js";
 import { element, make } from "../dom.js";
 import { FormList } from "./list.js";
@@ -9,7 +10,7 @@ const { title, forms, wasm }: { title: string; forms: Forms; wasm: string } = JS
 );
 
 const list = new FormList();
-list.show({ forms, wasm: Uint8Array.from(atob(wasm), (unit) => unit.charCodeAt(0)) });
+list.show({ forms, wasm: fromBase64(wasm) });
 document.title = title;
 element("page", HTMLElement).replaceChildren(
   make("h1", "", title),

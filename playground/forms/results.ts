@@ -1,16 +1,13 @@
 // Shows what a call gave: its output, and each of its results as a value or a table.
+
 import type { Result } from "../../web/forms.js";
+import { clip, formatCount } from "../../web/wording.js";
 import { make } from "../dom.js";
-import { formatCount } from "../format.js";
 import type { Outcome } from "./call.js";
 
 const MOST_ROWS = 500;
 const MOST_COLUMNS = 50;
-const MOST_CHARACTERS = 20_000;
-
-export function clip(text: string): string {
-  return text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;
-}
+export const MOST_VALUE_CHARACTERS = 20_000;
 
 function times<T>(count: number, next: () => T): T[] {
   return Array.from({ length: count }, next);
@@ -21,7 +18,7 @@ function readRow(row: Result, next: () => string): string[] {
 }
 
 function cell(text: string, { type }: Result): HTMLElement {
-  return make("td", type === "Int" || type === "Float" ? "number" : "", clip(text));
+  return make("td", type === "Int" || type === "Float" ? "number" : "", clip(text, MOST_VALUE_CHARACTERS));
 }
 
 function table(result: Result, title: string, next: () => string): HTMLElement[] {
@@ -62,7 +59,9 @@ export function showResults(results: Result[], texts: string[]): HTMLElement[] {
     const caption = make("p", "form-caption", title, " ", make("code", "", result.type));
     return [
       caption,
-      ...(result.kind === "text" ? [make("pre", "form-value", clip(next()))] : table(result, title, next)),
+      ...(result.kind === "text"
+        ? [make("pre", "form-value", clip(next(), MOST_VALUE_CHARACTERS))]
+        : table(result, title, next)),
     ];
   });
 }

@@ -1,6 +1,8 @@
 // Inferred types and effects, shown faintly among the text.
+
 import { Decoration, type EditorView, ViewPlugin } from "@codemirror/view";
 import type { InlayHint } from "vscode-languageserver-protocol";
+import { clip } from "../../web/wording.js";
 import { decorationLayer, Label } from "../editor/marks.js";
 import { offsetAt, rangeAt, request } from "./requests.js";
 
@@ -12,8 +14,7 @@ const layer = decorationLayer();
 
 function textOf({ label, paddingLeft, paddingRight }: InlayHint): string {
   const text = typeof label === "string" ? label : label.map(({ value }) => value).join("");
-  const short = text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;
-  return `${paddingLeft ? " " : ""}${short}${paddingRight ? " " : ""}`;
+  return `${paddingLeft ? " " : ""}${clip(text, MOST_CHARACTERS)}${paddingRight ? " " : ""}`;
 }
 
 async function refresh(view: EditorView): Promise<void> {

@@ -1,5 +1,6 @@
 // In a page that is one file, these stand in for the browser's `fetch` and `Worker`, and find the site's files inside
 // the script itself. So the code that uses them is the same as on the site.
+import { fromBase64 } from "../../web/base64.js";
 
 export interface Carried {
   /** In gzip's format, and then in base 64. */
@@ -22,7 +23,7 @@ function find(table: Record<string, string>, url: URL | string): string {
 }
 
 export async function fetch(url: URL | string): Promise<Response> {
-  const packed = Uint8Array.from(atob(find(files, url)), (unit) => unit.charCodeAt(0));
+  const packed = fromBase64(find(files, url));
   return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip")));
 }
 

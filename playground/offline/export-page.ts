@@ -1,4 +1,5 @@
 // "Export as a web page": saves player.html with a compiled program inside.
+import { toBase64 } from "../../web/base64.js";
 import { fetchAsset } from "../assets.js";
 import { saveFile } from "../dom.js";
 
@@ -14,9 +15,8 @@ export interface ExportedProgram {
 const PLACE = /(?<=<script type="application\/json" id="program">)null/;
 
 export async function savePage(program: Omit<ExportedProgram, "wasm">, module: Uint8Array): Promise<void> {
-  const wasm = btoa(Array.from(module, (byte) => String.fromCharCode(byte)).join(""));
   // With no `<` in it, no text of the user's can end the element.
-  const json = JSON.stringify({ ...program, wasm }).replaceAll("<", "\\u003C");
+  const json = JSON.stringify({ ...program, wasm: toBase64(module) }).replaceAll("<", "\\u003C");
   const page = await (await fetchAsset("player.html")).text();
   saveFile(
     `${program.title}.html`,

@@ -1,4 +1,5 @@
 // The script of an exported page: runs the program that the page holds.
+import { fromBase64 } from "../../web/base64.js";
 import { attachStyledShadow, ThemeProbe } from "../../web/embed/appearance.js";
 import { Console, statusOf } from "../../web/embed/console.js";
 import { RunControls } from "../../web/embed/controls.js";
@@ -9,7 +10,7 @@ import type { ExportedProgram } from "./export-page.js";
 const MOST_OUTPUT_BYTES = 1_000_000;
 
 function mountPlayer({ wasm, stdin, args }: ExportedProgram): void {
-  const module = Uint8Array.from(atob(wasm), (unit) => unit.charCodeAt(0));
+  const module = fromBase64(wasm);
   const results = make("div", "");
   const controls = new RunControls(async (signal, mayTakeFocus) => {
     const job = { stdin, args, signal, mayTakeFocus };

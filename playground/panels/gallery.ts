@@ -1,8 +1,8 @@
 // The dialog of drafts and examples.
+import { formatCount, messageOf } from "../../web/wording.js";
 import { button, fill, iconButton, make, withCode } from "../dom.js";
 import { listDrafts, loadDraft } from "../drafts.js";
 import { type Example, loadExamples } from "../examples.js";
-import { formatCount, messageOf } from "../format.js";
 import { deleteDraft, openProgram, type Program, renameDraft } from "../programs.js";
 import type { Store } from "../store.js";
 import { askForName, confirmDeletion, openDialog } from "./dialogs.js";

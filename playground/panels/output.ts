@@ -1,6 +1,6 @@
 // The log: what a program wrote, or why there is no program. Everything goes in as text, never as markup.
 import type { Frame } from "../../web/index.js";
-import { element, fill, make } from "../dom.js";
+import { element, fill, isFollowed, make } from "../dom.js";
 import type { Store } from "../store.js";
 import type { Piece, Update } from "../workers/transcript.js";
 import { CanvasPanel } from "./canvas.js";
@@ -8,8 +8,6 @@ import type { Editor } from "./editor.js";
 import { codeLink } from "./explanation.js";
 import { parsePlace, sourceLink, withPanicLink } from "./source-link.js";
 
-// A reader who is this close to the end is following the output.
-const FOLLOWING_DISTANCE_PIXELS = 24;
 const MOST_CALLS = 30;
 
 export class OutputPanel {
@@ -53,7 +51,7 @@ export class OutputPanel {
 
   apply({ start, pieces }: Update): void {
     const log = this.#log;
-    const following = log.scrollHeight - log.scrollTop - log.clientHeight < FOLLOWING_DISTANCE_PIXELS;
+    const following = isFollowed(log);
     this.#dropBefore(start);
     for (const piece of pieces) this.#append(piece);
     if (following) log.scrollTop = log.scrollHeight;

@@ -1,7 +1,8 @@
 // The run-time checks that were proved away, and those that remain.
+
 import type { RunTimeCheck } from "../../web/index.js";
+import { formatCount } from "../../web/wording.js";
 import { fill, make } from "../dom.js";
-import { formatCount } from "../format.js";
 import type { Page } from "../page.js";
 import type { Mark } from "../store.js";
 import { emptyState, excerpt, failureState, followSource, inFile, linkedRow, tag, withFileAsRoot } from "./parts.js";

@@ -1,7 +1,8 @@
 // The trace of a run: each operation, the arm that took it, and what it resumed with.
+
 import type { TraceEvent } from "../../web/index.js";
+import { formatCount } from "../../web/wording.js";
 import { button, fill, make } from "../dom.js";
-import { formatCount } from "../format.js";
 import type { Page } from "../page.js";
 import { MAIN } from "../programs.js";
 import type { Mark, State } from "../store.js";

@@ -1,8 +1,8 @@
 // Evaluates one expression against the open program, and adds what came of it to the prompt's log.
+import { clip, messageOf } from "../../web/wording.js";
 import { make } from "../dom.js";
-import { messageOf } from "../format.js";
 import { callFunction, type Outcome } from "../forms/call.js";
-import { clip, showOutput } from "../forms/results.js";
+import { MOST_VALUE_CHARACTERS, showOutput } from "../forms/results.js";
 import type { Page } from "../page.js";
 import { MAIN } from "../programs.js";
 
@@ -25,7 +25,7 @@ async function answerTo({ store, compiler }: Page, expression: string, signal: A
   const value = outcome.answer?.texts[0];
   const typing = make("span", "type", ` : ${type}${effects === "Pure" ? "" : ` / ${effects}`}`);
   const output = showOutput(withoutFalsePlace(outcome, files[MAIN] ?? ""));
-  return value === undefined ? output : [...output, make("pre", "", clip(value), typing)];
+  return value === undefined ? output : [...output, make("pre", "", clip(value, MOST_VALUE_CHARACTERS), typing)];
 }
 
 export async function evaluate(page: Page, expression: string, log: HTMLElement, signal: AbortSignal): Promise<void> {

@@ -1,8 +1,9 @@
 // What the views have in common.
+
 import type { Span } from "../../web/index.js";
+import { messageOf } from "../../web/wording.js";
 import { button, make, withCode } from "../dom.js";
 import { rangeOf } from "../editor/positions.js";
-import { messageOf } from "../format.js";
 import type { Page } from "../page.js";
 import { MAIN } from "../programs.js";
 import type { State, Store, View } from "../store.js";

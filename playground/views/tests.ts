@@ -1,7 +1,8 @@
 // The results of the `@test` functions.
+
 import type { TestResult } from "../../web/index.js";
+import { formatCount } from "../../web/wording.js";
 import { button, fill, make } from "../dom.js";
-import { formatCount } from "../format.js";
 import type { Page } from "../page.js";
 import { withPanicLink } from "../panels/source-link.js";
 import type { State } from "../store.js";

@@ -1,8 +1,8 @@
 // Optimises one module with Binaryen, which is several times the size of the rest of the site.
 
 import type Binaryen from "binaryen";
+import { messageOf } from "../../web/wording.js";
 import { assetUrl } from "../assets.js";
-import { messageOf } from "../format.js";
 import { portableFeatures } from "./binaryen-features.mjs";
 
 export interface Optimised {

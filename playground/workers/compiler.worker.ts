@@ -1,7 +1,8 @@
 // Holds the compiler. Each question brings a port for its reply.
+
 import type { BuildOptions, Compiler, Stage } from "../../web/index.js";
 import { loadCompiler } from "../../web/load.js";
-import { messageOf } from "../format.js";
+import { messageOf } from "../../web/wording.js";
 
 type Files = Record<string, string>;
 

@@ -2,10 +2,11 @@
 //
 // Nothing may be held back here. A running program never returns to the event loop, so if it went on to loop in
 // silence, no timer could send what was held.
+
 import type { Frame as Call, CanvasEvent, Check, SourceMap, TestResult, TraceEvent } from "../../web/index.js";
 import { findFault } from "../../web/lesson.js";
 import { run, runTests } from "../../web/run.js";
-import { messageOf } from "../format.js";
+import { clip, messageOf } from "../../web/wording.js";
 import { Easel } from "./easel.js";
 import { sendPaced } from "./pacer.js";
 import type { Piece } from "./transcript.js";
@@ -64,13 +65,10 @@ async function askForLine(send: Send): Promise<string | null> {
   return `${line}\n`;
 }
 
-function clip(value: string): string {
-  return value.length > MOST_VALUE_CHARACTERS ? `${value.slice(0, MOST_VALUE_CHARACTERS)}…` : value;
-}
-
 function clipValues(event: TraceEvent): TraceEvent {
-  if (event.event === "perform") return { ...event, arguments: event.arguments.map(clip) };
-  return event.event === "resume" ? { ...event, value: clip(event.value) } : event;
+  const shorten = (value: string) => clip(value, MOST_VALUE_CHARACTERS);
+  if (event.event === "perform") return { ...event, arguments: event.arguments.map(shorten) };
+  return event.event === "resume" ? { ...event, value: shorten(event.value) } : event;
 }
 
 function traceSender(send: Send): (event: TraceEvent) => void {

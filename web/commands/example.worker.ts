@@ -1,9 +1,11 @@
 // Compiles and runs examples for `affinescript docs`, in a thread that can be ended when one takes too long.
+
 import { parentPort } from "node:worker_threads";
 import type { CanvasOptions } from "../canvas.js";
 import type { Diagnostic } from "../diagnostic.js";
 import { loadCompiler } from "../load.js";
 import { type LimitedResult, runWithinOutputLimit } from "../output-limit.js";
+import { exportNames } from "../run.js";
 
 export interface Trial {
   source: string;
@@ -41,7 +43,7 @@ const compiler = await loadCompiler();
 
 async function outcomeOf({ source, stdin }: Trial): Promise<Outcome> {
   const { wasm, diagnostics } = compiler.compile(source);
-  const exports = wasm ? WebAssembly.Module.exports(new WebAssembly.Module(wasm)).map(({ name }) => name) : [];
+  const exports = wasm ? exportNames(new WebAssembly.Module(wasm)) : [];
   if (!wasm || !exports.includes("_start")) return { diagnostics, exports, result: null };
   const result = await runWithinOutputLimit(wasm, MOST_OUTPUT_BYTES, { stdin, canvas: blankCanvas() });
   return { diagnostics, exports, result };

@@ -1,5 +1,5 @@
 // An example's styles, which a shadow root keeps apart from the page's, and its choice of light or dark.
-import { make } from "./dom.js";
+import { make } from "../dom.js";
 
 // The build takes this from style.css.
 declare const EMBED_STYLES: string;

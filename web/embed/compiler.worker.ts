@@ -1,8 +1,9 @@
 // Holds the one compiler of a page's examples.
+
 import type { Compiler } from "../compiler.js";
 import { loadCompiler } from "../load.js";
 import { receivePort } from "../start-worker.js";
-import { messageOf } from "./dom.js";
+import { messageOf } from "../wording.js";
 
 export interface Request {
   source: string;

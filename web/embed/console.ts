@@ -1,10 +1,10 @@
 // Runs a module, and shows what it writes and draws. When it reads and has no input, the reader is asked for a line.
 import type { CanvasEvent, CanvasOptions } from "../canvas.js";
 import { watchCanvas } from "../canvas-events.js";
+import { button, isFollowed, make } from "../dom.js";
 import { type LimitedOptions, run } from "../limits.js";
 import type { LimitedResult } from "../output-limit.js";
 import type { Status } from "./controls.js";
-import { button, make } from "./dom.js";
 
 export interface ConsoleJob {
   stdin: string;
@@ -14,9 +14,6 @@ export interface ConsoleJob {
 }
 
 type Kind = "stdout" | "stderr" | "stdin" | "warnings";
-
-// A reader who is this close to the end is following the output.
-const FOLLOWING_DISTANCE_PIXELS = 24;
 
 // Each change of stream costs the page an element. Past this many, the rest is shown without telling the streams apart.
 const MOST_PIECES = 2_000;
@@ -78,7 +75,7 @@ export class Console {
   #flush(): void {
     if (this.#unshown.length === 0) return;
     const log = this.#log;
-    const isFollowing = !log.hidden && log.scrollHeight - log.scrollTop - log.clientHeight < FOLLOWING_DISTANCE_PIXELS;
+    const isFollowing = !log.hidden && isFollowed(log);
     log.hidden = false;
     for (const { kind, text } of this.#unshown.splice(0)) log.append(make("span", { className: kind }, text));
     if (isFollowing) log.scrollTop = log.scrollHeight;
@@ -111,7 +108,7 @@ export class Console {
     const form = make("form", {}, field);
     const line = new Promise<string | null>((resolve) => {
       const endInput = () => resolve(null);
-      form.append(button("End input", endInput));
+      form.append(button("", endInput, "End input"));
       signal.addEventListener("abort", endInput);
       form.onsubmit = (event) => {
         event.preventDefault();

@@ -1,5 +1,7 @@
 // Run, Stop and the line of status, which an example and an exported page share.
-import { button, make, messageOf } from "./dom.js";
+
+import { button, make } from "../dom.js";
+import { messageOf } from "../wording.js";
 
 export interface Status {
   text: string;
@@ -7,14 +9,8 @@ export interface Status {
 }
 
 export class RunControls {
-  readonly runButton = Object.assign(
-    button("Run", () => this.run(true)),
-    { className: "run" },
-  );
-  readonly stopButton = Object.assign(
-    button("Stop", () => this.stop()),
-    { disabled: true },
-  );
+  readonly runButton = button("run", () => this.run(true), "Run");
+  readonly stopButton = make("button", { type: "button", disabled: true, onclick: () => this.stop() }, "Stop");
   readonly status = make("span", { role: "status" });
   readonly #start: (signal: AbortSignal, mayTakeFocus: boolean) => Promise<Status>;
   #current: AbortController | null = null;

@@ -1,7 +1,8 @@
 // Chooses a colour for each piece of an example.
+
+import { make } from "../dom.js";
 import { type Piece, scan } from "../scan.js";
 import { kindOfWord } from "../word-kind.js";
-import { make } from "./dom.js";
 
 function classOf(text: string, { kind, from, to }: Piece): string {
   return kind === "word" ? (kindOfWord(text, from, to) ?? "") : kind;

@@ -1,6 +1,7 @@
 // "Open in playground".
+
+import { make } from "../dom.js";
 import { encodeShare } from "../share.js";
-import { make } from "./dom.js";
 
 export const playground: { url: URL | null } = { url: null };
 

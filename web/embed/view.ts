@@ -1,8 +1,10 @@
 // One example: its code, its buttons, and the reader's edits of it.
+
+import { button, make } from "../dom.js";
 import { countLineBreaks, type Example, inputOf, isMeantToFail, lineageOf, marksIn } from "../example.js";
+import { messageOf } from "../wording.js";
 import { ThemeProbe } from "./appearance.js";
 import { RunControls, type Status } from "./controls.js";
-import { button, make, messageOf } from "./dom.js";
 import { type Edit, loadEdit, saveEdit } from "./edits.js";
 import { type Parts, splitParts, withoutHiddenLines } from "./hidden-lines.js";
 import { highlighted } from "./highlight.js";
@@ -21,8 +23,8 @@ export class ExampleView implements Example {
   readonly #source = make("div", {}, make("pre", { tabIndex: 0 }, this.#listing));
   readonly #results = make("div", {});
   readonly #controls = new RunControls((signal, mayTakeFocus) => this.#run(signal, mayTakeFocus));
-  readonly #editButton = button("Edit", () => this.#attempt("edit", () => this.#toggleEditor()));
-  readonly #resetButton = button("Reset", () => this.#reset());
+  readonly #editButton = button("", () => this.#attempt("edit", () => this.#toggleEditor()), "Edit");
+  readonly #resetButton = button("", () => this.#reset(), "Reset");
   readonly #link = playgroundLink(
     () => this.#program(),
     (error) => this.#fail("open", error),
@@ -106,7 +108,7 @@ export class ExampleView implements Example {
       { className: "bar" },
       ...(this.options.has("ignore") ? [] : [runButton, stopButton]),
       ...(this.#isEditable ? [this.#editButton, this.#resetButton] : []),
-      button("Copy", () => this.#attempt("copy", () => this.#copy())),
+      button("", () => this.#attempt("copy", () => this.#copy()), "Copy"),
       status,
       this.#link,
     );

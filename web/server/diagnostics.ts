@@ -1,7 +1,9 @@
 // Keeps the client's diagnostics up to date, for every open file and all that it imports.
+
 import type { Diagnostic as ClientDiagnostic, PublishDiagnosticsParams } from "vscode-languageserver";
 import type { Diagnostic, Span } from "../diagnostic.js";
 import type { LanguageService } from "../language/service.js";
+import { messageOf } from "../wording.js";
 import type { Documents } from "./documents.js";
 
 // Keystrokes that come faster than this are checked together.
@@ -14,7 +16,7 @@ const UNUSED_CODES = ["W0001", "W0002", "W0003"];
 const isInWorkspace = (span: Span) => span.file.includes(":");
 const startOf = (file: string): Span => ({ file, line: 1, column: 1, endLine: 1, endColumn: 1 });
 
-export function toClientDiagnostic(documents: Documents, diagnostic: Diagnostic): ClientDiagnostic {
+function toClientDiagnostic(documents: Documents, diagnostic: Diagnostic): ClientDiagnostic {
   const { code, message, notes, help, labels } = diagnostic;
   return {
     range: documents.rangeOf(diagnostic.span),
@@ -35,7 +37,7 @@ function diagnose(service: LanguageService, file: string): Diagnostic[] {
       .diagnostics(file)
       .map((found) => (isInWorkspace(found.span) ? found : { ...found, span: startOf(file) }));
   } catch (error) {
-    const message = error instanceof Error ? error.message : String(error);
+    const message = messageOf(error);
     return [{ severity: "error", code: "E0999", message, span: startOf(file), labels: [], notes: [], help: null }];
   }
 }

@@ -2,6 +2,7 @@
 //
 // The protocol counts from 0, in UTF-16 units, ends a line at `\n`, `\r\n` or `\r`, and counts a byte-order mark that the
 // client sends. The compiler counts from 1, in scalar values, ends a line only at `\n`, and skips that mark.
+
 import type {
   Location,
   Range,
@@ -13,6 +14,7 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Span } from "../diagnostic.js";
 import type { Place } from "../language/answers.js";
 import { type Content, entriesIn, folderOf, type Workspace } from "../language/project.js";
+import { countWhile } from "../search.js";
 import { textOf } from "../text.js";
 
 /** The files that are not open, by URI. */
@@ -46,17 +48,6 @@ function findLineStarts(text: string): number[] {
 /** The offsets of the characters that take two UTF-16 units. */
 function findWideCharacters(text: string): number[] {
   return Array.from(text.matchAll(/[\u{10000}-\u{10FFFF}]/gu), (match) => match.index);
-}
-
-/** Searches by halves, since one line can hold thousands of spans. `holds` is true of the first items only. */
-function countWhile(items: number[], holds: (item: number, index: number) => boolean): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (holds(items[middle] ?? 0, middle)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** Replaces the lines from the first that differs to the last, so that a cursor outside them stays where it is. */
@@ -120,7 +111,10 @@ export class Documents implements Workspace {
     const file = nameOf(textDocument.uri);
     const { document, lineStarts } = this.#measure(file);
     const offset = document.offsetAt(position);
-    const line = Math.max(1, lineStarts.findLastIndex((start) => start <= offset) + 1);
+    const line = Math.max(
+      1,
+      countWhile(lineStarts, (start) => start <= offset),
+    );
     return { file, line, column: [...document.getText().slice(lineStarts[line - 1], offset)].length + 1 };
   }
 
