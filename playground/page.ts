@@ -1,3 +1,4 @@
+// What each panel is handed, and how it tells of a failure.
 import { messageOf } from "../web/wording.js";
 import type { Commands } from "./commands.js";
 import type { Editor } from "./panels/editor.js";

@@ -1,6 +1,6 @@
 // All of the page's state. Panels watch the parts that they draw.
 import type { Lesson, Span, TestResult, TraceEvent } from "../web/index.js";
-import type { Program } from "./programs.js";
+import { MAIN, type Program } from "./programs.js";
 
 export const VIEWS = ["output", "try", "tests", "ownership", "effects", "checks", "compiler"] as const;
 export type View = (typeof VIEWS)[number];
@@ -65,7 +65,7 @@ export class Store {
     this.#state = {
       program,
       opened: 0,
-      file: "main.affine",
+      file: MAIN,
       cursor: null,
       marks: [],
       faulty: [],

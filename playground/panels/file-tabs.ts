@@ -1,7 +1,6 @@
 // The bar above the editor: a tab for each file, and what can be done to the one in view.
 import { isFileName } from "../../web/share.js";
 import { button, element, fill, make, onClick } from "../dom.js";
-import { formatFile } from "../editor/format.js";
 import { orNotify, type Page } from "../page.js";
 import { editProgram, MAIN } from "../programs.js";
 import type { Store } from "../store.js";
@@ -46,8 +45,10 @@ async function deleteFile({ store, editor }: Page): Promise<void> {
 
 export function format({ store, compiler, editor }: Page): Promise<void> {
   return orNotify(store, "The file could not be formatted", async () => {
-    const text = await formatFile(compiler, editor.view);
-    if (!store.state.busy) store.update({ status: { text, failed: text.startsWith("Not") } });
+    const { view } = editor;
+    const { formatFile } = await import("../editor/format.js");
+    const status = await formatFile(compiler, view);
+    if (!store.state.busy) store.update({ status });
   });
 }
 

@@ -2,7 +2,7 @@
 import { onDemand } from "../assets.js";
 import { element, onClick } from "../dom.js";
 import { orNotify, type Page } from "../page.js";
-import { openAsDraft } from "../programs.js";
+import { MAIN, openAsDraft } from "../programs.js";
 import { format, showOutline } from "./file-tabs.js";
 
 const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.userAgent);
@@ -69,8 +69,8 @@ function mountMenu(page: Page): void {
   // Closing first gives the focus back to the menu's button, from which a dialog can take and return it.
   menu.addEventListener("click", () => menu.hidePopover(), { capture: true });
   onClick("new", () => {
-    openAsDraft(store, "Untitled", { "main.affine": "fn main() {\n  \n}\n" });
-    editor.goTo({ file: "main.affine", line: 2, column: 3, endLine: 2, endColumn: 3 });
+    openAsDraft(store, "Untitled", { [MAIN]: "fn main() {\n  \n}\n" });
+    editor.goTo({ file: MAIN, line: 2, column: 3, endLine: 2, endColumn: 3 });
   });
   onClick("download", () => commands.download());
   onClick("export-page", () => orNotify(store, "Nothing was exported", () => commands.exportPage()));

@@ -4,9 +4,8 @@ import type { TraceEvent } from "../../web/index.js";
 import { formatCount } from "../../web/wording.js";
 import { button, fill, make } from "../dom.js";
 import type { Page } from "../page.js";
-import { MAIN } from "../programs.js";
 import type { Mark, State } from "../store.js";
-import { emptyState } from "./parts.js";
+import { emptyState, lineOf, mountRunBar } from "./parts.js";
 
 const HOW = "A traced run lists each operation, the handler that took it and what it resumed with.";
 const NONE = "Declare an `effect` and `handle` it, or open one of the examples of effects. `IO` is not traced.";
@@ -15,8 +14,7 @@ const LABELS = { perform: "performed", handle: "handled", resume: "resumed" };
 
 function textOf(event: TraceEvent): string {
   if (event.event === "perform") return `${event.effect}.${event.operation}(${event.arguments.join(", ")})`;
-  const { file, line } = event.span;
-  return event.event === "resume" ? event.value : `${file === MAIN ? "line " : `${file}:`}${line}`;
+  return event.event === "resume" ? event.value : lineOf(event.span);
 }
 
 function summaryOf({ trace, program }: State, operations: number): string {
@@ -74,18 +72,8 @@ class TraceTable {
 
 export function mount(page: Page, panel: HTMLElement): void {
   const { store, commands } = page;
-  const summary = make("p", "");
   const body = make("div", "view-body");
-  fill(
-    panel,
-    make(
-      "div",
-      "view-bar",
-      summary,
-      button("", () => commands.run("trace"), "Trace a run"),
-    ),
-    body,
-  );
+  const summary = mountRunBar(panel, body, "Trace a run", () => commands.run("trace"));
   let table = new TraceTable(page);
 
   store.watch(["trace", "busy"], ({ trace, busy, view }) => {

@@ -2,7 +2,7 @@
 
 import type { Span } from "../../web/index.js";
 import { messageOf } from "../../web/wording.js";
-import { button, make, withCode } from "../dom.js";
+import { button, fill, make, withCode } from "../dom.js";
 import { rangeOf } from "../editor/positions.js";
 import type { Page } from "../page.js";
 import { MAIN } from "../programs.js";
@@ -24,9 +24,20 @@ export function tag(tone: string, text: string): HTMLElement {
   return make("span", `tag tone-${tone}`, text);
 }
 
+/** Puts the body under a bar with a button that starts a run, and gives the place in the bar for a summary of it. */
+export function mountRunBar(panel: HTMLElement, body: HTMLElement, name: string, run: () => unknown): HTMLElement {
+  const summary = make("p", "");
+  fill(panel, make("div", "view-bar", summary, button("", run, name)), body);
+  return summary;
+}
+
+export function lineOf({ file, line }: Span): string {
+  return `${file === MAIN ? "line " : `${file}:`}${line}`;
+}
+
 /** A row of a list that leads to the source. The focus stays in the list, so that the keyboard can walk down it. */
 export function linkedRow(span: Span, choose: () => void, ...content: (HTMLElement | string)[]): HTMLElement {
-  const place = make("span", "place", `${span.file === MAIN ? "line " : `${span.file}:`}${span.line}`);
+  const place = make("span", "place", lineOf(span));
   return button("row", choose, make("span", "what", ...content), " ", place);
 }
 

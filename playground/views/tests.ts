@@ -2,11 +2,11 @@
 
 import type { TestResult } from "../../web/index.js";
 import { formatCount } from "../../web/wording.js";
-import { button, fill, make } from "../dom.js";
+import { fill, make } from "../dom.js";
 import type { Page } from "../page.js";
 import { withPanicLink } from "../panels/source-link.js";
 import type { State } from "../store.js";
-import { emptyState, tag } from "./parts.js";
+import { emptyState, mountRunBar, tag } from "./parts.js";
 
 const HOW = "A function of `main.affine` that is marked `@test` is a test. It fails if it panics, as `assert_eq` may.";
 
@@ -22,18 +22,8 @@ function content(page: Page, { tests, busy }: State): HTMLElement {
 }
 
 export function mount(page: Page, panel: HTMLElement): void {
-  const summary = make("p", "");
   const body = make("div", { className: "view-body", tabIndex: 0, role: "group", ariaLabel: "Test results" });
-  fill(
-    panel,
-    make(
-      "div",
-      "view-bar",
-      summary,
-      button("", () => page.commands.run("test"), "Run tests"),
-    ),
-    body,
-  );
+  const summary = mountRunBar(panel, body, "Run tests", () => page.commands.run("test"));
 
   page.store.watch(["tests", "busy"], (state) => {
     const { tests } = state;

@@ -1,3 +1,4 @@
+// Starts the page's workers, and words their failures.
 import { assetUrl } from "../assets.js";
 
 /** Starts one of the `*.worker.ts` files. */

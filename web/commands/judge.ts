@@ -1,6 +1,8 @@
 // Compares what an example did with what its comments state.
+
 import type { Diagnostic } from "../diagnostic.js";
 import { type Mark, statedText } from "../example.js";
+import { ROOT_FILE } from "../instance.js";
 import type { LimitedResult } from "../output-limit.js";
 import { PANIC_STATUS } from "../program.js";
 import type { Outcome } from "./example.worker.js";
@@ -41,7 +43,7 @@ function diagnosticFaults(marks: Mark[], diagnostics: Diagnostic[]): Fault[] {
   return [
     ...missing.map(({ kind, text, line }) => ({ line, message: `the stated ${kind} \`${text}\` does not occur here` })),
     ...unexplained.map(({ severity, code, span, message }) => ({
-      line: span.file === "main.affine" ? span.line : 0,
+      line: span.file === ROOT_FILE ? span.line : 0,
       message: `${severity}[${code}]: ${message}`,
     })),
   ];
@@ -95,8 +97,14 @@ function runFaults(claims: Claims, result: LimitedResult): Fault[] {
   ];
 }
 
-function libraryFaults({ marks, firstLine, fails }: Claims): Fault[] {
-  const unmet = marks.filter(({ kind, line }) => ["out", "err", "exit", "panic"].includes(kind) && line >= firstLine);
+/** What the example's own comments state of its run. */
+function marksOfRun({ marks, firstLine }: Claims): Mark[] {
+  return marks.filter(({ kind, line }) => ["out", "err", "exit", "panic"].includes(kind) && line >= firstLine);
+}
+
+function libraryFaults(claims: Claims): Fault[] {
+  const { firstLine, fails } = claims;
+  const unmet = marksOfRun(claims);
   if (unmet.length === 0 && !fails) return [];
   return [{ line: unmet[0]?.line ?? firstLine, message: "the example compiles, and has nothing to run" }];
 }
@@ -115,9 +123,6 @@ export function faultsOf(claims: Claims, { diagnostics, exports, result }: Outco
   const faults = warningFaults(claims, diagnostics);
   if (stated.length > 0) return [...diagnosticFaults(stated, errors), ...faults];
   // `fails` allows any error, unless the comments tell of a run.
-  const tellsOfRun = claims.marks.some(
-    ({ kind, line }) => /^(panic|exit|out|err)$/.test(kind) && line >= claims.firstLine,
-  );
-  if (errors.length > 0) return claims.fails && !tellsOfRun ? [] : diagnosticFaults([], errors);
+  if (errors.length > 0) return claims.fails && marksOfRun(claims).length === 0 ? [] : diagnosticFaults([], errors);
   return [...faults, ...exportFaults(claims, exports), ...(result ? runFaults(claims, result) : libraryFaults(claims))];
 }
