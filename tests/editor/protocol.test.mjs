@@ -1,67 +1,17 @@
 // Drives `affinescript lsp`, and the page's server, with the protocol's own client library.
+
 import assert from "node:assert/strict";
-import { spawn, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { build } from "esbuild";
-import { createProtocolConnection, PortMessageReader, PortMessageWriter } from "vscode-languageserver-protocol/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { BIN, startBin, startPort } from "./client.mjs";
 import { compiler, outputOf } from "./marked.mjs";
 
-const BIN = JSON.parse(readFileSync("package.json", "utf8")).bin.affinescript;
 const at = (line, character) => ({ line, character });
 const range = (line, start, end) => ({ start: at(line, start), end: at(line, end) });
 const applied = (text, edits) => TextDocument.applyEdits(TextDocument.create("", "", 0, text), edits);
-
-async function clientOf(connection, folder, offered = {}) {
-  const waiting = new Map();
-  const uri = (name) => folder + name;
-  const notify = (method, name, document, rest) =>
-    connection.sendNotification(`textDocument/${method}`, { textDocument: { uri: uri(name), ...document }, ...rest });
-  connection.onNotification("textDocument/publishDiagnostics", (found) => waiting.get(found.uri)?.(found));
-  connection.listen();
-  const { capabilities } = await connection.sendRequest("initialize", {
-    processId: null,
-    rootUri: folder,
-    capabilities: offered,
-  });
-  await connection.sendNotification("initialized", {});
-  return {
-    connection,
-    capabilities,
-    uri,
-    open: (name, text) => notify("didOpen", name, { languageId: "affinescript", version: 1, text }),
-    change: (name, version, change) => notify("didChange", name, { version }, { contentChanges: [change] }),
-    close: (name) => notify("didClose", name),
-    ask: (method, name, rest) =>
-      connection.sendRequest(`textDocument/${method}`, { textDocument: { uri: uri(name) }, ...rest }),
-    diagnosticsAfter(name, action) {
-      const published = new Promise((resolve) => waiting.set(uri(name), resolve));
-      action();
-      return published;
-    },
-  };
-}
-
-async function startBin(t, files = {}, capabilities = {}) {
-  const folder = mkdtempSync(join(tmpdir(), "affine lsp é#"));
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
-  const server = spawn(process.execPath, [BIN, "lsp", "--stdio"], { stdio: ["pipe", "pipe", "inherit"] });
-  const connection = createProtocolConnection(server.stdout, server.stdin);
-  t.after(() => {
-    connection.dispose();
-    server.kill();
-    rmSync(folder, { recursive: true });
-  });
-  return { server, ...(await clientOf(connection, `${pathToFileURL(folder)}/`, capabilities)) };
-}
 
 test("imports come from the disk, unless they are open", async (t) => {
   const client = await startBin(t, { "util.affine": "\uFEFFpub fn one() -> Int = true;" });
@@ -201,20 +151,6 @@ test("a rewrite is a code action, which is disabled only for a client that can s
   }
 });
 
-async function startPort(t) {
-  const { outputFiles } = await build({
-    entryPoints: ["web/server-port.ts"],
-    bundle: true,
-    format: "esm",
-    write: false,
-  });
-  const { serveLanguage } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
-  const { port1, port2 } = new MessageChannel();
-  serveLanguage(port1, compiler);
-  t.after(() => port2.close());
-  return clientOf(createProtocolConnection(new PortMessageReader(port2), new PortMessageWriter(port2)), "file:///");
-}
-
 test("the page's server has its files in memory, and outlives a crash of the compiler", async (t) => {
   const client = await startPort(t);
   const decode = t.mock.method(TextDecoder.prototype, "decode", () => {
@@ -229,6 +165,17 @@ test("the page's server has its files in memory, and outlives a crash of the com
   assert.equal((await client.ask("definition", "main.affine", { position: at(1, 7) })).uri, "file:///util.affine");
   const refused = client.ask("rename", "main.affine", { position: at(1, 0), newName: "other" });
   await assert.rejects(refused, { code: -32803 });
+});
+
+test("a position outside the text means its nearest end", async (t) => {
+  const client = await startPort(t);
+  const replaced = async (position) =>
+    (await client.ask("completion", "main.affine", { position })).items[0].textEdit.range;
+  client.open("main.affine", "\uFEFFpri");
+  assert.deepEqual(await replaced(at(0, 0)), range(0, 0, 0));
+  assert.deepEqual(await replaced(at(5, 9)), range(0, 1, 4));
+  client.change("main.affine", 2, { range: { start: at(1, 0), end: at(2, 0) }, text: "ntln(1);\nlet n = 1; n;" });
+  assert.deepEqual((await client.ask("definition", "main.affine", { position: at(1, 11) }))?.range, range(1, 4, 5));
 });
 
 test("each command line says what it lacks", () => {

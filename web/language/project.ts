@@ -22,9 +22,9 @@ export function folderOf(name: string): string {
   return name.slice(0, name.lastIndexOf("/") + 1);
 }
 
-/** What a folder holds, of a set of files. */
+/** What a folder holds, of a set of files. It is sorted, so that no answer depends on which was opened first. */
 export function entriesIn(folder: string, names: Iterable<string>): Set<string> {
-  const inside = [...names].filter((name) => name.startsWith(folder));
+  const inside = [...names].filter((name) => name.startsWith(folder)).sort();
   return new Set(inside.map((name) => name.slice(0, name.indexOf("/", folder.length) + 1 || undefined)));
 }
 

@@ -5,6 +5,7 @@
 
 import type {
   Location,
+  Position,
   Range,
   TextDocumentContentChangeEvent,
   TextDocumentPositionParams,
@@ -66,6 +67,18 @@ export function editsToMatch(document: TextDocument, text: string): TextEdit[] {
   return text === document.getText() ? [] : [{ range, newText: after.slice(same).join("") }];
 }
 
+/** The protocol lets a position lie past the end of its line or of its file, and takes it to mean that end. */
+function withinText(document: TextDocument, position: Position): Position {
+  return document.positionAt(document.offsetAt(position));
+}
+
+// The library loses count of the lines after a change that starts past the last one.
+function heldWithin(document: TextDocument, change: TextDocumentContentChangeEvent): TextDocumentContentChangeEvent {
+  if (!("range" in change && change.range)) return change;
+  const { start, end } = change.range;
+  return { text: change.text, range: { start: withinText(document, start), end: withinText(document, end) } };
+}
+
 export class Documents implements Workspace {
   workspaceFolders: string[] = [];
   readonly open = new Map<string, TextDocument>();
@@ -96,7 +109,10 @@ export class Documents implements Workspace {
 
   change(uri: string, version: number, changes: TextDocumentContentChangeEvent[]): void {
     const document = this.open.get(nameOf(uri));
-    if (document) TextDocument.update(document, changes, version);
+    if (!document) return;
+    for (const change of changes) TextDocument.update(document, [heldWithin(document, change)], version);
+    // There may have been no change but that of the version.
+    TextDocument.update(document, [], version);
   }
 
   forgetMeasures(): void {
@@ -116,6 +132,14 @@ export class Documents implements Workspace {
       countWhile(lineStarts, (start) => start <= offset),
     );
     return { file, line, column: [...document.getText().slice(lineStarts[line - 1], offset)].length + 1 };
+  }
+
+  /** From the start of a word to the cursor, which may be just before it: in front of a byte-order mark. */
+  rangeUpTo(word: Span, cursor: Position): Range {
+    const { document } = this.#measure(word.file);
+    const { start } = this.rangeOf(word);
+    const end = withinText(document, cursor);
+    return { start: document.offsetAt(start) < document.offsetAt(end) ? start : end, end };
   }
 
   rangeOf(span: Span): Range {

@@ -88,7 +88,7 @@ function isAfterLoneColon(documents: Documents, { textDocument, position, contex
 function completion({ documents, service }: Session, parameters: Protocol.CompletionParams): Protocol.CompletionList {
   const found = isAfterLoneColon(documents, parameters) ? null : service.completions(documents.placeOf(parameters));
   if (!found) return { isIncomplete: false, items: [] };
-  const range = { start: documents.rangeOf(found.span).start, end: parameters.position };
+  const range = documents.rangeUpTo(found.span, parameters.position);
   const items = found.items.map(({ name, kind, signature, documentation }) => ({
     label: name,
     kind: KINDS[kind][0],
