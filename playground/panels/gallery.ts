@@ -5,7 +5,8 @@ import { listDrafts, loadDraft } from "../drafts.js";
 import { type Example, loadExamples } from "../examples.js";
 import { deleteDraft, openProgram, type Program, renameDraft } from "../programs.js";
 import type { Store } from "../store.js";
-import { askForName, confirmDeletion, openDialog } from "./dialogs.js";
+import { openDialog } from "./dialogs.js";
+import { askForName, confirmDeletion } from "./questions.js";
 
 function sizeOf({ files }: Program): string {
   const texts = Object.values(files);
