@@ -129,3 +129,22 @@ pageTest(
   },
   PHONE,
 );
+
+pageTest(
+  "at 360 px, a deep call stack leaves room for the panic's message, and every tab is wide enough for a finger",
+  async (playground) => {
+    const { page, output } = playground;
+    await playground.run(
+      "fn down(n: Int) -> Int = if n == 40 { 1 / (n - 40) } else { 1 - down(n + 1) }; println(down(0));",
+    );
+    await page.getByText("Further calls are not shown").waitFor();
+    const [log, message] = [await output.boundingBox(), await output.locator(".stderr").boundingBox()];
+    assert.ok(message.y >= log.y && message.y + message.height <= log.y + log.height, "the whole message is in view");
+    for (const tab of await page.getByRole("tablist", { name: "Views" }).getByRole("tab").all()) {
+      await tab.tap();
+      await assertOnScreen(page, [tab]);
+      assert.ok((await tab.boundingBox()).width >= 32, String(tab));
+    }
+  },
+  PHONE,
+);
