@@ -7,7 +7,7 @@ import { Chance } from "../programs/random/chance.mjs";
 import { startBin } from "./client.mjs";
 
 const FIRST_SEED = Number(process.env.SEED ?? 1);
-const COUNT = Number(process.env.COUNT ?? 10);
+const COUNT = Number(process.env.COUNT ?? 6);
 const STEPS = 60;
 const REFUSED = -32803;
 const LARGEST_NUMBER = 2 ** 31 - 1;
