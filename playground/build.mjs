@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { build } from "esbuild";
 import { readKeywords } from "../web/build/token-table.mjs";
 import { readExamples, readLessons } from "../web/catalogue.mjs";
+import { FOR_TREE_SITTER } from "./bundling.mjs";
 
 /** @returns {import("./examples.js").Example[]} */
 function readGallery() {
@@ -37,9 +38,7 @@ const modules = {
   format: "esm",
   splitting: true,
   define: Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)])),
-  // web-tree-sitter imports these only in Node, and calls `eval` only for C that embeds JavaScript, as no grammar does.
-  external: ["fs/promises", "module"],
-  logOverride: { "direct-eval": "silent" },
+  ...FOR_TREE_SITTER,
 };
 
 const runWorkers = ["program", "relay", "binaryen"].map((name) => `playground/workers/${name}.worker.ts`);

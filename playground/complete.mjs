@@ -4,6 +4,7 @@
 import { build } from "esbuild";
 import { buildEmbed } from "../web/build/embed.mjs";
 import { writeNotices } from "../web/build/notices.mjs";
+import { FOR_TREE_SITTER } from "./bundling.mjs";
 import { buildManual } from "./manual/build.mjs";
 import { buildRelease } from "./offline/build-release.mjs";
 import { buildOfflinePage, buildPlayerPage } from "./offline/build-single-files.mjs";
@@ -18,7 +19,7 @@ const page = await build({
   bundle: true,
   format: "esm",
   platform: "browser",
-  external: ["fs/promises", "module"],
+  ...FOR_TREE_SITTER,
   logLevel: "error",
   metafile: true,
   write: false,

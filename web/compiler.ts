@@ -1,3 +1,4 @@
+// The compiler as the library offers it: sources in, and results with their diagnostics out.
 import type { RunTimeCheck } from "./checks.js";
 import type { Diagnostic, Span } from "./diagnostic.js";
 import { type FormBuild, readFormBuild } from "./forms.js";

@@ -13,7 +13,7 @@ interface Exports {
   affine_new(): Pointer;
   affine_set_file(compiler: Pointer, name: Pointer, bytes: Pointer, length: number): void;
   affine_remove_file(compiler: Pointer, name: Pointer): void;
-  affine_compile(compiler: Pointer, root: Pointer, target: number, options: number): number;
+
   affine_output(compiler: Pointer): Pointer;
   affine_diagnostics(compiler: Pointer, format: number): Pointer;
   affine_source_map(compiler: Pointer): Pointer;
@@ -61,13 +61,11 @@ export class Instance {
   readonly #compiler: Pointer;
   // Each file's name, as a C string that lives for as long as the compiler holds the file.
   readonly #names = new Map<string, Pointer>();
-  readonly #root: Pointer;
 
   constructor(module: WebAssembly.Module) {
     this.#exports = new WebAssembly.Instance(module).exports as unknown as Exports;
     this.#exports._initialize();
     this.#compiler = this.#exports.affine_new();
-    this.#root = this.#copyName(ROOT_FILE);
   }
 
   /** Makes these the only files. The compiler keeps what it has cached for those that did not change. */
@@ -81,10 +79,10 @@ export class Instance {
     for (const [name, content] of Object.entries(files)) this.setFile(name, content);
   }
 
-  compile(target: Target, chosen: { [option in keyof typeof OPTIONS]?: boolean }): boolean {
+  compile(target: Target, chosen: { [option in keyof typeof OPTIONS]?: boolean }, root = ROOT_FILE): boolean {
     let options = 0;
     for (const name of Object.keys(chosen) as (keyof typeof OPTIONS)[]) if (chosen[name]) options |= OPTIONS[name];
-    return this.#exports.affine_compile(this.#compiler, this.#root, TARGETS[target], options) !== 0;
+    return this.call("affine_compile", root, TARGETS[target], options) !== 0;
   }
 
   /** Whether it has trapped for lack of memory. Nothing else can be asked of it after a trap. */

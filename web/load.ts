@@ -1,3 +1,4 @@
+// Finds and compiles the wasm compiler, in Node or in a browser.
 import { Compiler } from "./compiler.js";
 import { download } from "./download.js";
 

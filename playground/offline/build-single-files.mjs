@@ -7,6 +7,7 @@ import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { EMBED_CONSTANTS } from "../../web/build/embed.mjs";
 import { noticesFor } from "../../web/build/notices.mjs";
+import { FOR_TREE_SITTER } from "../bundling.mjs";
 
 const COMPILER = "affinescript.wasm";
 // Binaryen would make the file several times as large, and the embed is not in it. The isolated worker is fetched.
@@ -30,8 +31,7 @@ export async function bundle(entry, format, carried) {
     banner: { js: `const CARRIED = ${JSON.stringify(carried).replaceAll("</", "<\\/")};` },
     // No host has this name, so nothing can reach the network by mistake.
     define: { ...EMBED_CONSTANTS, "import.meta.url": '"https://offline.invalid/"' },
-    external: ["fs/promises", "module"],
-    logOverride: { "direct-eval": "silent" },
+    ...FOR_TREE_SITTER,
     write: false,
   });
   // esbuild escapes `</script`. The start of a comment could also keep a script element from ending.

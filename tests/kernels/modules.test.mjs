@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import binaryen from "binaryen";
+import { portableFeatures } from "../../playground/workers/binaryen-features.mjs";
 import { Program, readTestFile } from "./host.mjs";
 
 for (const [name, mostBytes] of Object.entries({ hello_bytes: 200, hello_line: 250 })) {
@@ -22,19 +23,8 @@ test("every kind of relocation gives working code", () => {
   assert.deepEqual([count(), count()], [7, 14]);
 });
 
-const { Features } = binaryen;
-const FEATURES = [
-  "BulkMemory",
-  "BulkMemoryOpt",
-  "Multivalue",
-  "MutableGlobals",
-  "NontrappingFPToInt",
-  "SignExt",
-  "TailCall",
-];
-
 function rewritten(module) {
-  module.setFeatures(FEATURES.reduce((features, name) => features | Features[name], Features.MVP));
+  module.setFeatures(portableFeatures(binaryen));
   assert.ok(module.validate());
   const bytes = module.emitBinary();
   module.dispose();

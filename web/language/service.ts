@@ -64,7 +64,7 @@ export class LanguageService {
     const files = Object.fromEntries(this.#project.filesOf(root));
     const check = (instance: Instance) => {
       instance.setFiles(files);
-      instance.call("affine_compile", root, 0, 0);
+      instance.compile("diagnostics", {}, root);
       return instance.diagnosticList();
     };
     return this.#restarter.use(check, (instance) => instance.diagnosticList(), root);
