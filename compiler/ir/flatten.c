@@ -2,7 +2,7 @@
 // turn, or its start plus one, and so is whatever the turn looks up in a literal array.
 #include "ir/batch.h"
 
-enum { MOST_TURNS = 16, LONGEST_FLATTENED = 480 };
+enum { MOST_TURNS = 16, LONGEST_FLATTENED = 640 };
 
 // What the counter is given just before the loop, or NO_VALUE.
 static Value start_of_counter(const Batch *batch) {

@@ -47,7 +47,8 @@ Components survey_calls(IrModule *module) {
   Components components = graph_components(&calls);
   for (uint32_t i = module->functions.count; i-- > 0;) {
     IrFunction *function = module->functions.items[components.order[i]];
-    raise_heat(function, components.is_recursive[function->index] ? HOT : function->repeats ? WARM : COLD);
+    function->is_recursive = components.is_recursive[function->index];
+    raise_heat(function, function->is_recursive ? HOT : function->repeats ? WARM : COLD);
     pass_heat_on(module, function);
   }
   return components;

@@ -8,6 +8,7 @@ enum {
   INTO_ITSELF = 20,
   // Only at a call that may run often:
   WITH_A_LOOP = 80,
+  WITH_A_LOOP_AND_ONE_CALLER = 130,
   WITHOUT_A_LOOP = 140,
   WITH_ONE_CALLER = 300,
   FUSED = 320,
@@ -29,7 +30,8 @@ static bool is_always_inlined(const IrFunction *function) {
 
 static uint32_t limit_where_busy(const IrFunction *function) {
   if (function->is_fusible) return FUSED;
-  if (has_operation(&function->code, IR_LOOP)) return WITH_A_LOOP;
+  if (has_operation(&function->code, IR_LOOP))
+    return function->mentions == 1 ? WITH_A_LOOP_AND_ONE_CALLER : WITH_A_LOOP;
   return function->mentions == 1 ? WITH_ONE_CALLER : WITHOUT_A_LOOP;
 }
 
@@ -54,13 +56,19 @@ Inlining choose_inlining(const IrFunction *function) {
   return may_be_busy && size <= limit_where_busy(function) ? INLINED_WHERE_BUSY : INLINED_NOWHERE;
 }
 
+// The outermost calls of a recursion start before the engine has optimised it, and may well have the longest loops.
+static bool keeps_its_loop(const Builder *b, const IrFunction *caller, const IrFunction *callee) {
+  if (callee->is_fusible || b->loop_depth > 0 || !has_operation(&callee->code, IR_LOOP)) return false;
+  return callee->code.instructions.count > WITH_A_LOOP || caller->is_recursive;
+}
+
 bool should_inline(const Builder *b, IrFunction *caller, const IrFunction *callee) {
   if (callee == caller) return callee->inlining == INLINED_INTO_ITSELF;
   uint64_t copied = (uint64_t)callee->code.instructions.count * (callee->mentions - (callee->mentions > 0));
   bool is_busy = caller->heat != COLD || b->loop_depth > 0;
   if (callee->inlining == INLINED_ANYWHERE)
     return is_busy || callee->is_eager || callee->code.instructions.count <= LIKE_A_CALL || copied <= MOST_COPIED;
-  if (callee->inlining != INLINED_WHERE_BUSY) return false;
+  if (callee->inlining != INLINED_WHERE_BUSY || keeps_its_loop(b, caller, callee)) return false;
   if (b->code.instructions.count > LARGEST_GROWING_CALLER || caller->replaces_kernel) return false;
   if (!callee->is_fusible && copied > (b->loop_depth > 0 ? MOST_COPIED_INTO_LOOPS : MOST_COPIED)) return false;
   caller->has_fused_loop |= callee->is_fusible && b->loop_depth > 0;

@@ -99,7 +99,7 @@ typedef struct {
   uint8_t heat, inlining;
   uint8_t inlined_depth; // of the longest chain of calls that has been inlined into it
   uint32_t mentions, copies;
-  bool has_slot;
+  bool has_slot, is_recursive;
   bool repeats;      // it has a tail call of itself
   bool comes_back;   // no chain of tail calls from it is endless
   bool is_lone_loop; // outlined from code that runs once, with no loop inside

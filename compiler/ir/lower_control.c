@@ -91,23 +91,10 @@ static void lower_turn(Lowerer *l, const Expression *expression, uint32_t base) 
   l->loop->next_turn = head;
 }
 
-static Value character_width(Lowerer *l, Value character) {
-  static const int32_t FIRST_OF_WIDTH[] = {0x80, 0x800, 0x10000};
-  Value width = word_constant(l, 1);
-  for (uint32_t i = 0; i < COUNT_OF(FIRST_OF_WIDTH); i++) {
-    width = ir_primitive(l->b, PRIMITIVE_I32_ADD,
-                         ir_compare(l->b, IS_AT_LEAST, character, word_constant(l, FIRST_OF_WIDTH[i])), width);
-  }
-  return ir_widen(l->b, width);
-}
-
 // Pushes the element at the position, and gives the step to the next.
 static Value push_current(Lowerer *l, const Expression *expression, Value sequence, Value position) {
   TypeId type = concrete(l, expression->operands[1]->type);
-  if (type == STRING_TYPE) {
-    push_element(l, type, sequence, position, site_of(l, expression));
-    return character_width(l, vector_last(&l->stack));
-  }
+  if (type == STRING_TYPE) return push_next_character(l, sequence, position, site_of(l, expression));
   if (expression->kind == EXPRESSION_FOR_RANGE) {
     push(l, position);
   } else {

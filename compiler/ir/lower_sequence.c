@@ -71,23 +71,37 @@ void lower_slice(Lowerer *l, const Expression *expression) {
   push(l, call_kernel(l, KERNEL_SLICE, (Value[]){sequence, from, to, site_of(l, expression)}));
 }
 
-// Most characters are one byte, and need no call.
-static Value character_at(Lowerer *l, const Value *operands) {
+static Value long_character_width(Lowerer *l, Value character) {
+  enum { FIRST_OF_THREE_BYTES = 0x800, FIRST_OF_FOUR_BYTES = 0x10000 };
+  Value has_third = ir_compare(l->b, IS_AT_LEAST, character, word_constant(l, FIRST_OF_THREE_BYTES));
+  Value has_fourth = ir_compare(l->b, IS_AT_LEAST, character, word_constant(l, FIRST_OF_FOUR_BYTES));
+  return ir_add_word(l->b, ir_primitive(l->b, PRIMITIVE_I32_ADD, has_third, has_fourth), 2);
+}
+
+// Most characters are one byte, and need no call. As the width comes from the same branch, a loop need not wait for one
+// byte to know where the next is.
+static void push_character(Lowerer *l, const Value *operands, Value offset, Value width) {
   enum { FIRST_LONG_CHARACTER = 0x80 };
-  if (!l->module->optimises) return call_kernel(l, KERNEL_DECODE, operands);
-  Value offset = checked_index(l, 1, operands);
   Value byte = ir_compute(l->b, IR_LOAD, CELL_ELEMENTS_OFFSET, IR_BYTE, (Value[]){operands[0], offset}, 2);
   Value character = ir_variable(l->b, IR_WORD, byte);
   ir_if_compared(l->b, IS_AT_LEAST, byte, word_constant(l, FIRST_LONG_CHARACTER));
-  ir_move(l->b, character, call_kernel(l, KERNEL_DECODE, operands));
+  Value decoded = call_kernel(l, KERNEL_DECODE, operands);
+  ir_move(l->b, character, decoded);
+  if (width != NO_VALUE) ir_move(l->b, width, long_character_width(l, decoded));
   ir_end(l->b);
-  return ir_snapshot(l->b, character);
+  push(l, ir_snapshot(l->b, character));
+}
+
+Value push_next_character(Lowerer *l, Value string, Value position, Value site) {
+  Value width = ir_variable(l->b, IR_WORD, word_constant(l, 1));
+  push_character(l, (Value[]){string, position, site}, ir_byte_offset(l->b, position, 1), width);
+  return ir_widen(l->b, width);
 }
 
 void push_element(Lowerer *l, TypeId sequence_type, Value sequence, Value index, Value site) {
   Value operands[] = {sequence, index, site};
   if (sequence_type == STRING_TYPE) {
-    push(l, character_at(l, operands));
+    push_character(l, operands, checked_index(l, 1, operands), NO_VALUE);
     return;
   }
   const Storage *element = &element_of(l, sequence_type)->storage;

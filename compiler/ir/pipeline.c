@@ -4,7 +4,7 @@
 
 // Inlining a function that is given a lambda shows a call of that lambda, which can be inlined in its turn. A small
 // recursive function is inlined into itself twice.
-enum { MOST_INLINING_ROUNDS = 4, MOST_THREADING_ROUNDS = 3, MOST_LONE_INSTRUCTIONS = 2000 };
+enum { MOST_INLINING_ROUNDS = 4, MOST_THREADING_ROUNDS = 3, DEEPEST_FLATTENING = 2, MOST_LONE_INSTRUCTIONS = 2000 };
 
 Pipeline *new_pipeline(IrModule *module) {
   Pipeline *pipeline = arena_new(module->arena, Pipeline);
@@ -134,12 +134,22 @@ static bool is_worth_copying(Pipeline *pipeline, const IrFunction *function, con
          (!function->is_lone_loop || pipeline->lone_instructions <= MOST_LONE_INSTRUCTIONS);
 }
 
+// The turns of a flattened loop repeat much, and only without that may the loop around them be short enough too.
+static IrCode *flatten(Pipeline *pipeline, IrFunction *function, IrCode *code) {
+  for (uint32_t depth = 0; depth < DEEPEST_FLATTENING; depth++) {
+    uint32_t before = pipeline->rebuildings;
+    code = run(pipeline, function, code, flatten_loops, "flattening loops");
+    if (before == pipeline->rebuildings) break;
+    code = run(pipeline, function, code, straighten_jumps, "straightening flattened loops");
+  }
+  return code;
+}
+
 static IrCode *tighten(Pipeline *pipeline, IrFunction *function, IrCode *code) {
   code = run(pipeline, function, code, select_values, "selecting values");
   if (!is_worth_copying(pipeline, function, code))
     return run(pipeline, function, code, number_values, "numbering values");
-  code = run(pipeline, function, code, flatten_loops, "flattening loops");
-  code = run(pipeline, function, code, flatten_loops, "flattening outer loops");
+  code = flatten(pipeline, function, code);
   code = run(pipeline, function, code, peel_loops, "peeling loops");
   code = run(pipeline, function, code, number_values, "numbering values");
   uint32_t before = pipeline->rebuildings;

@@ -37,6 +37,13 @@ test("a chain of three million cells is freed without recursion, and its memory 
   assert.ok(sizes[0] < 80_000_000 * 1.1);
 });
 
+test("the latest array grows in place, and leaves no earlier copies behind", () => {
+  const { kernels } = new Program();
+  let array = kernels.sequence_new(HEADER.ints, 0);
+  for (let length = 1000; length <= 1_000_000; length += 1000) array = kernels.sequence_reserve(array, length);
+  assert.ok(kernels.memory.buffer.byteLength < 8_000_000 * 1.8);
+});
+
 test("appending one element at a time changes the capacity only a few times", () => {
   const program = new Program();
   const capacities = new Set();

@@ -17,6 +17,12 @@ describe("inline", () => {
     assert.equal(count(await optimised(once, "f(n)", { 2: "4" }), "call g"), 1);
   });
 
+  test("a recursive function leaves a callee's loop where the engine can optimise it", async () => {
+    const items = `fn g(n: Int) -> Int { let mut sum = 0; for i in 0..n { sum += i; } sum }
+      fn f(n: Int) -> Int = if n < 2 { 0 } else { f(n / 2) + f(n / 3) + g(n) };`;
+    assert.ok(count(await optimised(items, "f(n)", { 4: "7" }), "call g") > 0);
+  });
+
   test("a small recursive function takes in itself", async () => {
     const fibonacci = "fn f(n: Int) -> Int = if n < 2 { n } else { f(n - 1) + f(n - 2) };";
     assert.equal(count(await optimised(fibonacci, "f(n)", { 1: "1", 2: "1", 20: "6765" }), "call f"), 8);

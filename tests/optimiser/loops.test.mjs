@@ -66,6 +66,21 @@ describe("flatten", () => {
     assert.equal(count(code, "= load\\[|= multiply "), 0);
   });
 
+  test("a function that looks at a cell's neighbours joins its one caller's loop", async () => {
+    const neighbours = `fn neighbours(grid: ref [[Bool]], row: Int, column: Int) -> Int {
+      let mut found = 0;
+      for down in -1..=1 { for right in -1..=1 {
+        let (y, x) = (row + down, column + right);
+        if (down != 0 || right != 0) && y >= 0 && y < len(grid) && x >= 0 && x < len(grid) && grid[y][x] { found += 1; }
+      } }
+      found
+    }`;
+    const items = summing("grid: ref [[Bool]]", "for x in 0..len(grid) { sum += neighbours(grid, 1, x); }");
+    const code = await optimised(neighbours + items, "f([[true; n]; n])", { 2: "6", 3: "18" });
+    assert.equal(count(code, "call neighbours"), 0);
+    assert.equal(innermostLoops(code).length, count(code, "loop L"));
+  });
+
   test("so does one from a variable to a little further, with its exits", async () => {
     const items = inEachTurn("for i in turn..turn + 3 { if i == 2 { continue; } if i == 5 { break; } sum += i; }");
     const code = await optimised(items, "f(n)", { 1: "1", 4: "19", 6: "23" });

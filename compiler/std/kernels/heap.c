@@ -60,7 +60,13 @@ void free_large_cell(Cell *cell) {
   free(cell);
 }
 
-Cell *resize_large_cell(Cell *cell, uint32_t size) { return checked(realloc(cell, size)); }
+// The allocator grows its last block in place only into memory that it already has, so it is first made to get that.
+// Otherwise an array that keeps growing would leave all its earlier copies behind, each too small for the next.
+Cell *enlarge_large_cell(Cell *cell, uint32_t old_size, uint32_t size) {
+  void *volatile room = malloc(size - old_size);
+  free(room);
+  return checked(realloc(cell, size));
+}
 
 static _Noreturn void report_double_free(void) {
   report_string("leak: a cell was used or freed after it was freed\n");

@@ -15,7 +15,7 @@ static inline Cell **free_list_for(uint32_t size) {
 
 void free_large_cell(Cell *cell);
 // Both the old and the new size are large.
-Cell *resize_large_cell(Cell *cell, uint32_t size);
+Cell *enlarge_large_cell(Cell *cell, uint32_t old_size, uint32_t size);
 
 static inline void free_cell(Cell *cell, uint32_t size) {
   if (size > LARGEST_SMALL_CELL) {

@@ -46,7 +46,7 @@ static Sequence *enlarge(Sequence *sequence, uint32_t capacity) {
   uint32_t old_size = sequence_size(sequence->capacity, element_size);
   if (old_size > LARGEST_SMALL_CELL) {
     sequence->capacity = capacity;
-    return (Sequence *)resize_large_cell(&sequence->cell, sequence_size(capacity, element_size));
+    return (Sequence *)enlarge_large_cell(&sequence->cell, old_size, sequence_size(capacity, element_size));
   }
   Sequence *larger = sequence_new(sequence->cell.header, capacity);
   larger->length = sequence->length;
