@@ -118,8 +118,10 @@ typedef struct {
   Indices drops_after;
   Indices drops_within; // of the old value in an assignment, before a `continue`, or when `&&` or `||` cuts short
   Indices captures;     // paths that the parts of this handler share
-  bool holds_loan;      // on a variable of this function, while this is suspended
-  Indices held;         // paths that must not be freed before this call that never returns, or during this endless loop
+  Indices waiting; // paths that hold a resource during this `finally`, or NO_PATH: its result, then its exits' values
+  bool is_owned;   // its value has a `Drop` inside and is on its way to a new owner
+  bool holds_loan; // on a variable of this function, while this is suspended
+  Indices held;    // paths that must not be freed before this call that never returns, or during this endless loop
 } Note;
 
 typedef struct {
@@ -150,8 +152,9 @@ static inline Presence presence_at(const Plan *plan, uint32_t drop, PathId path,
 }
 
 static inline bool has_moved_parts(const Plan *plan, PathId id) {
+  if (id == NO_PATH) return false;
   const Path *path = path_at(plan, id);
-  return id != NO_PATH && path->end_bit - path->first_bit > path->is_moved;
+  return path->end_bit - path->first_bit > path->is_moved;
 }
 
 // NULL if there is nothing to do.

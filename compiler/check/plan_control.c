@@ -33,6 +33,12 @@ static bool may_hold_resource(const Planner *p, const Local *local, const Expres
   return may;
 }
 
+// The drops that follow the expression may panic, and then its value has to be dropped too.
+static void note_owned(Planner *p, const Expression *expression) {
+  if (p->control && p->control->has_try && (nature_here(p, expression->type) & HAS_DROP))
+    note_for(p, expression)->is_owned = true;
+}
+
 static void plan_let(Planner *p, const Expression *let) {
   const Local *local = let->local;
   const Expression *value = let->operands[0];
@@ -42,6 +48,7 @@ static void plan_let(Planner *p, const Expression *let) {
   Holder holders = is_lent ? plan_lent(p, value, true) : plan_value(p, value);
   if (local->quantity == QUANTITY_UNRESTRICTED && is_named_linear)
     report_linear_misuse(p, p->visible[value->local->index]->path, value->node, "bound by an `@unrestricted` `let`");
+  if (!is_lent) note_owned(p, value);
   leave_scope(p, height, value);
   Variable *variable = start_local(p, local);
   flow_holders(p, is_lent ? variable->loan : path_of(p, variable->path)->holders, holders,
@@ -94,6 +101,7 @@ static void plan_logical(Planner *p, const Expression *expression, Target target
 
 static void plan_into(Planner *p, const Expression *expression, Target target) {
   ExpressionKind kind = expression->kind;
+  if (target.kind == INTO_VALUE || target.kind == INTO_CALLER) note_owned(p, expression);
   if (kind == EXPRESSION_BLOCK && expression->count > 0)
     plan_block(p, expression, target);
   else if (kind == EXPRESSION_IF)

@@ -69,10 +69,35 @@ static void plan_catch(Planner *p, const Enclosure *enclosure, Target result, ui
   plan_scoped(p, enclosure->expression->operands[1], result);
 }
 
+// What one way out carries is only there if that is the way that was taken.
+static PathId start_waiting(Planner *p, NodeId node, TypeId type) {
+  if (!(nature_here(p, type) & IS_RESOURCE)) return NO_PATH;
+  Variable *variable = start_unnamed(p, node, type_here(p, type), TENURE_OWNED);
+  uint32_t taken = new_label(p);
+  enter_scope(p, variable);
+  add_jump(p, EVENT_BRANCH, taken);
+  take_path(p, variable->path, PASS_OWN, node, NULL);
+  place_label(p, taken);
+  return variable->path;
+}
+
+// The block answers for the values that wait for it, in case it does not finish.
+static void plan_final_block(Planner *p, const Expression *finally) {
+  uint32_t height = p->scope.count;
+  uint32_t owners = p->owners.count;
+  Indices *waiting = &note_for(p, finally)->waiting;
+  vector_push(p->arena, waiting, start_waiting(p, finally->operands[0]->node, finally->type));
+  vector_for (exit, &finally->handler->exits)
+    vector_push(p->arena, waiting, start_waiting(p, exit->value->node, exit->value->type));
+  plan_scoped(p, finally->operands[1], NOTHING);
+  p->scope.count = height;
+  p->owners.count = owners;
+}
+
 // All ways out meet in the `finally`, and part again after it.
 static void plan_finally(Planner *p, const Enclosure *enclosure, uint32_t done) {
   place_label(p, enclosure->landing);
-  plan_scoped(p, enclosure->expression->operands[1], NOTHING);
+  plan_final_block(p, enclosure->expression);
   for (const Enclosure *outer = p->enclosure; outer; outer = outer->outer) {
     if (outer->is_watching) add_jump(p, EVENT_BRANCH, outer->landing);
   }

@@ -43,13 +43,6 @@ static void lower_swap(Lowerer *l, Use use) {
   push_copies(l, use.base, count);
 }
 
-static void lower_drop(Lowerer *l, Use use) {
-  uint32_t end = height(l);
-  if (!needs_drop(l, use.generic)) return;
-  push_copies(l, use.base, end - use.base);
-  drop_top(l, use.generic, end, false);
-}
-
 static void lower_byte_at(Lowerer *l, Use use) {
   push_unchecked_element(l, array_of(l, BOOL_TYPE), argument(l, use, 0), argument(l, use, 1));
   push(l, ir_widen(l->b, pop(l)));
@@ -127,7 +120,6 @@ static const struct {
     {"remove_last", lower_remove_last},
     {"replace", lower_replace},
     {"swap", lower_swap},
-    {"drop_in_place", lower_drop},
     {"unchecked_byte", lower_byte_at},
     {"show", lower_show},
     {"append_shown", lower_append_shown},

@@ -141,6 +141,9 @@ void lower_catch(Lowerer *l, const Expression *expression, Destination destinati
 void lower_rethrow(Lowerer *l);
 void lower_finally(Lowerer *l, const Expression *expression);
 
+// lower_parcel.c
+void build_parcel_finaliser(Lowerer *l);
+
 // resumable.c
 void split_resumable(Lowerer *l, IrFunction *function);
 
@@ -216,6 +219,7 @@ void lower_function_value(Lowerer *l, const Expression *mention);
 void push_environment(Lowerer *l, const Expression *source);
 void bind_captures(Lowerer *l, const Expression *source, Value environment);
 void build_wrapper(Lowerer *l);
+IrFunction *declare_finaliser(Lowerer *l);
 void build_finaliser(Lowerer *l);
 // What the kernels call to reach a finaliser by its table slot.
 void build_finaliser_call(Lowerer *l);
@@ -243,8 +247,9 @@ void read_local_from_memory(Lowerer *l, const Local *local);
 void push_referent(Lowerer *l, TypeId reference, uint32_t value);
 
 // lower_ownership.c. A note may be NULL, and a path NO_PATH.
-// For a local that has just been given its value.
+// These two are for one that has just been given its value.
 void settle_local(Lowerer *l, const Local *local);
+void settle_variable(Lowerer *l, const Variable *variable);
 void mark_moved(Lowerer *l, PathId path);
 void mark_assigned(Lowerer *l, PathId path);
 void mark_moves(Lowerer *l, const Note *note);
@@ -253,8 +258,8 @@ void run_drops(Lowerer *l, const Indices *drops);
 // The value of the event's path is on the stack from `value`.
 void drop_as_planned(Lowerer *l, uint32_t event, uint32_t value);
 // For unwinding, to where that many owners are still in scope.
-bool has_owner_to_drop(Lowerer *l, uint32_t kept);
-void drop_owners_by_flags(Lowerer *l, uint32_t kept);
+bool has_anything_to_drop(Lowerer *l, uint32_t kept);
+void drop_by_flags(Lowerer *l, uint32_t kept);
 // For suspending: what the frame weighs, and the contents of its boxes.
 Value weight_of_owners(Lowerer *l);
 bool has_boxes(Lowerer *l);
@@ -269,6 +274,8 @@ bool has_work_after(Lowerer *l, const Expression *expression, bool is_last);
 // derive_drop.c. These take the value, or an array and the index to start at, from `base` up.
 void drop_top(Lowerer *l, TypeId type, uint32_t base, bool is_tail);
 void drop_elements(Lowerer *l, TypeId array, uint32_t base, bool is_tail);
+// For unwinding. The list is one of drops that are owed.
+void drop_owed_now(Lowerer *l, Value owed);
 void build_drop(Lowerer *l);
 void build_owed_drop(Lowerer *l);
 
@@ -283,7 +290,7 @@ void push_element(Lowerer *l, TypeId sequence_type, Value sequence, Value index,
 Value push_next_character(Lowerer *l, Value string, Value position, Value site);
 void push_unchecked_element(Lowerer *l, TypeId array_type, Value array, Value index);
 // Opens a loop over an array, and pushes the element of each turn. Gives the index, by which to close it.
-Value open_walk(Lowerer *l, TypeId array_type, Value array);
+Value open_walk(Lowerer *l, TypeId array_type, Value array, Value first);
 void close_walk(Lowerer *l, Value index);
 // These two take the element from the top of the stack.
 Value append_element(Lowerer *l, TypeId array_type, Value array);

@@ -84,7 +84,7 @@ void build_entry(Lowerer *l) {
     return;
   }
   if (arm->resumes == 0) {
-    send_payload(l, &types);
+    send_parcel(l, parcel_of_arguments(l, arm));
     if (kind == ARM_GENERAL) send_errand(l, instance, arm);
     start_unwinding(l, l->link, REASON_FIRST_ARM + (uint32_t)(arm - instance->handler->arms.items));
   } else {
@@ -99,9 +99,8 @@ void build_entry(Lowerer *l) {
 
 // The arm ends without resuming, so its value is the handler's.
 void deliver_to_handler(Lowerer *l) {
-  IrTypes types = scalars_of(l, l->job.handler->expression->type);
   if (!l->b->is_reachable) return;
-  send_payload(l, &types);
+  send_parcel(l, parcel_of(l, l->job.handler->expression->type));
   start_unwinding(l, l->link, REASON_RESULT);
   return_dummies(l, l->job.function);
 }

@@ -45,6 +45,7 @@ static bool is_checked_at_once(const Lowerer *l, const Expression *call, uint32_
   for (uint32_t i = 0; i < call->count; i++) {
     ExpressionKind kind = call->operands[i]->kind;
     bool may_act = kind != EXPRESSION_SCALAR && kind != EXPRESSION_STRING && kind != EXPRESSION_LOCAL;
+    may_act |= l->context.catches && note_of(l, call->operands[i]); // a `catch` can tell that it was moved
     if (i > index ? may_act : i < index && (kind == EXPRESSION_LEND || is_receiver(call, i))) return true;
   }
   return false;

@@ -53,13 +53,15 @@ static Value declare_closure(Lowerer *l, JobKind kind, const char *name, const E
                    (Context){.power = power_of_mention(l, source), .catches = l->control.has_try});
 }
 
+IrFunction *declare_finaliser(Lowerer *l) {
+  IrFunction *finaliser = declare_function(l, "finalise", l->job.function->span);
+  add_parameter(l, finaliser, IR_WORD);
+  l->uses_finalisers = l->module->has_finalised_cells = true;
+  return finaliser;
+}
+
 void push_environment(Lowerer *l, const Expression *source) {
-  if (needs_finaliser(l, source)) {
-    IrFunction *finaliser = declare_function(l, "finalise", l->job.function->span);
-    add_parameter(l, finaliser, IR_WORD);
-    l->uses_finalisers = l->module->has_finalised_cells = true;
-    push(l, queue_for(l, JOB_FINALISER, finaliser, source, (Context){0}));
-  }
+  if (needs_finaliser(l, source)) push(l, queue_for(l, JOB_FINALISER, declare_finaliser(l), source, (Context){0}));
   Constructor environment = environment_of(l, source);
   vector_for (capture, captures_of(source)) push_local(l, *capture);
   if (carries_site(l)) push(l, site_of(l, source));

@@ -60,6 +60,12 @@ void pop_unwinding(Lowerer *l);
 void suspend_around_frames(Lowerer *l, const Note *note);
 IrTypes scalars_of(Lowerer *l, TypeId type);
 
+// lower_parcel.c. A parcel's type is a tuple that lists its values, which are on top of the stack.
+TypeId parcel_of(Lowerer *l, TypeId value);
+TypeId parcel_of_arguments(Lowerer *l, const HandlerArm *arm);
+void send_parcel(Lowerer *l, TypeId parcel);
+void receive_parcel(Lowerer *l, TypeId parcel);
+
 // lower_frames.c
 Value load_word(Lowerer *l, Value address, uint32_t offset);
 Value is_immediate(Lowerer *l, Value cell);
@@ -111,6 +117,7 @@ bool may_hold_unused_resume(const Lowerer *l);
 Value exchange_guarded_frames(Lowerer *l, Value frames);
 // Starts the handled expression. It pushes the handler's result.
 void call_driver(Lowerer *l, const HandlerInstance *instance, Value record, Value frames, Value weight, bool is_tail);
+void refuse_second_resume(Lowerer *l, Value site);
 // False if it was a tail call.
 bool resume_suspended(Lowerer *l, const Expression *resume, uint32_t resumption, bool is_last);
 

@@ -31,7 +31,7 @@ static void report_elements(Forms *forms, Value report, TypeId type, Value array
   push(l, length_of(l, array));
   report_text(l, report, INT_TYPE, base);
   l->stack.count = base;
-  Value index = open_walk(l, type, array);
+  Value index = open_walk(l, type, array, int_constant(l, 0));
   report_value(forms, report, (Field){.type = type_argument(l->types, type, 0)}, base, level);
   close_walk(l, index);
 }

@@ -264,7 +264,10 @@ void build_general_arm(Lowerer *l) {
   l->link = link_of(l, instance, RECORD);
   l->context = context_of_outer_parts(l, instance);
   l->evidence = OUTER;
-  (arm->resumes > 0 ? receive_scalars : receive_payload)(l, &types);
+  if (arm->resumes > 0)
+    receive_scalars(l, &types);
+  else
+    receive_parcel(l, parcel_of_arguments(l, arm));
   bind_handler_captures(l, instance, RECORD, false);
   push(l, FRAMES);
   push(l, GUARD);
@@ -314,13 +317,16 @@ Value exchange_guarded_frames(Lowerer *l, Value frames) {
   return before;
 }
 
+void refuse_second_resume(Lowerer *l, Value site) {
+  panic_with(l, "cannot resume twice: that would copy a resource, a linear value or a `mut` borrow", site);
+}
+
 static Value claim_guard(Lowerer *l, const Expression *resume, Value guard) {
   Value weight = ir_variable(l->b, IR_INT, int_constant(l, 0));
   if_guarded(l, guard);
   ir_move(l->b, weight, call_kernel(l, KERNEL_CLAIM_GUARD, &guard));
   ir_if_compared(l->b, IS_LESS, weight, int_constant(l, 0));
-  panic_with(l, "cannot resume twice: that would copy a resource, a linear value or a `mut` borrow",
-             site_of(l, resume));
+  refuse_second_resume(l, site_of(l, resume));
   ir_end(l->b);
   ir_end(l->b);
   ir_end(l->b);

@@ -86,10 +86,10 @@ void lower_return_arm(Lowerer *l, const HandlerInstance *instance, uint32_t valu
   lower_to(l, handler->returned, destination);
 }
 
-static uint32_t stop_unwinding(Lowerer *l, IrTypes types) {
+static uint32_t stop_unwinding(Lowerer *l, TypeId parcel) {
   uint32_t base = height(l);
   set_status(l, RUNNING);
-  receive_payload(l, &types);
+  receive_parcel(l, parcel);
   return base;
 }
 
@@ -105,7 +105,7 @@ static void land_in_arms(Lowerer *l, const HandlerInstance *instance, Value reas
     if (arm->kind == ARM_GENERAL) {
       run_errand(l);
     } else {
-      bind_arm_parameters(l, arm, stop_unwinding(l, argument_types(l, arm)));
+      bind_arm_parameters(l, arm, stop_unwinding(l, parcel_of_arguments(l, arm)));
       lower_to(l, arm->body, destination);
     }
     ir_jump(l->b, done);
@@ -113,7 +113,7 @@ static void land_in_arms(Lowerer *l, const HandlerInstance *instance, Value reas
   }
   if (!may_give_result) return;
   ir_if_word(l->b, reason, REASON_RESULT);
-  deliver(l, stop_unwinding(l, scalars_of(l, instance->expression->type)), destination);
+  deliver(l, stop_unwinding(l, parcel_of(l, instance->expression->type)), destination);
   ir_jump(l->b, done);
   ir_end(l->b);
 }
@@ -121,7 +121,7 @@ static void land_in_arms(Lowerer *l, const HandlerInstance *instance, Value reas
 static void land_at_gate(Lowerer *l, const Handler *handler, Value reason) {
   for (uint32_t i = 0; i < handler->exits.count; i++) {
     ir_if_word(l->b, reason, REASON_FIRST_ARM + handler->arms.count + i);
-    pass_gate(l, l->gate, i, stop_unwinding(l, scalars_of(l, handler->exits.items[i].value->type)));
+    pass_gate(l, l->gate, i, stop_unwinding(l, parcel_of(l, handler->exits.items[i].value->type)));
     ir_end(l->b);
   }
 }

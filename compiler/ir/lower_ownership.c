@@ -58,7 +58,7 @@ void enter_owner(Lowerer *l, const Variable *variable) {
   vector_push(l->arena, &l->owners, variable);
 }
 
-static void settle_variable(Lowerer *l, const Variable *variable) {
+void settle_variable(Lowerer *l, const Variable *variable) {
   if (variable->is_boxed && home_of(l, variable->local) == HOME_VALUES)
     box_local(l, variable->local);
   else if (variable->cleanup == CLEANUP_DROP)
@@ -70,39 +70,30 @@ void settle_local(Lowerer *l, const Local *local) {
   if (l->plan && l->plan->variables[local->index]) settle_variable(l, l->plan->variables[local->index]);
 }
 
-// A part of what one event drops. Its scalars are on the stack from `value`. With a weight, the part is not dropped but
-// weighed into that variable.
-typedef struct {
-  uint32_t event;
-  PathId path;
-  TypeId type;
-  uint32_t value;
-  Presence presence;
-  PathId flag;
-  Value weight;
-} Part;
-
 static void visit_part(Lowerer *l, Part part);
 
 static bool matters(Lowerer *l, TypeId type, const Part *part) {
   return nature_of(l->program, type) & (part->weight ? IS_RESOURCE : HAS_DROP);
 }
 
-static void visit_fields_left(Lowerer *l, Part whole) {
+static void visit_fields_left(Lowerer *l, Part whole, uint32_t only_tag, uint32_t first) {
   Layout *layout = layout_of(l, whole.type);
   for (uint32_t tag = 0; tag < constructor_count(l->program, whole.type); tag++) {
     bool has_any = false;
-    for (uint32_t i = 0; i < field_count(l->program, whole.type, tag); i++)
+    if (only_tag != EVERY_TAG && tag != only_tag) continue;
+    for (uint32_t i = first; i < field_count(l->program, whole.type, tag); i++)
       has_any |= matters(l, erased_field_at(l->program, whole.type, tag, i).type, &whole);
     if (!has_any) continue;
     if (layout->has_tag) ir_if_word(l->b, tag_of(l, layout, whole.value), tag);
-    for (uint32_t i = 0; i < field_count(l->program, whole.type, tag); i++) {
+    for (uint32_t i = first; i < field_count(l->program, whole.type, tag); i++) {
       Part part = whole;
       part.path = find_child(l->plan, whole.path, tag, i);
       part.type = erased_field_at(l->program, whole.type, tag, i).type;
       part.value = height(l);
       push_field(l, layout, whole.value, tag, i);
+      push_leftover(l, (Leftover){LEFT_FIELDS, whole, .tag = tag, .field = i + 1});
       visit_part(l, part);
+      l->leftovers.count--;
       l->stack.count = part.value;
     }
     if (layout->has_tag) ir_end(l->b);
@@ -110,20 +101,21 @@ static void visit_fields_left(Lowerer *l, Part whole) {
 }
 
 static void visit_part(Lowerer *l, Part part) {
-  const Path *path = path_at(l->plan, part.path);
-  if (path->is_moved) {
-    part.flag = part.path;
-    part.presence =
+  const Path *path = part.path != NO_PATH ? path_at(l->plan, part.path) : NULL;
+  if (path && path->is_moved) {
+    Presence presence =
         part.event == BY_FLAGS ? MAY_BE_THERE | MAY_BE_MOVED : presence_at(l->plan, part.event, part.path, 0);
+    if (!(presence & MAY_BE_THERE)) return;
+    part.flag = part.path;
+    part.may_be_moved = presence & MAY_BE_MOVED;
   }
-  bool is_duty =
-      part.weight && path->variable && path->step == STEP_ROOT && path->variable->local->quantity == QUANTITY_LINEAR;
-  if (!(part.presence & MAY_BE_THERE) || !(is_duty || matters(l, part.type, &part))) return;
+  bool is_duty = part.weight && path && path->step == STEP_ROOT && path->variable->local->quantity == QUANTITY_LINEAR;
+  if (!(is_duty || matters(l, part.type, &part))) return;
   if (has_moved_parts(l->plan, part.path) && !is_duty) {
-    visit_fields_left(l, part);
+    visit_fields_left(l, part, EVERY_TAG, 0);
     return;
   }
-  if (part.presence & MAY_BE_MOVED) ir_if(l->b, read_flag(l, part.flag));
+  if (part.may_be_moved) ir_if(l->b, read_flag(l, part.flag));
   uint32_t base = height(l);
   if (part.weight) {
     ir_move(l->b, part.weight, int_constant(l, RESOURCE_WEIGHT));
@@ -131,15 +123,11 @@ static void visit_part(Lowerer *l, Part part) {
     push_copies(l, part.value, layout_of(l, part.type)->count);
     drop_top(l, part.type, base, false);
   }
-  if (part.presence & MAY_BE_MOVED) ir_end(l->b);
+  if (part.may_be_moved) ir_end(l->b);
 }
 
 static Part whole_of(Lowerer *l, uint32_t event, PathId path, uint32_t value) {
-  return (Part){.event = event,
-                .path = path,
-                .type = concrete(l, path_at(l->plan, path)->type),
-                .value = value,
-                .presence = MAY_BE_THERE};
+  return (Part){.event = event, .path = path, .type = concrete(l, path_at(l->plan, path)->type), .value = value};
 }
 
 void drop_as_planned(Lowerer *l, uint32_t event, uint32_t value) {
@@ -222,15 +210,30 @@ static const Variable *owner_at(const Lowerer *l, uint32_t index) {
   return l->is_gone.items[l->owners.items[index]->path] ? NULL : l->owners.items[index];
 }
 
-bool has_owner_to_drop(Lowerer *l, uint32_t kept) {
-  bool has = false;
+bool has_anything_to_drop(Lowerer *l, uint32_t kept) {
+  bool has = l->leftovers.count > 0;
   for (uint32_t i = kept; i < l->owners.count && !has; i++)
     has = owner_at(l, i) && owner_at(l, i)->cleanup >= CLEANUP_DROP &&
           needs_drop(l, concrete(l, owner_at(l, i)->local->type));
   return has;
 }
 
-void drop_owners_by_flags(Lowerer *l, uint32_t kept) {
+static void drop_leftover(Lowerer *l, Leftover left) {
+  uint32_t base = height(l);
+  switch (left.kind) {
+  case LEFT_WHOLE: visit_part(l, left.part); break;
+  case LEFT_FIELDS: visit_fields_left(l, left.part, left.tag, left.field); break;
+  case LEFT_ELEMENTS:
+    push_copies(l, left.part.value, 2);
+    drop_elements(l, left.part.type, base, false);
+    break;
+  case LEFT_OWED: drop_owed_now(l, left.owed); break;
+  case LEFT_ASSIGNED: mark_assigned(l, left.part.path); break;
+  }
+}
+
+void drop_by_flags(Lowerer *l, uint32_t kept) {
+  for (uint32_t i = l->leftovers.count; i > 0; i--) drop_leftover(l, l->leftovers.items[i - 1]);
   for (uint32_t i = l->owners.count; i > kept; i--) {
     if (owner_at(l, i - 1)) drop_variable(l, owner_at(l, i - 1), BY_FLAGS);
   }
@@ -288,7 +291,10 @@ void finish_planned(Lowerer *l, const Expression *expression, uint32_t base) {
     bind_local(l, note->temporary->local, base);
     settle_variable(l, note->temporary);
   }
+  bool is_left = note->is_owned && !note->temporary;
+  if (is_left) push_leftover(l, (Leftover){LEFT_WHOLE, .part = {.type = concrete(l, expression->type), .value = base}});
   run_drops(l, &note->drops_after);
+  l->leftovers.count -= is_left;
   close_scopes(l, expression);
 }
 

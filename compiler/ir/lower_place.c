@@ -210,7 +210,9 @@ static void replace_value(Lowerer *l, const Note *note, const Place *place, uint
   take_place(l, place);
   push_copies(l, value, place->storage.count);
   fill_place(l, place);
+  if (note) push_leftover(l, (Leftover){LEFT_ASSIGNED, .part = {.path = note->place}});
   for (uint32_t i = 0; note && i < note->drops_within.count; i++) drop_as_planned(l, note->drops_within.items[i], old);
+  l->leftovers.count -= note != NULL;
   for (uint32_t i = 0; !note && i < place->storage.count; i++) ir_keep(l->b, *stack_at(l, old + i));
 }
 
@@ -233,10 +235,20 @@ static bool may_finalise(Lowerer *l, const Expression *place) {
          (place->kind == EXPRESSION_GLOBAL || type_kind(l->types, concrete(l, place->type)) == TYPE_FUNCTION);
 }
 
+// The new value is on the stack from `value`, and has no owner if an index turns out to be wrong.
+static Place open_assigned_place(Lowerer *l, const Expression *assignment, uint32_t value, uint32_t next_index) {
+  TypeId type = concrete(l, assignment->operands[1]->type);
+  bool is_left = l->context.catches && needs_drop(l, type);
+  if (is_left) push_leftover(l, (Leftover){LEFT_WHOLE, .part = {.type = type, .value = value}});
+  Place place = open_place(l, assignment->operands[0], &next_index);
+  l->leftovers.count -= is_left;
+  return place;
+}
+
 static void assign(Lowerer *l, const Expression *assignment, const Note *note, uint32_t next_index) {
   uint32_t value = height(l);
   lower(l, assignment->operands[1]);
-  Place place = open_place(l, assignment->operands[0], &next_index);
+  Place place = open_assigned_place(l, assignment, value, next_index);
   uint32_t end = height(l);
   if (assignment->operation != TOKEN_END) {
     // Where a panic can be caught, the place keeps its old value until there is a new one.

@@ -7,7 +7,7 @@ static void start_job(Lowerer *l, Job job) {
   l->loop = NULL;
   l->context = job.context;
   l->evidence = l->link = l->guard = NO_VALUE;
-  l->owners.count = 0;
+  l->owners.count = l->leftovers.count = 0;
   l->call = NULL;
   l->has_suspension = false;
   l->site = NO_VALUE;
@@ -96,6 +96,7 @@ static void run_job(Lowerer *l, Job job) {
     break;
   case JOB_LAMBDA: build_callable(l, job.source->lambda, job.source->type, l->control.greatest); break;
   case JOB_FINALISER: build_finaliser(l); break;
+  case JOB_PARCEL_FINALISER: build_parcel_finaliser(l); break;
   case JOB_DROP: build_drop(l); break;
   case JOB_OWED_DROP: build_owed_drop(l); break;
   case JOB_ENTRY: build_part(l, build_entry); break;

@@ -107,7 +107,7 @@ static void check_value(const Crossing *crossing, TypeId type, uint32_t value);
 static void check_elements(const Crossing *crossing, TypeId type, Value array) {
   Lowerer *l = crossing->l;
   uint32_t base = height(l);
-  Value index = open_walk(l, concrete(l, without_refinements(l->types, type)), array);
+  Value index = open_walk(l, concrete(l, without_refinements(l->types, type)), array, int_constant(l, 0));
   check_value(crossing, type_argument(l->types, type, 0), base);
   l->stack.count = base;
   close_walk(l, index);

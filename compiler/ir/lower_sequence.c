@@ -113,8 +113,8 @@ void push_unchecked_element(Lowerer *l, TypeId array_type, Value array, Value in
   push_loads(l, IR_LOAD, array, ir_byte_offset(l->b, index, element->size), element);
 }
 
-Value open_walk(Lowerer *l, TypeId array_type, Value array) {
-  Value index = ir_variable(l->b, IR_INT, int_constant(l, 0));
+Value open_walk(Lowerer *l, TypeId array_type, Value array, Value first) {
+  Value index = ir_variable(l->b, IR_INT, first);
   IrLabel done = ir_block(l->b);
   ir_loop(l->b);
   ir_jump_if(l->b, ir_compare(l->b, IS_AT_LEAST, index, length_of(l, array)), done);

@@ -115,11 +115,11 @@ void close_landing(Lowerer *l, const Landing *landing) {
 
 // A panic in a `drop` here ends the program, so the drops are not asked to catch.
 static void clean_up(Lowerer *l, uint32_t kept) {
-  bool has_drops = has_owner_to_drop(l, kept);
+  bool has_drops = has_anything_to_drop(l, kept);
   Context context = l->context;
   l->context.catches = false;
   if (has_drops) push_unwinding(l);
-  drop_owners_by_flags(l, kept);
+  drop_by_flags(l, kept);
   if (has_drops) pop_unwinding(l);
   l->context = context;
 }

@@ -46,8 +46,7 @@ void lower_leave(Lowerer *l, const Expression *leave) {
     pass_gate(l, l->gate, leave->part, base);
     return;
   }
-  IrTypes types = scalars_of(l, leave->operands[0]->type);
-  send_payload(l, &types);
+  send_parcel(l, parcel_of(l, leave->operands[0]->type));
   start_unwinding(l, l->link, REASON_FIRST_ARM + handler->arms.count + leave->part);
   ir_jump(l->b, l->stopped);
 }
@@ -100,9 +99,35 @@ static uint32_t push_variables(Lowerer *l, const uint8_t *types, uint32_t count)
   return base;
 }
 
+// The value on the stack from `base` belongs to the `finally` for now, if its way out is the one that was taken.
+static void start_waiting(Lowerer *l, PathId path, uint32_t base, const Gate *gate, uint32_t way) {
+  const Variable *variable = path_at(l->plan, path)->variable;
+  bind_local(l, variable->local, base);
+  settle_variable(l, variable);
+  l->stack.count = base;
+  ir_if_compared(l->b, IS_UNEQUAL, gate->selector, word_constant(l, way));
+  mark_moved(l, path);
+  ir_end(l->b);
+}
+
+static void lower_final_block(Lowerer *l, const Expression *finally, const Gate *gate, Value result) {
+  const Note *note = note_of(l, finally);
+  const Indices *waiting = note ? &note->waiting : &(Indices){0};
+  for (uint32_t way = 0, base = height(l); way < waiting->count; way++) {
+    if (waiting->items[way] == NO_PATH) continue;
+    if (way == 0)
+      push_run(l, result, layout_for(l, finally->type)->count);
+    else
+      push_local(l, gate->handler->exits.items[way - 1].value);
+    start_waiting(l, waiting->items[way], base, gate, way);
+  }
+  lower_statement(l, finally->operands[1]);
+  vector_for (path, waiting) l->is_gone.items[*path] = true;
+}
+
 // All ways out meet in one copy of the final block, and the gate's selector says how each goes on.
 void lower_finally(Lowerer *l, const Expression *expression) {
-  enum { BY_UNWINDING = -1 };
+  enum { BY_UNWINDING = -1, PAYLOAD = 2 };
   Storage state = unwinding_state(l);
   IrTypes types = scalars_of(l, expression->type);
   Value result = ir_values(l->b, VALUE_VARIABLE, types.items, types.count);
@@ -118,7 +143,11 @@ void lower_finally(Lowerer *l, const Expression *expression) {
   for (uint32_t i = state.count; i-- > 0;) ir_move(l->b, *stack_at(l, saved + i), pop(l));
   ir_move(l->b, gate.selector, word_constant(l, BY_UNWINDING));
   close_gate(l, &gate);
-  lower_statement(l, expression->operands[1]);
+  // A parcel drops what is in it when it is freed, which must not be before the block has run.
+  bool may_have_parcel = l->control.greatest >= POWER_UNWINDS;
+  if (may_have_parcel) vector_push(l->arena, &l->records, *stack_at(l, saved + PAYLOAD));
+  lower_final_block(l, expression, &gate, result);
+  l->records.count -= may_have_parcel;
   ir_if_word(l->b, gate.selector, BY_UNWINDING);
   pop_unwinding(l);
   unwind(l);

@@ -50,6 +50,7 @@ typedef enum {
   JOB_TWIN,
   JOB_INITIALISER,
   JOB_FINALISER,
+  JOB_PARCEL_FINALISER,
   JOB_DROP,
   JOB_OWED_DROP,
   JOB_ENTRY,
@@ -119,6 +120,36 @@ typedef struct Landing {
   uint32_t owners; // that are still in scope there
   struct Landing *outer;
 } Landing;
+
+// A value that is on the stack from `value`, or a part of one, to be dropped. With a weight, it is not dropped but
+// weighed into that variable.
+typedef struct {
+  TypeId type;
+  uint32_t value;
+  bool may_be_moved; // then the flag of that path says whether it is there
+  PathId flag;
+  PathId path;    // if the plan knows it
+  uint32_t event; // that drops it
+  Value weight;
+} Part;
+
+typedef enum {
+  LEFT_WHOLE,
+  LEFT_FIELDS,   // those of the constructor `tag` from `field` on
+  LEFT_ELEMENTS, // the value is an array and the index to start at
+  LEFT_OWED,     // a list of drops (derive_drop.c)
+  LEFT_ASSIGNED, // nothing to drop, but the path has been given a new value
+} LeftoverKind;
+
+enum { EVERY_TAG = UINT32_MAX };
+
+// What no variable answers for, and has to be seen to if the code being lowered panics.
+typedef struct {
+  LeftoverKind kind;
+  Part part;
+  uint32_t tag, field;
+  Value owed;
+} Leftover;
 
 typedef struct {
   Value cell, offset; // without a cell, the storage's offsets are variables
@@ -198,9 +229,10 @@ typedef struct {
   Context context;
   Value evidence;                  // the chain of handlers
   Value link, guard;               // in a part of a handler: its own, and that of `resume` if it has to last to the end
-  Indices records;                 // of the handlers around this point
+  Indices records;                 // of the handlers around this point, and other cells that must outlast each call
   Vector(const Variable *) owners; // in scope, or recently so
   Vector(bool) is_gone;            // by path: an owner that has been dropped
+  Vector(Leftover) leftovers;      // innermost last
   IrLabel stopped;                 // the end of the function, when it is unwinding
   Landing *landing;
   struct Gate *gate;
@@ -252,6 +284,7 @@ static inline bool takes_addresses(const Lowerer *l, TypeId function, Power powe
   return power == POWER_SUSPENDS ||
          (type_has(l->types, result, HAS_REFERENCE) && count_references_in(l->types, result) > 0);
 }
+static inline void push_leftover(Lowerer *l, Leftover leftover) { vector_push(l->arena, &l->leftovers, leftover); }
 static inline Value int_constant(Lowerer *l, int64_t value) { return ir_constant(l->b, IR_INT, value); }
 static inline Value word_constant(Lowerer *l, int64_t value) { return ir_constant(l->b, IR_WORD, (int32_t)value); }
 static inline Value evidence_here(Lowerer *l) { return l->evidence != NO_VALUE ? l->evidence : word_constant(l, 0); }
