@@ -59,9 +59,6 @@ static Value apply(const Crossing *crossing, TokenKind token, Value left, Value 
   Lowerer *l = crossing->l;
   if (TOKEN_FACTS[token].precedence == PRECEDENCE_COMPARISON)
     return ir_compare(l->b, comparison_of_token(token), left, right);
-  if (token == TOKEN_BAR_BAR)
-    return ir_compare(l->b, IS_UNEQUAL, ir_primitive(l->b, PRIMITIVE_I32_ADD, left, right), word_constant(l, 0));
-  if (TOKEN_FACTS[token].precedence == PRECEDENCE_AND) return ir_primitive(l->b, PRIMITIVE_I32_AND, left, right);
   return checked_arithmetic(l, operation_of_token(token), left, right, crossing->site);
 }
 
@@ -77,7 +74,14 @@ static Value value_of_term(const Crossing *crossing, TypeId id, Located self) {
   Value left = value_of_term(crossing, term.arguments[0], self);
   if (token == TOKEN_BANG) return ir_not(l->b, left);
   if (term.count == 1) return apply(crossing, token, int_constant(l, 0), left);
-  return apply(crossing, token, left, value_of_term(crossing, term.arguments[1], self));
+  if (token != TOKEN_BAR_BAR && TOKEN_FACTS[token].precedence != PRECEDENCE_AND)
+    return apply(crossing, token, left, value_of_term(crossing, term.arguments[1], self));
+  // The right side may overflow, so it is only evaluated if it is needed.
+  Value truth = ir_variable(l->b, IR_BYTE, left);
+  ir_if(l->b, token == TOKEN_BAR_BAR ? ir_not(l->b, left) : left);
+  ir_move(l->b, truth, value_of_term(crossing, term.arguments[1], self));
+  ir_end(l->b);
+  return ir_snapshot(l->b, truth);
 }
 
 static Value test_predicate(const Crossing *crossing, TypeId refined, uint32_t value) {

@@ -74,10 +74,13 @@ const REFINED = `
   pub fn at(_unit: (), xs: ref [Int], i: Nat where (i < len(xs))) -> Int = xs[i];
   pub fn count(rows: [[Percent] where (len(self) > 0)]) -> Int = len(rows);
   pub fn chosen(xs: [String]) -> String = xs[choose((), xs)];
+  pub fn small(n: Int where (n > 9 || n * 2 == 8), _m: Int where (self < 9 && self * 2 < 9)) -> Int = n;
   pub fn first() -> Int = len(odd_or_small());`;
 
 for (const [what, call, good, bad] of [
   ["an index", (exports, i) => exports.at(undefined, [5, 6], i), [0, 1], [-1, 2]],
+  ["the left of `||`", (exports, n) => exports.small(n, 0), [4, 2n ** 62n], [5]],
+  ["the left of `&&`", (exports, m) => exports.small(4, m), [4], [5, 2n ** 62n]],
   ["nested elements", (exports, rows) => exports.count(rows), [[], [[0], [100, 3]]], [[[1], [101]], [[-1]], [[1], []]]],
   ["the result of an import", (exports) => exports.chosen(["a", "b"]), [0, 1], [2, -1]],
   ["the elements of an import", (exports) => exports.first(), [[7, 2, -4]], [[1, 4]]],
