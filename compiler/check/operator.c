@@ -66,6 +66,18 @@ static bool only_joins(const Checker *c, NodeId node) {
   return true;
 }
 
+// In `text ++ "${a}, ${b}"`, the interpolation need not be built on its own.
+static Expression *with_last_part_spliced(Checker *c, Expression *whole) {
+  const Expression *last = whole->operands[whole->count - 1];
+  if (last->kind != EXPRESSION_CONCAT || kind_of(c, last->node) != NODE_INTERPOLATION) return whole;
+  uint32_t height = operand_height(c);
+  for (uint32_t i = 0; i + 1 < whole->count; i++) push_operand(c, whole->operands[i]);
+  for (uint32_t i = 0; i < last->count; i++) push_operand(c, last->operands[i]);
+  Expression *spliced = finish_expression(c, height, EXPRESSION_CONCAT, whole->node, whole->type);
+  spliced->operation = whole->operation;
+  return spliced;
+}
+
 // One node for the whole run lets it be built in one growing value.
 static Expression *infer_concatenation(Checker *c, NodeId node, TypeId expected) {
   Expression *first =
@@ -78,7 +90,7 @@ static Expression *infer_concatenation(Checker *c, NodeId node, TypeId expected)
   TypeId type = c->flaw_count == flaws ? first->type : ERROR_TYPE;
   for (uint32_t i = 1; i < expression->count; i++)
     expression->operands[i] = check_expression(c, child(c, node, i), type);
-  return type == ERROR_TYPE ? error_expression(c, node) : expression;
+  return type == ERROR_TYPE ? error_expression(c, node) : with_last_part_spliced(c, expression);
 }
 
 Expression *infer_operators(Checker *c, NodeId node, TypeId expected) {

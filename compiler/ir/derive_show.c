@@ -59,7 +59,8 @@ Value append_shown(Lowerer *l, Value text, TypeId type, uint32_t value, bool is_
   Value operands[] = {text, *stack_at(l, value)};
   if (type == BOOL_TYPE) return append_bool(l, text, operands[1]);
   if (type == STRING_TYPE) return call_kernel(l, is_inside ? KERNEL_APPEND_QUOTED : KERNEL_STRING_CONCAT, operands);
-  if (type == CHAR_TYPE) return call_kernel(l, is_inside ? KERNEL_APPEND_QUOTED_CHAR : KERNEL_APPEND_CHAR, operands);
+  if (type == CHAR_TYPE)
+    return is_inside ? call_kernel(l, KERNEL_APPEND_QUOTED_CHAR, operands) : append_character(l, text, operands[1]);
   return call_kernel(l, type == INT_TYPE ? KERNEL_APPEND_INT : KERNEL_APPEND_FLOAT, operands);
 }
 

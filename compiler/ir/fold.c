@@ -70,6 +70,7 @@ static Scalar evaluate(Primitive primitive, Scalar a, Scalar b) {
   case PRIMITIVE_F64_CONVERT_I64_S: return real((double)a.bits);
   case PRIMITIVE_I64_REINTERPRET_F64: return a;
   case PRIMITIVE_I64_EXTEND_I32_U: return integer((uint32_t)a.bits);
+  case PRIMITIVE_I32_EXTEND8_S: return integer((int8_t)a.bits);
   case PRIMITIVE_I64_EXTEND32_S:
   case PRIMITIVE_I32_WRAP_I64: break;
   }

@@ -288,6 +288,7 @@ void lower_slice(Lowerer *l, const Expression *expression);
 void push_element(Lowerer *l, TypeId sequence_type, Value sequence, Value index, Value site);
 // The position is inside the string. Gives the number of the character's bytes.
 Value push_next_character(Lowerer *l, Value string, Value position, Value site);
+Value append_character(Lowerer *l, Value text, Value character);
 void push_unchecked_element(Lowerer *l, TypeId array_type, Value array, Value index);
 // Opens a loop over an array, and pushes the element of each turn. Gives the index, by which to close it.
 Value open_walk(Lowerer *l, TypeId array_type, Value array, Value first);

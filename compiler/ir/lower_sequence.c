@@ -71,6 +71,8 @@ void lower_slice(Lowerer *l, const Expression *expression) {
   push(l, call_kernel(l, KERNEL_SLICE, (Value[]){sequence, from, to, site_of(l, expression)}));
 }
 
+enum { FIRST_LONG_CHARACTER = 0x80 };
+
 static Value long_character_width(Lowerer *l, Value character) {
   enum { FIRST_OF_THREE_BYTES = 0x800, FIRST_OF_FOUR_BYTES = 0x10000 };
   Value has_third = ir_compare(l->b, IS_AT_LEAST, character, word_constant(l, FIRST_OF_THREE_BYTES));
@@ -81,7 +83,6 @@ static Value long_character_width(Lowerer *l, Value character) {
 // Most characters are one byte, and need no call. As the width comes from the same branch, a loop need not wait for one
 // byte to know where the next is.
 static void push_character(Lowerer *l, const Value *operands, Value offset, Value width) {
-  enum { FIRST_LONG_CHARACTER = 0x80 };
   Value byte = ir_compute(l->b, IR_LOAD, CELL_ELEMENTS_OFFSET, IR_BYTE, (Value[]){operands[0], offset}, 2);
   Value character = ir_variable(l->b, IR_WORD, byte);
   ir_if_compared(l->b, IS_AT_LEAST, byte, word_constant(l, FIRST_LONG_CHARACTER));
@@ -148,6 +149,26 @@ Value append_within_room(Lowerer *l, TypeId array_type, Value array, Value lengt
   return array;
 }
 
+// Text is often built a character at a time, and most take one byte.
+Value append_character(Lowerer *l, Value text, Value character) {
+  Builder *b = l->b;
+  if (!l->module->optimises || b->loop_depth == 0 || is_static(&b->code, text))
+    return call_kernel(l, KERNEL_APPEND_CHAR, (Value[]){text, character});
+  Value result = ir_value(b, IR_CELL, VALUE_VARIABLE, 0);
+  ir_if_compared(b, IS_AT_LEAST, character, word_constant(l, FIRST_LONG_CHARACTER));
+  ir_move(b, result, call_kernel(l, KERNEL_APPEND_CHAR, (Value[]){text, character}));
+  ir_else(b);
+  Value length = length_of(l, text);
+  Value longer = ir_compute(b, IR_RESERVE, 0, IR_CELL, (Value[]){text, length}, 2);
+  Value byte = ir_primitive(b, PRIMITIVE_I32_EXTEND8_S, character, NO_VALUE);
+  Value offset = ir_byte_offset(b, length, 1);
+  ir_append(b, IR_STORE, CELL_ELEMENTS_OFFSET, (Value[]){longer, offset, byte}, 3, NO_VALUE, 0);
+  set_length(l, longer, ir_unchecked(b, IR_ADD, length, int_constant(l, 1)));
+  ir_move(b, result, longer);
+  ir_end(b);
+  return ir_snapshot(b, result);
+}
+
 // Pushes the last element of an array that has one.
 Value remove_last_element(Lowerer *l, TypeId array_type, Value array) {
   const Storage *element = &element_of(l, array_type)->storage;
@@ -158,11 +179,11 @@ Value remove_last_element(Lowerer *l, TypeId array_type, Value array) {
   return array;
 }
 
-static bool shows_number(const Lowerer *l, const Expression *part) {
+static bool shows_scalar(Lowerer *l, const Expression *part) {
   if (part->kind != EXPRESSION_CALL || !part->instance.definition->module->is_library || part->count != 1) return false;
   const char *name = name_of(l->program, part->instance.definition->name);
-  TypeId type = part->operands[0]->type;
-  return (type == INT_TYPE || type == FLOAT_TYPE) && (strcmp(name, "show") == 0 || strcmp(name, "int_to_string") == 0);
+  return concrete(l, part->operands[0]->type) < STRING_TYPE &&
+         (strcmp(name, "show") == 0 || strcmp(name, "int_to_string") == 0);
 }
 
 // A short array literal or a shown scalar or string is added to what stands before it, without being built on its own.
@@ -171,7 +192,7 @@ static bool is_appended_in_pieces(Lowerer *l, const Expression *concatenation, u
   const Expression *part = concatenation->operands[index];
   if (note_of(l, part)) return false;
   if (part->kind == EXPRESSION_SHOW) return concrete(l, part->operands[0]->type) <= UNIT_TYPE;
-  return shows_number(l, part) ||
+  return shows_scalar(l, part) ||
          (index > 0 && part->kind == EXPRESSION_ARRAY && part->count <= MOST_APPENDED_ELEMENTS);
 }
 

@@ -102,6 +102,7 @@
   X(F64_CONVERT_I64_S, "f64.convert", FLOAT, "float") \
   X(I64_REINTERPRET_F64, "i64.reinterpret", INT, "float_bits") \
   X(I64_EXTEND32_S, "i64.extend32", INT, "") \
+  X(I32_EXTEND8_S, "i32.extend8", BYTE, "") \
   X(I64_EXTEND_I32_U, "i64.extend", INT, "char_to_int") \
   X(I32_WRAP_I64, "i32.wrap", WORD, "unchecked_char")
 

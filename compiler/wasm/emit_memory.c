@@ -144,27 +144,44 @@ void emit_is_shared(Emitter *e) {
   emit(e, WASM_I32_NE);
 }
 
+static void emit_is_full(Emitter *e, Value sequence, Value length) {
+  emit_get(e, length);
+  emit(e, WASM_I32_WRAP_I64);
+  emit_word_of(e, sequence, CELL_CAPACITY_OFFSET);
+  emit(e, WASM_I32_EQ);
+}
+
+// Two branches are quicker than one on both conditions, which an engine would work out as numbers.
+static void open_if_shared_or_full(Emitter *e, Value sequence, Value length) {
+  emit_region(e, WASM_BLOCK);
+  emit_region(e, WASM_BLOCK);
+  emit_get(e, sequence);
+  emit_is_shared(e);
+  emit_with(e, WASM_BR_IF, 0);
+  emit_is_full(e, sequence, length);
+  emit(e, WASM_I32_EQZ);
+  emit_with(e, WASM_BR_IF, 1);
+  emit(e, WASM_END);
+}
+
 void emit_unshare(Emitter *e, const Instruction *instruction) {
   bool needs_room = instruction->operation == IR_RESERVE;
-  Value cell = operands_of(e->code, instruction)[0];
+  const Value *operands = operands_of(e->code, instruction);
   Value result = instruction->result;
-  bool may_be_shared = instruction->immediate != KNOWN;
-  if (result != cell) {
-    emit_only_get(e, cell);
+  if (result != operands[0]) {
+    emit_only_get(e, operands[0]);
     emit_set(e, result);
   }
-  if (may_be_shared) {
+  if (!needs_room) {
     emit_get(e, result);
     emit_is_shared(e);
+    emit_region(e, WASM_IF);
+  } else if (instruction->immediate == KNOWN) {
+    emit_is_full(e, result, operands[1]);
+    emit_region(e, WASM_IF);
+  } else {
+    open_if_shared_or_full(e, result, operands[1]);
   }
-  if (needs_room) {
-    emit_get(e, operands_of(e->code, instruction)[1]);
-    emit(e, WASM_I32_WRAP_I64);
-    emit_word_of(e, result, CELL_CAPACITY_OFFSET);
-    emit(e, WASM_I32_EQ);
-    if (may_be_shared) emit(e, WASM_I32_OR);
-  }
-  emit_region(e, WASM_IF);
   emit_get(e, result);
   if (needs_room) emit_i32(e, 1);
   call_support(e, needs_room ? SUPPORT_RESERVE : SUPPORT_COPY);
