@@ -298,6 +298,8 @@ Typed follow_lambda(Proof *p, const Expression *lambda, TypeId hint, Symbolic *c
 
 // proof_handle.c
 bool may_perform(Proof *p, const Expression *call);
+// Whether a `mut` reference is anywhere in it, even behind a shared one.
+bool holds_loan(const Proof *p, TypeId type);
 // What the code is lent as `mut`, if it can be suspended: that may change before a second `resume`.
 Places loans_across_suspensions(Proof *p, const Callable *code);
 Typed follow_handle(Proof *p, const Expression *handle, Wish wish);

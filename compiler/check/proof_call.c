@@ -109,6 +109,10 @@ static void follow_arguments(Application *a) {
     if (is_lent && is_late_receiver(a, i)) open_loan(a, i);
     if (!is_lent && !a->arguments[i].value && !(a->points && a->points[i])) follow_argument(a, i);
   }
+  // Places are reached again just before the call. By then, a second `resume` may have come back into a later argument.
+  for (uint32_t i = 0; a->openings && p->shared.count > 0 && i < a->count; i++) {
+    if (a->openings[i].place) a->arguments[i] = open_symbolic_place(p, &a->openings[i]);
+  }
   for (uint32_t i = 0; a->points && i < a->count; i++) {
     if (a->points[i]) follow_late_lambda(a, i);
   }

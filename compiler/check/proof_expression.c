@@ -118,6 +118,8 @@ static void follow_loop_exit(Proof *p, const Expression *jump) {
   add_outcome(p, &loop->breaks, value, jump->operands[0]);
 }
 
+static Typed follow_for_now(Proof *p, const Expression *expression, Wish wish);
+
 static Typed follow_by_kind(Proof *p, const Expression *expression, Wish wish) {
   TypeId type = expression->type;
   switch ((ExpressionKind)expression->kind) {
@@ -133,7 +135,7 @@ static Typed follow_by_kind(Proof *p, const Expression *expression, Wish wish) {
   case EXPRESSION_BORROW: return follow_borrow(p, expression, wish);
   case EXPRESSION_FOLLOW:
   case EXPRESSION_FIELD: {
-    Typed field = follow_field(p, expression, follow(p, expression->operands[0], NO_WISH));
+    Typed field = follow_field(p, expression, follow_for_now(p, expression->operands[0], NO_WISH));
     return with_type(p, field.value, field.type);
   }
   case EXPRESSION_CONSTRUCT: return follow_construction(p, expression, wish);
@@ -218,8 +220,15 @@ static Typed follow_closely(Proof *p, const Expression *expression, Wish wish) {
   return with_type(p, result.value, expected);
 }
 
-Typed follow(Proof *p, const Expression *expression, Wish wish) {
+static Typed follow_for_now(Proof *p, const Expression *expression, Wish wish) {
   Typed result = p->is_close ? follow_closely(p, expression, wish) : follow_by_kind(p, expression, NO_WISH);
   if (expression->type == NEVER_TYPE) end_path(p);
   return result;
+}
+
+// A `mut` reference that waits for the rest of its expression is in no variable, where a suspension would forget what
+// it points to. So that is forgotten at once, unless the reference is only read through.
+Typed follow(Proof *p, const Expression *expression, Wish wish) {
+  Typed result = follow_for_now(p, expression, wish);
+  return p->shared.count > 0 && holds_loan(p, expression->type) ? with_type(p, new_symbolic(p), result.type) : result;
 }

@@ -23,15 +23,18 @@ static void find_suspension(void *context, const Expression *expression) {
   if (!finder->is_found && expression->kind != EXPRESSION_LAMBDA) for_each_child(expression, find_suspension, finder);
 }
 
-static bool holds_loan(const Proof *p, const Local *local) {
-  return local->mode == MODE_MUT ||
-         (type_has(p->types, local->type, HAS_REFERENCE) && (nature_of(p->c->program, local->type) & IS_EXCLUSIVE));
+bool holds_loan(const Proof *p, TypeId id) {
+  const Type *type = type_at(p->types, id);
+  if (!(type->contents & HAS_REFERENCE) || type->kind == TYPE_FUNCTION) return false;
+  bool does = reference_mode(p->types, id) == MODE_MUT;
+  for (uint32_t i = 0; i < type->count && !does; i++) does = holds_loan(p, type->arguments[i]);
+  return does;
 }
 
 static Places find_loans(Proof *p) {
   Places loans = {0};
   vector_for (local, &p->c->body->locals) {
-    if (!holds_loan(p, *local)) continue;
+    if ((*local)->mode != MODE_MUT && !holds_loan(p, (*local)->type)) continue;
     Expression mention = {.kind = EXPRESSION_LOCAL, .type = (*local)->type, .node = (*local)->node, .local = *local};
     vector_push(p->arena, &loans, arena_copy(p->arena, &mention, sizeof mention));
   }
