@@ -26,10 +26,15 @@ static bool can_make_values(Proof *p, const Definition *owner, uint32_t index) {
                           index);
 }
 
-static bool is_given_by_callback(const Proof *p, TypeId id, uint32_t index) {
+// As its result, or by writing to what it is lent.
+static bool is_given_by_callback(const Proof *p, TypeId id, uint32_t index, bool is_in_callback) {
   const Type *type = type_at(p->types, id);
-  bool is = type->kind == TYPE_FUNCTION && mentions_generic(p, function_result(p->types, id), index);
-  for (uint32_t i = 0; i < type->count && !is; i++) is = is_given_by_callback(p, type_argument(p->types, id, i), index);
+  bool is_function = type->kind == TYPE_FUNCTION;
+  bool is_lent = parameter_mode(p->types, id) == MODE_MUT || reference_mode(p->types, id) == MODE_MUT;
+  bool is = (is_function || (is_in_callback && is_lent)) &&
+            mentions_generic(p, is_function ? function_result(p->types, id) : id, index);
+  for (uint32_t i = 0; i < type->count && !is; i++)
+    is = is_given_by_callback(p, type_argument(p->types, id, i), index, is_in_callback || is_function);
   return is;
 }
 
@@ -77,7 +82,7 @@ Choices start_choices(Proof *p, const Definition *owner, const TypeId *plain, Ty
     choice->is_revealed = owner->module->sees_indexed_types && may_be_revealed(p, signature, i);
     for (uint32_t j = 0; j < function_arity(p->types, signature); j++) {
       choice->is_given |= mentions_generic(p, type_argument(p->types, signature, j), i);
-      choice->has_many_sources |= is_given_by_callback(p, type_argument(p->types, signature, j), i);
+      choice->has_many_sources |= is_given_by_callback(p, type_argument(p->types, signature, j), i, false);
     }
   }
   TypeId result = without_refinements(p->types, function_result(p->types, signature));
@@ -124,10 +129,16 @@ static void learn(const Learner *learner, TypeId pattern, TypeId id, int strengt
     return;
   }
   Type given = *type_at(p->types, id = peeled(p, id));
-  if (wanted.kind == TYPE_RECORD || wanted.kind == TYPE_OPEN_RECORD) learn_from_fields(learner, pattern, id, strength);
-  if (wanted.kind != given.kind || wanted.count != given.count || wanted.kind == TYPE_SIZE ||
-      has_named_fields(p->c, id) > (given.kind == TYPE_NAMED))
+  if (wanted.kind == TYPE_RECORD || wanted.kind == TYPE_OPEN_RECORD) {
+    learn_from_fields(learner, pattern, id, strength);
     return;
+  }
+  if (wanted.kind != given.kind || wanted.count != given.count || wanted.kind == TYPE_SIZE) {
+    // What cannot be looked into, such as an `F[T]`, is still a source.
+    for (uint32_t i = 0; learner->source && i < learner->choices->count; i++)
+      learner->choices->choices[i].has_many_sources |= mentions_generic(p, pattern, i);
+    return;
+  }
   bool is_invariant = wanted.kind == TYPE_NAMED || reference_mode(p->types, pattern) == MODE_MUT;
   for (uint32_t i = 0; i < wanted.count; i++) {
     bool is_taken = wanted.kind == TYPE_FUNCTION && i + 2 < wanted.count;
@@ -137,7 +148,7 @@ static void learn(const Learner *learner, TypeId pattern, TypeId id, int strengt
           is_taken                              ? BY_WISH
           : is_invariant && strength != BY_WISH ? BY_INVARIANCE
                                                 : strength,
-          true);
+          is_inside || wanted.kind != TYPE_REFERENCE);
   }
 }
 
