@@ -171,6 +171,14 @@ static bool has_type(Checker *c, NodeId node, Part part, TypeId wanted) {
   return false;
 }
 
+// A size cannot hold a number beyond 64 bits, so such a product stays an operation.
+static bool has_size_as_product(const Checker *c, TypeId left, TypeId right) {
+  int64_t a;
+  int64_t b;
+  return type_kind(c->types, left) == TYPE_SIZE && type_kind(c->types, right) == TYPE_SIZE &&
+         !(is_number(c->types, left, &a) && is_number(c->types, right, &b) && __builtin_mul_overflow(a, b, &a));
+}
+
 static Part read_unary(Reader *reader, NodeId node) {
   Checker *c = reader->c;
   TokenKind operation = node_token(c->syntax, node)->kind;
@@ -181,7 +189,7 @@ static Part read_unary(Reader *reader, NodeId node) {
   if (operation == TOKEN_STAR) return operand;
   if (operation == TOKEN_TILDE) return reject_part(c, node, "use this operator");
   if (!has_type(c, child(c, node, 0), operand, operation == TOKEN_BANG ? BOOL_TYPE : INT_TYPE)) return BROKEN;
-  if (type_kind(c->types, operand.tree) == TYPE_SIZE)
+  if (has_size_as_product(c, size_number(c->types, -1), operand.tree))
     return (Part){size_subtract(c->types, size_number(c->types, 0), operand.tree), INT_TYPE};
   return (Part){type_around(c->types, TYPE_OPERATION, operation, operand.tree), operand.type};
 }
@@ -205,8 +213,8 @@ static Part combine(Checker *c, NodeId node, TokenKind operation, Part left, Par
                                                                                       : INT_TYPE;
   if (right.type == ERROR_TYPE || !has_type(c, child(c, node, 0), left, type) || !has_type(c, node, right, type))
     return BROKEN;
-  bool are_sizes = type_kind(c->types, left.tree) == TYPE_SIZE && type_kind(c->types, right.tree) == TYPE_SIZE;
-  if (are_sizes && operation == TOKEN_STAR) return (Part){size_multiply(c->types, left.tree, right.tree), INT_TYPE};
+  if (operation == TOKEN_STAR && has_size_as_product(c, left.tree, right.tree))
+    return (Part){size_multiply(c->types, left.tree, right.tree), INT_TYPE};
   const char *obstacle = is_logical || is_comparison ? NULL : find_obstacle(c, operation, left.tree, right.tree);
   if (obstacle) return reject_part(c, node, obstacle);
   return (Part){type_intern(c->types, TYPE_OPERATION, operation | (is_comparison && type == BOOL_TYPE ? ON_TRUTHS : 0),
