@@ -173,28 +173,43 @@ static bool may_be_broken(const Planner *p, const Upcoming *upcoming, uint32_t a
          (nearest > 0 && p->plan->events.count - nearest <= reach.last);
 }
 
-// An exclusive loan of a variable inside a computation counts as a resource of the frame that has the variable.
-static void find_suspended_loans(Planner *p, uint32_t at, Stretch reach) {
-  const Event *loan = event_at(p->plan, at);
-  const Variable *variable = path_of(p, loan->path)->variable;
-  if (variable->tenure != TENURE_OWNED || lies_behind_reference(p, loan->path, variable->path)) return;
+static uint32_t first_crossing_after(const Planner *p, uint32_t at) {
   uint32_t first = 0;
   for (uint32_t end = p->crossings.count; first < end;) {
     uint32_t middle = (first + end) / 2;
-    if (p->crossings.items[middle].at > (reach.first < at ? reach.first : at))
+    if (p->crossings.items[middle].at > at)
       end = middle;
     else
       first = middle + 1;
   }
-  for (uint32_t i = first;
+  return first;
+}
+
+// A call that returns a reference may exchange one that is kept for one to any part of what it points to.
+static void note_address(Planner *p, const Event *loan, const Expression *suspended) {
+  Note *note = note_for(p, suspended);
+  note->holds_loan |= p->is_given_references && !loan->is_for_call && path_of(p, loan->path)->type > UNIT_TYPE;
+  if (!note->holds_loan) vector_push(p->arena, &note->lent, loan->path);
+}
+
+// An exclusive loan of a variable inside a computation counts as a resource of the frame that has the variable. A
+// variable outside stays where it is, but its cells do not: one resumption may free or share them before the next.
+static void find_suspended_loans(Planner *p, uint32_t at, Stretch reach) {
+  const Event *loan = event_at(p->plan, at);
+  const Variable *variable = path_of(p, loan->path)->variable;
+  bool is_owned = variable->tenure == TENURE_OWNED && !lies_behind_reference(p, loan->path, variable->path);
+  bool is_used_elsewhere = variable->shared_mentions > 1 || variable->last_shared_mention > at;
+  for (uint32_t i = first_crossing_after(p, reach.first < at ? reach.first : at);
        i < p->crossings.count && p->crossings.items[i].at <= reach.last && p->crossings.items[i].at < variable->end;
        i++) {
     const Crossing *crossing = &p->crossings.items[i];
     if (crossing->at < variable->start) continue;
-    if (variable->path >= crossing->first_repeated)
+    if (is_owned && variable->path >= crossing->first_repeated)
       report_repeated(p, variable->path, crossing->node, "the `mut` borrow of ");
-    if (crossing->in_part.items[variable->part_depth])
-      note_for(p, crossing->in_part.items[variable->part_depth])->holds_loan = true;
+    const Expression *in_own_frame = crossing->in_part.items[variable->part_depth];
+    if (in_own_frame && is_owned) note_for(p, in_own_frame)->holds_loan = true;
+    if (in_own_frame && !is_owned) note_address(p, loan, in_own_frame);
+    if (is_used_elsewhere) note_address(p, loan, vector_last(&crossing->in_part));
   }
 }
 

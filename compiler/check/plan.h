@@ -36,7 +36,8 @@ typedef struct Variable {
   uint32_t start, end; // the events between which it is in scope
   uint32_t end_offset; // the same end, in the source
   uint32_t loop_depth, guard_depth;
-  uint32_t part_depth; // how many parts of handlers around it are functions of their own
+  uint32_t part_depth;                           // how many parts of handlers around it are functions of their own
+  uint32_t shared_mentions, last_shared_mention; // in such parts that it is outside of: how many, and at which event
   bool is_boxed, has_moves;
   bool is_shared;      // with such a part
   bool is_guarded;     // its arm's guard is being evaluated
@@ -121,6 +122,7 @@ typedef struct {
   Indices waiting; // paths that hold a resource during this `finally`, or NO_PATH: its result, then its exits' values
   bool is_owned;   // its value has a `Drop` inside and is on its way to a new owner
   bool holds_loan; // on a variable of this function, while this is suspended
+  Indices lent;    // other paths that are lent as `mut` meanwhile, which counts the same if one is inside a cell
   Indices held;    // paths that must not be freed before this call that never returns, or during this endless loop
 } Note;
 

@@ -124,6 +124,7 @@ static Holder plan_call(Planner *p, const Expression *call) {
   const Definition *callee = first ? NULL : call->instance.definition;
   TypeId function = callee ? callee->type : type_here(p, call->operands[0]->type);
   bool is_kept = references_here(p, call->type) > 0;
+  p->is_given_references |= is_kept;
   if (callee && is_operation(callee)) check_operation(p, call);
   uint32_t height = p->operands.count;
   if (callee)

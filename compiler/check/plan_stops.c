@@ -3,6 +3,10 @@
 
 Variable *mention_variable(Planner *p, const Local *local, NodeId node) {
   Variable *variable = p->visible[local->index];
+  if (p->part_depth > variable->part_depth) {
+    variable->shared_mentions++;
+    variable->last_shared_mention = p->plan->events.count;
+  }
   for (Enclosure *enclosure = p->enclosure; enclosure && enclosure->part_depth >= variable->part_depth;
        enclosure = enclosure->outer) {
     if (!enclosure->is_outlined || variable->path >= enclosure->first_path) continue;

@@ -110,6 +110,7 @@ typedef struct {
   // Found on the way:
   Demands demands;
   bool has_boxes, has_finalisers, is_abandoned;
+  bool is_given_references; // by some call
   Vector(Stretch) holders;
   Vector(Stretch) loops;
   Indices handler_loops; // those of the loops that stand for the parts of a handler running again

@@ -119,6 +119,8 @@ Power power_of_mention(Lowerer *l, const Expression *mention);
 
 // lower_stop.c. After a call whose results are on the stack from `base`.
 void check_status(Lowerer *l, Context callee, uint32_t base);
+// Whether a `mut` loan forbids a second `resume` while the noted expression is suspended.
+bool forbids_second_resume(Lowerer *l, const Note *note);
 // Ends a function that may stop.
 void finish_stopping(Lowerer *l);
 

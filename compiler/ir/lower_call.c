@@ -19,7 +19,7 @@ static bool passes_on_loans(const Lowerer *l, const Expression *call) {
 // A call that never returns may stand where any type is expected, but its results are not the function's.
 static bool can_be_tail_call(Lowerer *l, const Expression *call, bool is_by_address) {
   const Note *note = note_of(l, call);
-  if (l->guard != NO_VALUE ||
+  if (l->guard != NO_VALUE || forbids_second_resume(l, note) ||
       (call->type == NEVER_TYPE && (l->code->body->type != NEVER_TYPE || (note && note->held.count > 0))))
     return false;
   return is_by_address ? !has_changed_parameters(l) : passes_on_loans(l, call);

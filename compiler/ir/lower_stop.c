@@ -154,11 +154,24 @@ static void save_frame(Lowerer *l) {
   if (empties_guard) exchange_guarded_frames(l, unused);
 }
 
+static bool is_inside_cell(Lowerer *l, PathId id) {
+  const Path *path = path_at(l->plan, id);
+  if (path->step != STEP_FIELD) return path->step == STEP_ELEMENT;
+  TypeId whole = path_at(l->plan, path->parent)->type;
+  return layout_for(l, whole)->is_boxed || constructor_count(l->program, whole) > 1 || is_inside_cell(l, path->parent);
+}
+
+// The library only lends whole variables, and each resumption gets its own contents of those.
+bool forbids_second_resume(Lowerer *l, const Note *note) {
+  if (!note || l->job.instance.definition->module->is_library) return false;
+  bool holds = note->holds_loan;
+  vector_for (path, &note->lent) holds |= is_inside_cell(l, *path);
+  return holds;
+}
+
 static void suspend_with_weight(Lowerer *l, const Note *note, Value inner_weight) {
   Value weight = weight_of_owners(l);
-  // The library only lends whole variables, and each resumption gets its own contents of those.
-  bool holds_loan = note && note->holds_loan && !l->job.instance.definition->module->is_library;
-  int64_t fixed = (l->finally_depth > 0 ? CLEANUP_WEIGHT : 0) + (holds_loan ? RESOURCE_WEIGHT : 0);
+  int64_t fixed = (l->finally_depth > 0 ? CLEANUP_WEIGHT : 0) + (forbids_second_resume(l, note) ? RESOURCE_WEIGHT : 0);
   if (fixed != 0) weight = ir_primitive(l->b, PRIMITIVE_I64_ADD, weight, int_constant(l, fixed));
   l->module->has_finalised_cells |= !is_zero(l, weight);
   if (l->guard != NO_VALUE) weight = add_weight_of_resume(l, weight);
