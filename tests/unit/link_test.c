@@ -55,7 +55,6 @@ static void kernels_share_signatures_with_generated_code(void) {
 }
 
 static void only_entry_points_are_found_by_name(void) {
-  Linker *linker = linker_new(&arena);
   CHECK(link_kernel("atan") != 0 && link_kernel("write_text") != 0);
   CHECK(link_kernel("log") != link_kernel("log2"));
   static const char *const ABSENT[] = {"", "a", "zzz", "malloc", "cell_layouts", "cell_ne"};
