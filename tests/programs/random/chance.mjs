@@ -1,10 +1,17 @@
 // Seeded choices: one seed always gives one program.
+import { createHash } from "node:crypto";
+
 export class Chance {
   #state;
   #names = 0;
 
   constructor(seed) {
     this.#state = BigInt(seed);
+  }
+
+  /** The first choices of nearby seeds are alike, and those decide a program's features, so the seed is hashed. */
+  static scattered(seed) {
+    return new Chance(createHash("sha256").update(String(seed)).digest().readBigUInt64BE());
   }
 
   // Knuth's linear congruential generator for MMIX, of which only the high bits are good.

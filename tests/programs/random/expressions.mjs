@@ -1,14 +1,13 @@
 // Random expressions of a given type. A maker that does not apply returns nothing.
 import { binding, randomPattern } from "./patterns.mjs";
-import { declaring, deeper, findPlace, freezing, read, write } from "./scope.mjs";
+import { declaring, deeper, findPlace, freezing, read, showable, write } from "./scope.mjs";
 import { block } from "./statements.mjs";
-import { BOOL, INT, STRING, withPayload } from "./types.mjs";
+import { BOOL, INT, STRING, typed, variantText } from "./types.mjs";
 import { bounded, catching, compare, insist, Jump, listed, runAll } from "./values.mjs";
 
 export const constant = (text, value) => ({ text, run: () => value });
 export const applying = (text, parts, operate) => ({ text, run: (frame) => operate(...runAll(parts, frame)) });
 export const operands = (scope, types) => types.map((type) => expression(scope, type));
-export const showable = (scope) => scope.chance.pick(scope.types.filter(({ show }) => show));
 
 function structLiteral(scope, type) {
   const updates = scope.depth >= 0 && scope.chance.oneIn(3);
@@ -17,16 +16,15 @@ function structLiteral(scope, type) {
   const base = updates ? expression(scope, type) : constant("", []);
   const fields = given.map((i, at) => `${type.names[i]}: ${parts[at].text}`).join(", ");
   const merge = (...values) => type.fields.map((_, i) => values[given.indexOf(i)] ?? values.at(-1)[i]);
-  return applying(`${type.text} #{ ${fields}${updates ? `, ..${base.text}` : ""} }`, [...parts, base], merge);
+  return applying(`${type.name} #{ ${fields}${updates ? `, ..${base.text}` : ""} }`, [...parts, base], merge);
 }
 
 function enumLiteral(scope, type) {
   const tag = scope.depth < -2 ? 0 : scope.chance.below(type.variants.length);
   const parts = operands(scope, type.variants[tag].fields);
-  const texts = parts.map(({ text }) => text);
+  const bare = variantText(type.variants[tag].name, parts);
   // A bare `None` would leave its type to be found later than a field access needs it.
-  const isNone = type.payload && tag === 0;
-  const text = isNone ? `({ let none: ${type.text} = None; none })` : withPayload(type.variants[tag].name, texts);
+  const text = type.isGeneric && !(type.isOption && tag === 1) ? typed(type, bare) : bare;
   return applying(text, parts, (...fields) => ({ tag, fields }));
 }
 
@@ -91,7 +89,7 @@ export function disjunction(scope) {
   return { text: `(${left.text} || ${right.text})`, run: (frame) => left.run(frame) || right.run(frame) };
 }
 
-export const concatenation = (scope, type) => binary(scope, type, "++", (a, b) => bounded(a.concat(b)));
+const concatenation = (scope, type) => binary(scope, type, "++", (a, b) => bounded(a.concat(b)));
 
 function shownNumber(scope) {
   const number = expression(scope, INT);
@@ -118,7 +116,7 @@ const OPERATIONS = {
 const operation = (scope, type) => OPERATIONS[type.kind] && scope.chance.pick(OPERATIONS[type.kind])(scope, type);
 
 // Takes one part of a value that nothing else holds.
-export function projection(scope, type) {
+function projection(scope, type) {
   const outer = scope.types.find(({ element, fields }) => element === type || fields?.includes(type));
   if (!outer) return null;
   const whole = expression(scope, outer);
@@ -163,6 +161,14 @@ export function blockValue(scope, type) {
   return { text: `(${text})`, run };
 }
 
+export function letIn(scope, type) {
+  const bound = scope.chance.pick(scope.types);
+  const [value, pattern] = [expression(scope, bound), binding(scope.chance, bound)];
+  const body = expression(declaring(scope, pattern.variables), type);
+  const run = (frame) => pattern.test(value.run(frame), frame) && body.run(frame);
+  return { text: `(let ${pattern.text}: ${bound.text} = ${value.text} in ${body.text})`, run };
+}
+
 // A lent place is the last argument, so that the others are free to read and change it.
 export function call(scope, type) {
   const callee = scope.chance.pick([null, ...scope.functions.filter(({ result }) => !type || result === type)]);
@@ -189,8 +195,9 @@ export function closureCall(scope, type) {
 }
 
 export function questionMark(scope, type) {
-  const optionType = scope.types.find(({ payload }) => payload === type);
-  if (!optionType || !scope.returns?.payload) return null;
+  const { types, returns } = scope;
+  const optionType = returns?.payload && types.find((one) => one.payload === type && one.isOption === returns.isOption);
+  if (!optionType) return null;
   const option = expression(scope, optionType);
   return applying(`(${option.text}?)`, [option], (value) => {
     if (value.tag === 0) throw new Jump("return", value);
@@ -199,7 +206,17 @@ export function questionMark(scope, type) {
 }
 
 const LEAVES = [placeValue, placeValue, placeValue, literal];
-const BRANCHES = [operation, operation, projection, conditional, matching, blockValue, closureCall, questionMark];
+const BRANCHES = [
+  operation,
+  operation,
+  projection,
+  conditional,
+  matching,
+  blockValue,
+  letIn,
+  closureCall,
+  questionMark,
+];
 export const EXPRESSIONS = { leaves: LEAVES, all: [...LEAVES, ...BRANCHES, literal, call, call] };
 
 export function expression(scope, type) {

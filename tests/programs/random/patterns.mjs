@@ -1,5 +1,5 @@
 // Random patterns: `{ text, variables, test }`, where `test` binds the variables in the frame as it goes.
-import { INT, withPayload } from "./types.mjs";
+import { variantText } from "./types.mjs";
 import { listed } from "./values.mjs";
 
 const WILDCARD = { text: "_", variables: [], test: () => true };
@@ -23,9 +23,8 @@ function combined(text, parts, split) {
 
 export function variantPattern(chance, type, inner, tag = chance.below(type.variants.length)) {
   const parts = type.variants[tag].fields.map(inner);
-  const texts = parts.map(({ text }) => text);
   const split = (value) => (value.tag === tag ? value.fields : null);
-  return combined(withPayload(type.variants[tag].name, texts), parts, split);
+  return combined(variantText(type.variants[tag].name, parts), parts, split);
 }
 
 // The rest is bound only where it has an element, since no array may be empty.
@@ -40,7 +39,7 @@ function arrayPattern(chance, type, inner) {
 function structPattern(chance, type, inner) {
   const index = chance.below(type.fields.length);
   const part = inner(type.fields[index]);
-  return combined(`${type.text} { ${type.names[index]}: ${part.text}, .. }`, [part], (fields) => [fields[index]]);
+  return combined(`${type.name} { ${type.names[index]}: ${part.text}, .. }`, [part], (fields) => [fields[index]]);
 }
 
 function tuplePattern(_, type, inner) {
@@ -53,13 +52,30 @@ function numberPattern(chance) {
   return { text: `-1 | ${low}..=${low + 3n}`, variables: [], test: (n) => n === -1n || (n >= low && n <= low + 3n) };
 }
 
-const PATTERNS = { enum: variantPattern, array: arrayPattern, struct: structPattern, tuple: tuplePattern };
+function stringPattern(chance) {
+  const text = chance.pick(["", "a", "bc"]);
+  return { text: `"${text}"`, variables: [], test: (value) => value === text };
+}
+
+function namedPattern(chance, type, inner) {
+  const [whole, shape] = [binding(chance, type), variantPattern(chance, type, inner)];
+  return combined(`${whole.text} @ ${shape.text}`, [whole, shape], (value) => [value, value]);
+}
+
+const PATTERNS = {
+  int: numberPattern,
+  string: stringPattern,
+  enum: (chance, ...rest) => (chance.oneIn(4) ? namedPattern : variantPattern)(chance, ...rest),
+  array: arrayPattern,
+  struct: structPattern,
+  tuple: tuplePattern,
+};
 
 /** Also has `conditions`, which the arm's guard must start with. */
 export function randomPattern(chance, type) {
   const conditions = [];
   const shaped = (part) => {
-    const pattern = part === INT ? numberPattern(chance) : PATTERNS[part.kind]?.(chance, part, inner);
+    const pattern = PATTERNS[part.kind]?.(chance, part, inner);
     if (pattern?.needs) conditions.push(pattern.needs);
     return pattern ?? binding(chance, part);
   };

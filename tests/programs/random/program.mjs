@@ -1,19 +1,14 @@
 // A whole random program, and what it must print.
 import { Chance } from "./chance.mjs";
 import { EXPRESSIONS, expression } from "./expressions.mjs";
-import { WRAP } from "./scope.mjs";
+import { parameterText, WRAP } from "./scope.mjs";
 import { braced, declaration, printing, STATEMENTS, statement, statements } from "./statements.mjs";
 import { randomTypes } from "./types.mjs";
-import { catching, insist, Unsuitable } from "./values.mjs";
+import { catching, firstSuitable, insist, printed } from "./values.mjs";
 
 const FUEL = 20_000;
 const LONGEST_SOURCE = 40_000;
 const GRAMMAR = { expressions: EXPRESSIONS, statements: STATEMENTS };
-
-function parameterText({ name, type, mutable, lent }) {
-  const mode = mutable ? "mut " : "ref ";
-  return `${name}: ${lent ? mode : ""}${type.text}`;
-}
 
 // A function calls only earlier ones, so every program ends.
 function randomFunction(outer) {
@@ -56,16 +51,10 @@ function candidate(chance) {
   insist(source.length < LONGEST_SOURCE);
   const output = { lines: [], fuel: FUEL };
   main.run({ variables: {}, output });
-  return { source, stdout: output.lines.map((line) => `${line}\n`).join("") };
+  return { source, runs: [{ stdout: printed(output.lines) }] };
 }
 
 export function randomProgram(seed) {
-  const chance = new Chance(seed);
-  for (;;) {
-    try {
-      return candidate(chance);
-    } catch (error) {
-      if (!(error instanceof Unsuitable)) throw error;
-    }
-  }
+  const chance = Chance.scattered(seed);
+  return firstSuitable(() => candidate(chance));
 }

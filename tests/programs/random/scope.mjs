@@ -9,8 +9,14 @@ import { readPath, replacePath } from "./values.mjs";
 export const WRAP = "fn wrap(n: Int, length: Int) -> Int = (n % length + length) % length;";
 const wrap = (n, length) => ((Number(n % BigInt(length)) % length) + length) % length;
 
+export const showable = ({ chance, types }) => chance.pick(types.filter(({ show }) => show));
 export const deeper = (scope) => ({ ...scope, depth: scope.depth - 1 });
 export const declaring = (scope, variables) => ({ ...scope, variables: [...scope.variables, ...variables] });
+
+export function parameterText({ name, type, mutable, lent }) {
+  const mode = mutable ? "mut " : "ref ";
+  return `${name}: ${lent ? mode : ""}${type.text}`;
+}
 
 /** The scope in which the variables so far can only be read. */
 export function freezing(scope) {

@@ -1,12 +1,13 @@
 // Random statements and blocks. A statement that declares variables lists them in `declares`.
-import { call, expression, showable } from "./expressions.mjs";
-import { declaring, deeper, findPlace, freezing, read, write } from "./scope.mjs";
+import { call, expression, questionMark } from "./expressions.mjs";
+import { binding, variantPattern } from "./patterns.mjs";
+import { declaring, deeper, findPlace, freezing, read, showable, write } from "./scope.mjs";
 import { BOOL, INT, STRING, showBare } from "./types.mjs";
-import { bounded, catching, Jump, runAll } from "./values.mjs";
+import { bounded, bracedText, catching, Jump, runAll } from "./values.mjs";
 
-export function declaration(scope, type = scope.chance.pick(scope.types)) {
+export function declaration(scope, type = scope.chance.pick(scope.types), make = expression) {
   const name = scope.chance.name("v");
-  const value = expression(scope, type);
+  const value = make(scope, type);
   const run = (frame) => {
     frame.variables[name] = value.run(frame);
   };
@@ -103,26 +104,46 @@ function loop(scope) {
   return { text: `for ${name} in ${over ? `(${items.text})` : "0..3"} ${body.text}`, run };
 }
 
-export function branch(scope, condition = expression(scope, BOOL)) {
-  const body = block(scope, null);
+function guarding(condition, body) {
   return { text: `if (${condition.text}) ${body.text}`, run: (frame) => condition.run(frame) && body.run(frame) };
 }
 
-export function earlyExit(scope) {
+export const branch = (scope, condition = expression(scope, BOOL)) => guarding(condition, block(scope, null));
+
+function leaving(scope) {
   const kind = scope.chance.pick(["return", "break", "continue"]);
   if (!(kind === "return" ? scope.returns : scope.inLoop)) return null;
-  const condition = expression(scope, BOOL);
   const value = kind === "return" ? expression(scope, scope.returns) : null;
   const run = (frame) => {
-    if (condition.run(frame)) throw new Jump(kind, value?.run(frame));
+    throw new Jump(kind, value?.run(frame));
   };
-  return { text: `if (${condition.text}) { ${kind}${value ? ` ${value.text}` : ""}; }`, run };
+  return { text: `{ ${kind}${value ? ` ${value.text}` : ""}; }`, run };
+}
+
+export function earlyExit(scope) {
+  const exit = leaving(scope);
+  return exit && guarding(expression(scope, BOOL), exit);
+}
+
+/** A variable for what `?` gives, in a function that can use it. */
+export function unwrapping(scope) {
+  return scope.returns?.payload && declaration(scope, scope.returns.payload, questionMark);
+}
+
+export function letElse(scope) {
+  const { chance } = scope;
+  const type = scope.types.find(({ variants }) => variants);
+  const exit = type && leaving(scope);
+  if (!exit) return null;
+  const [value, pattern] = [expression(scope, type), variantPattern(chance, type, (part) => binding(chance, part))];
+  const run = (frame) => pattern.test(value.run(frame), frame) || exit.run(frame);
+  return { text: `let ${pattern.text} = ${value.text} else ${exit.text};`, run, declares: pattern.variables };
 }
 
 const SIMPLE = [assignment, assignment, assignment, update, update, update, update, print, earlyExit, earlyExit];
 export const STATEMENTS = {
   leaves: SIMPLE,
-  all: [...SIMPLE, declaration, declaration, discardedCall, discardedCall, loop, loop, branch],
+  all: [...SIMPLE, declaration, declaration, discardedCall, discardedCall, loop, loop, branch, letElse],
 };
 
 export function statement(scope) {
@@ -141,8 +162,7 @@ export function statements(scope, makers) {
 }
 
 export function braced(parts) {
-  const text = `{\n${parts.map((part) => part.text.replace(/^/gm, "  ")).join("\n")}\n}`;
-  return { text, run: (frame) => runAll(parts, frame).at(-1) };
+  return { text: bracedText(parts.map(({ text }) => text)), run: (frame) => runAll(parts, frame).at(-1) };
 }
 
 /** A block that ends in a value of the type, or in none if that is null. */

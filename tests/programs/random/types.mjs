@@ -7,9 +7,11 @@ export const STRING = { kind: "string", text: "String", size: 1, show: JSON.stri
 const LARGEST_PART = 18;
 
 export const showBare = (type, value) => (["string", "char"].includes(type.kind) ? value : type.show(value));
-export const withPayload = (name, parts) => (parts.length > 0 ? `${name}(${parts.join(", ")})` : name);
+export const typed = (type, text) => `({ let typed: ${type.text} = ${text}; typed })`;
+const withPayload = (name, parts) => (parts.length > 0 ? `${name}(${parts.join(", ")})` : name);
 
 const texts = (types) => types.map(({ text }) => text);
+export const variantText = (name, parts) => withPayload(name, texts(parts));
 const showEach = (types, values) => types.map((type, i) => type.show(values[i]));
 
 function madeOf(parts, type) {
@@ -33,7 +35,7 @@ export function structOf(name, fields) {
   const braced = (parts) => `${name} { ${parts.map((part, i) => `${names[i]}: ${part}`).join(", ")} }`;
   const show = (values) => braced(showEach(fields, values));
   const declaration = `struct ${braced(texts(fields))}`;
-  return madeOf(fields, { kind: "struct", text: name, fields, names, declaration, show });
+  return madeOf(fields, { kind: "struct", name, text: name, fields, names, declaration, show });
 }
 
 export function sumOf(text, variants) {
@@ -42,14 +44,17 @@ export function sumOf(text, variants) {
   return madeOf(parts, { kind: "enum", text, variants, show });
 }
 
+export function declaredEnum(type) {
+  const spelt = type.variants.map(({ name, fields }) => variantText(name, fields));
+  return Object.assign(type, { declaration: `enum ${type.text} { ${spelt.join(", ")} }` });
+}
+
 // The first variant is never recursive, so that a literal can always end.
 export function enumOf(chance, part) {
   const variants = chance.several(2, 3, () => ({ name: chance.name("V"), fields: chance.several(0, 2, part) }));
   const type = sumOf(chance.name("Enum"), variants);
   if (chance.oneIn(2)) variants.at(-1).fields.push(type);
-  const spelt = variants.map(({ name, fields }) => withPayload(name, texts(fields)));
-  type.declaration = `enum ${type.text} { ${spelt.join(", ")} }`;
-  return type;
+  return declaredEnum(type);
 }
 
 export function optionOf(payload) {
@@ -57,7 +62,11 @@ export function optionOf(payload) {
     { name: "None", fields: [] },
     { name: "Some", fields: [payload] },
   ];
-  return { ...sumOf(`Option[${payload.text}]`, variants), payload };
+  return { ...sumOf(`Option[${payload.text}]`, variants), payload, isGeneric: true, isOption: true };
+}
+
+export function functionTo(result) {
+  return { kind: "function", text: `((Int) -> ${result.text} / IO)`, size: result.size + 1, result, show: null };
 }
 
 const MAKERS = [
@@ -69,10 +78,7 @@ const MAKERS = [
   (chance, part) => structOf(chance.name("Wide"), [part(), ...chance.several(9, 12, () => INT), STRING]),
   enumOf,
   (_, part) => optionOf(part()),
-  (_, part) => {
-    const result = part();
-    return { kind: "function", text: `((Int) -> ${result.text} / IO)`, size: result.size + 1, result, show: null };
-  },
+  (_, part) => functionTo(part()),
 ];
 
 export function randomTypes(chance) {

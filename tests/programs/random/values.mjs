@@ -18,6 +18,24 @@ export function insist(condition) {
   if (!condition) throw new Unsuitable();
 }
 
+/** What the function gives, or nothing if that is unsuitable. */
+export function suitable(make) {
+  try {
+    return make();
+  } catch (error) {
+    if (!(error instanceof Unsuitable)) throw error;
+  }
+}
+
+/** Makes things until one is suitable. */
+export function firstSuitable(make, tries = Infinity) {
+  for (let tried = 0; tried < tries; tried++) {
+    const made = suitable(make);
+    if (made) return made;
+  }
+  throw new Unsuitable();
+}
+
 export function bounded(value) {
   insist(typeof value === "bigint" ? BigInt.asIntN(64, value) === value : value.length < 200);
   return value;
@@ -36,6 +54,9 @@ export function catching(kind, code, frame) {
 export const runAll = (codes, frame) => codes.map((code) => code.run(frame));
 export const listed = (codes) => codes.map(({ text }) => text).join(", ");
 
+export const bracedText = (texts) => `{\n${texts.join("\n").replace(/^/gm, "  ")}\n}`;
+export const printed = (lines) => lines.map((line) => `${line}\n`).join("");
+
 export function readPath(value, path) {
   for (const step of path) {
     insist(step < value.length);
@@ -49,9 +70,10 @@ export function replacePath(value, [step, ...rest], replacement) {
   return value.with(step, replacePath(readPath(value, [step]), rest, replacement));
 }
 
-/** Negative, zero or positive. */
+/** Negative, zero or positive, or NaN where a Float is unordered. A type with an order of its own has a `rank`. */
 export function compare(a, b) {
-  if (typeof a !== "object") return Number(a > b) - Number(a < b);
+  if (typeof a !== "object") return a === b ? 0 : Number(a > b) - Number(a < b) || Number.NaN;
+  if ("rank" in a) return compare(a.rank, b.rank);
   if (!Array.isArray(a)) return a.tag - b.tag || compare(a.fields, b.fields);
   for (let i = 0; i < Math.min(a.length, b.length); i++) {
     const order = compare(a[i], b[i]);

@@ -2,6 +2,7 @@
 //
 // A callee is `{ text, parameters, result, effects, invoke }`, where `invoke(values, environment)` gives an action. A
 // parameter is `{ type, mode }`, and one with the mode `mut` comes last, so that its borrow spans only the call.
+import { showable } from "../random/scope.mjs";
 import { BOOL, INT } from "../random/types.mjs";
 import { listed } from "../random/values.mjs";
 import { perform } from "./continuations.mjs";
@@ -11,7 +12,7 @@ import { arithmetic, tried } from "./faults.mjs";
 import { handled } from "./handlers.mjs";
 import { all, chain, give, within } from "./machine.mjs";
 import { acting, asStatement, braced, choice, parenthesised } from "./nodes.mjs";
-import { lendablePlace, mayHoldResource, showable } from "./scope.mjs";
+import { lendablePlace, mayHoldResource } from "./scope.mjs";
 import { block, declared, locating, resource } from "./statements.mjs";
 
 export const lending = ({ id }, action) => within({ loan: id }, action);

@@ -1,7 +1,7 @@
 // Random expressions of a given type. A maker that does not apply returns nothing.
-import { declaring, deeper, findPlace, read } from "../random/scope.mjs";
-import { BOOL, INT, STRING, showBare, withPayload } from "../random/types.mjs";
-import { bounded, listed } from "../random/values.mjs";
+import { declaring, deeper, findPlace, parameterText, read, showable } from "../random/scope.mjs";
+import { BOOL, INT, STRING, showBare, typed, variantText } from "../random/types.mjs";
+import { bounded, bracedText, listed } from "../random/values.mjs";
 import { call, libraryCall } from "./calls.mjs";
 import { arithmetic, faulty, tried } from "./faults.mjs";
 import { handled } from "./handlers.mjs";
@@ -11,15 +11,15 @@ import {
   acting,
   applying,
   bindingAll,
-  bracedText,
   capturing,
   choice,
   constant,
   inspecting,
   parenthesised,
   targeting,
+  variantPattern,
 } from "./nodes.mjs";
-import { insideLambda, showable, variableOf } from "./scope.mjs";
+import { insideLambda, variableOf } from "./scope.mjs";
 import { block, waitingResource } from "./statements.mjs";
 
 export const EXPRESSION_LIBRARY = `fn copy[T](value: T) -> T = value;
@@ -41,13 +41,7 @@ function composite(scope, types, spell, make = (...values) => values) {
 function enumLiteral(scope, type) {
   const tag = scope.depth < -2 ? 0 : scope.chance.below(type.variants.length);
   const { name, fields } = type.variants[tag];
-  const spell = (made) =>
-    name === "None"
-      ? `({ let none: ${type.text} = None; none })`
-      : withPayload(
-          name,
-          made.map(({ text }) => text),
-        );
+  const spell = (made) => (name === "None" ? typed(type, name) : variantText(name, made));
   return composite(scope, fields, spell, (...values) => ({ tag, fields: values }));
 }
 
@@ -62,7 +56,7 @@ export function lambda(scope, takes, result, effects, body = (inside) => block(i
         resume: captured.resume,
       }),
     );
-  const heads = parameters.map(({ name, type, lent }) => `${name}: ${lent ? "ref " : ""}${type.text}`);
+  const heads = parameters.map(parameterText);
   return { text: `(|${heads.join(", ")}| -> ${result.text} ${code.text})`, run };
 }
 
@@ -168,14 +162,7 @@ export function matching(scope, type, subject, body) {
   const arms = type.variants.map(({ name, fields }, tag) => {
     const bound = fields.map((field) => ({ name: scope.chance.name("m"), type: field }));
     const code = body(declaring(scope, bound), tag, bound);
-    return {
-      bound,
-      code,
-      text: `${withPayload(
-        name,
-        bound.map((variable) => variable.name),
-      )} => ${code.text},`,
-    };
+    return { bound, code, text: `${variantPattern(name, bound)} => ${code.text},` };
   });
   const choose = ([{ tag, fields }], environment) =>
     arms[tag].code.run(bindingAll(environment, arms[tag].bound, fields));

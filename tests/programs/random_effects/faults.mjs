@@ -1,9 +1,10 @@
 // Code that may panic, and `try`.
 import { declaring, deeper } from "../random/scope.mjs";
-import { INT, STRING, withPayload } from "../random/types.mjs";
+import { INT, STRING } from "../random/types.mjs";
+import { bracedText } from "../random/values.mjs";
 import { borrowable, condition, expression, shallow, told } from "./expressions.mjs";
 import { give, panic, within } from "./machine.mjs";
-import { acting, applying, asStatement, bindingAll, braced, bracedText, choice, constant } from "./nodes.mjs";
+import { acting, applying, asStatement, bindingAll, braced, choice, constant, variantPattern } from "./nodes.mjs";
 import { someOf } from "./scope.mjs";
 import { block, printing, statementBlock } from "./statements.mjs";
 
@@ -60,15 +61,7 @@ export function faultyStatement(scope) {
 function catchArm(scope, type, fault) {
   const bound = (FAULTS[fault] ?? []).map((field) => ({ name: scope.chance.name("c"), type: field }));
   const code = block(declaring(scope, bound), type, { first: [(inside) => printing(inside, bound)] });
-  return {
-    fault,
-    bound,
-    code,
-    text: `${withPayload(
-      fault,
-      bound.map(({ name }) => name),
-    )} => ${code.text},`,
-  };
+  return { fault, bound, code, text: `${variantPattern(fault, bound)} => ${code.text},` };
 }
 
 function catching(scope, type, body, faults) {

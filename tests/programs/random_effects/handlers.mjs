@@ -1,12 +1,13 @@
 // `handle`, and the ways in which an arm may use `resume`.
 import { declaring, deeper } from "../random/scope.mjs";
+import { bracedText } from "../random/values.mjs";
 import { callOf, operationsOf, performing, statementCalling } from "./calls.mjs";
 import { handling } from "./continuations.mjs";
 import { instantiate, NEVER } from "./effects.mjs";
 import { condition, expression, named, shallow, told } from "./expressions.mjs";
 import { tried } from "./faults.mjs";
 import { give } from "./machine.mjs";
-import { asStatement, bindingAll, braced, bracedText, choice, parenthesised, targeting } from "./nodes.mjs";
+import { asStatement, bindingAll, braced, choice, parenthesised, targeting } from "./nodes.mjs";
 import { divideVariables } from "./scope.mjs";
 import { block, declared, loop, printing, statementBlock } from "./statements.mjs";
 

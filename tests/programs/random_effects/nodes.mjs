@@ -3,6 +3,8 @@
 // An expression is `{ text, run }`, where `run(environment)` gives an action. A statement is `{ text, run, alter }`:
 // `run(environment, rest)` goes on with `rest(environment)`, and `alter`, if there is one, gives the scope after it.
 // An environment has `variables`, each a `{ value }` or a cell, the targets of jumps, and the innermost arm's `resume`.
+import { variantText } from "../random/types.mjs";
+import { bracedText } from "../random/values.mjs";
 import { all, chain, give, labelled, load } from "./machine.mjs";
 
 export const constant = (text, value) => ({ text, run: () => give(value) });
@@ -44,7 +46,10 @@ export const asStatement = (code, text = `${code.text};`) => ({
   run: (environment, rest) => chain(code.run(environment), () => rest(environment)),
 });
 
-export const bracedText = (texts) => `{\n${texts.join("\n").replace(/^/gm, "  ")}\n}`;
+export function variantPattern(name, variables) {
+  const parts = variables.map((variable) => ({ text: variable.name }));
+  return variantText(name, parts);
+}
 
 export const parenthesised = (code) => ({ ...code, text: `(${code.text})` });
 

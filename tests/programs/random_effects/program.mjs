@@ -1,8 +1,8 @@
 // A whole random program, and what it must print.
 import { Chance } from "../random/chance.mjs";
-import { WRAP } from "../random/scope.mjs";
+import { parameterText, showable, WRAP } from "../random/scope.mjs";
 import { INT, randomTypes } from "../random/types.mjs";
-import { insist, Unsuitable } from "../random/values.mjs";
+import { bracedText, firstSuitable, insist, printed } from "../random/values.mjs";
 import { performing, statementCalling } from "./calls.mjs";
 import { randomEffects, UNIT } from "./effects.mjs";
 import { EXPRESSION_LIBRARY, FLOAT, told } from "./expressions.mjs";
@@ -10,8 +10,8 @@ import { tried } from "./faults.mjs";
 import { handled, STYLES } from "./handlers.mjs";
 import { driven } from "./kept.mjs";
 import { linesOf } from "./machine.mjs";
-import { asStatement, braced, bracedText, targeting } from "./nodes.mjs";
-import { functionType, rowText, showable, someOf } from "./scope.mjs";
+import { asStatement, braced, targeting } from "./nodes.mjs";
+import { functionType, rowText, someOf } from "./scope.mjs";
 import { block, declaration, printing, RESOURCE_LIBRARY } from "./statements.mjs";
 
 const TYPES = 6;
@@ -38,18 +38,14 @@ function randomFeatures(chance) {
   };
 }
 
-/** Makes things until one is suitable. The declarations that the others added are taken back. */
-function suitable(declarations, make, tries = Infinity) {
+/** The declarations that unsuitable tries added are taken back. */
+function retrying(declarations, make, tries) {
   const { length } = declarations;
-  for (let tried = 0; tried < tries; tried++) {
-    try {
-      return make();
-    } catch (error) {
-      if (!(error instanceof Unsuitable)) throw error;
-      declarations.length = length;
-    }
-  }
-  throw new Unsuitable();
+  const afresh = () => {
+    declarations.length = length;
+    return make();
+  };
+  return firstSuitable(afresh, tries);
 }
 
 function randomParameters(scope, isRecursive) {
@@ -91,7 +87,7 @@ function randomFunction(outer) {
   ];
   const body = block(scope, result, { among });
   insist(body.text.length < LONGEST_FUNCTION);
-  const heads = parameters.map(({ name, type, mode, lent }) => `${name}: ${lent ? `${mode} ` : ""}${type.text}`);
+  const heads = parameters.map(parameterText);
   const row = chance.oneIn(2) ? ` / ${rowText(effects)}` : "";
   return { callee, text: `fn ${callee.text}(${heads.join(", ")}) -> ${result.text}${row} ${body.text}` };
 }
@@ -133,19 +129,19 @@ function candidate(chance) {
   const functions = [];
   const scope = { chance, features, types, allEffects, functions, declarations, effects: [], variables: [], depth: 2 };
   const helpers = chance.several(1, FUNCTIONS, () => {
-    const made = suitable(declarations, () => randomFunction(scope));
+    const made = retrying(declarations, () => randomFunction(scope));
     functions.push(made.callee);
     return made;
   });
-  const scenes = chance.several(1, SCENES, () => suitable(declarations, () => randomScene(scope), TRIES_FOR_A_SCENE));
+  const scenes = chance.several(1, SCENES, () => retrying(declarations, () => randomScene(scope), TRIES_FOR_A_SCENE));
   const library = [WRAP, EXPRESSION_LIBRARY, ...(features.resources ? [RESOURCE_LIBRARY] : [])];
   const main = `fn main() ${bracedText(scenes.map(({ name }) => `${name}();`))}`;
   const items = [declarations.join("\n"), library.join("\n"), ...[...helpers, ...scenes].map(({ text }) => text), main];
   const lines = scenes.flatMap((scene) => scene.lines);
-  return { source: `${items.join("\n\n")}\n`, stdout: lines.map((line) => `${line}\n`).join("") };
+  return { source: `${items.join("\n\n")}\n`, runs: [{ stdout: printed(lines) }] };
 }
 
 export function randomProgram(seed) {
-  const chance = new Chance(seed);
-  return suitable([], () => candidate(chance));
+  const chance = Chance.scattered(seed);
+  return firstSuitable(() => candidate(chance));
 }

@@ -8,7 +8,6 @@
 //   depth            how much deeper code may nest
 import { declaring, findPlace, freezing } from "../random/scope.mjs";
 
-export const showable = ({ chance, types }) => chance.pick(types.filter(({ show }) => show));
 export const someOf = (chance, items) => items.filter(() => chance.oneIn(2));
 export const rowText = (effects) => ["IO", ...effects.map(({ text }) => text)].join(" + ");
 export const variableOf = (scope, { root }) => scope.variables.find(({ name }) => name === root);

@@ -4,7 +4,7 @@ import { INT, STRING, showBare } from "../random/types.mjs";
 import { bounded } from "../random/values.mjs";
 import { callStatement, lending } from "./calls.mjs";
 import { UNIT } from "./effects.mjs";
-import { borrowable, condition, expression, integer, named, shallow } from "./expressions.mjs";
+import { borrowable, condition, expression, named, shallow } from "./expressions.mjs";
 import { calculate, faultyStatement, tried } from "./faults.mjs";
 import { handled } from "./handlers.mjs";
 import { driven } from "./kept.mjs";
@@ -173,7 +173,7 @@ function counting(scope, name) {
   if (scope.chance.oneIn(2)) return { type: INT, items, spell: (body) => `for ${name} in 0..${count} ${body}` };
   const counter = scope.chance.name("counter");
   const step = `let ${name} = ${counter}; ${counter} += 1;`;
-  const spell = (body) => `let mut ${counter} = 0;\nwhile ${counter} < ${integer(count).text} { ${step} ${body} }`;
+  const spell = (body) => `let mut ${counter} = 0;\nwhile ${counter} < ${count} { ${step} ${body} }`;
   return { type: INT, items, spell };
 }
 

@@ -1,8 +1,8 @@
 // Statements that change a place, and those that print.
-import { applying, expression, operands, showable } from "../random/expressions.mjs";
-import { declaring, freezing } from "../random/scope.mjs";
+import { applying, expression, operands } from "../random/expressions.mjs";
+import { declaring, freezing, showable } from "../random/scope.mjs";
 import { block, braced, printing } from "../random/statements.mjs";
-import { INT } from "../random/types.mjs";
+import { INT, variantText } from "../random/types.mjs";
 import { insist, runAll } from "../random/values.mjs";
 import { entryIn, isSequence } from "./collections.mjs";
 import { combining, named, number, OPERATORS } from "./numbers.mjs";
@@ -104,7 +104,7 @@ export function linking(scope, place) {
   const { name, fields } = variants[tag];
   const link = fields.lastIndexOf(place.type);
   const parts = fields.map((type, i) => (i === link ? valueAt(place) : expression({ ...scope, depth: 0 }, type)));
-  const text = `${name}(${parts.map((part) => part.text).join(", ")})`;
+  const text = variantText(name, parts);
   return assigning(
     place,
     applying(text, parts, (...values) => ({ tag, fields: values })),
@@ -122,7 +122,7 @@ export const mapChange = withPlace(
     return changing(`${place.text}.insert(${key.text}, ${item.text});`, place, [key, item], (entries, k, v) => {
       const at = entryIn(entries, k);
       insist(entries.length < 100);
-      return at < 0 ? [...entries, [k, v]] : entries.with(at, [k, v]);
+      return at < 0 ? [...entries, [k, v]] : entries.with(at, [entries[at][0], v]);
     });
   },
 );

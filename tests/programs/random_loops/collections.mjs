@@ -1,17 +1,17 @@
 // Expressions that make and read arrays, strings and maps.
 import { applying, binary, constant, expression, operands } from "../random/expressions.mjs";
 import { declaring, freezing } from "../random/scope.mjs";
-import { BOOL, INT, STRING } from "../random/types.mjs";
-import { compare, listed, runAll } from "../random/values.mjs";
+import { BOOL, INT, STRING, showBare } from "../random/types.mjs";
+import { listed, runAll } from "../random/values.mjs";
 import { disguised, intLiteral, number, smallNumber } from "./numbers.mjs";
 import { findPlace, indexInto, lengthOf, valueAt } from "./places.mjs";
 import { CHAR } from "./types.mjs";
-import { bytesOf, outOfBounds, position, runtimeError, short, spend, textOf } from "./values.mjs";
+import { bytesOf, outOfBounds, position, runtimeError, short, spend, totalOrder } from "./values.mjs";
 
-const TEXTS = ["", "a", "bc", "é", "naïve café", "日本語 text", "a😀b", "plain and longer"];
+const TEXTS = ["", "a", "bc", "é", "naïve café", "日本語 text", "a😀b", "plain and longer", " Mixed, Case "];
 
 export const isSequence = (type) => type.element || type === STRING;
-export const entryIn = (entries, key) => entries.findIndex(([known]) => compare(known, key) === 0);
+export const entryIn = (entries, key) => entries.findIndex(([known]) => totalOrder(known, key) === 0);
 
 export function stringLiteral({ chance }) {
   const text = chance.pick(TEXTS);
@@ -89,14 +89,18 @@ export function byteAt(scope) {
   return applying(`string_char_code_at(${text.text}, ${index.text})`, [text, index], read);
 }
 
-export function codePoint(scope) {
-  const letter = found(scope, (type) => type === CHAR);
-  return letter && applying(`char_to_int(${letter.text})`, [letter], (bytes) => BigInt(textOf(bytes).codePointAt(0)));
-}
-
 export function shown(scope) {
   const value = found(scope, (type) => type === CHAR) ?? expression(scope, INT);
   return applying(`show(${value.text})`, [value], String);
+}
+
+export function interpolation(scope) {
+  const types = scope.chance.several(1, 2, () =>
+    scope.chance.pick(scope.types.filter(({ size, show }) => size === 1 && show)),
+  );
+  const parts = operands(freezing(scope), types);
+  const join = (...values) => short(values.map((value, i) => showBare(types[i], value)).join(":"));
+  return applying(`"${parts.map(({ text }) => `\${${text}}`).join(":")}"`, parts, join);
 }
 
 // The lambda captures what the variables hold when it is made, and the call that takes it comes straight after.

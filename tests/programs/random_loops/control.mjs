@@ -3,14 +3,14 @@ import { expression } from "../random/expressions.mjs";
 import { declaring, deeper } from "../random/scope.mjs";
 import { block, braced } from "../random/statements.mjs";
 import { BOOL, INT } from "../random/types.mjs";
-import { catching, Jump, Unsuitable } from "../random/values.mjs";
+import { bracedText, catching, Jump, Unsuitable } from "../random/values.mjs";
 import { loop } from "./loops.mjs";
 import { without } from "./places.mjs";
 import { Fault } from "./values.mjs";
 
-export const CONTROL_LIBRARY = `effect Exchange { fn exchange(n: Int) -> Int; }
+export const CONTROL_LIBRARY = `pub effect Exchange { fn exchange(n: Int) -> Int; }
 
-struct Guard { id: Int }
+pub struct Guard { id: Int }
 
 impl Drop for Guard {
   fn drop(mut self) { println(self.id); }
@@ -82,7 +82,8 @@ function armOf(scope) {
   const reply = expression(inside, INT);
   const after = chance.oneIn(3) ? block(inside, null) : null;
   const resuming = `resume(${reply.text})${after ? `; ${after.text}` : ""}`;
-  const text = `exchange(${name}) => {\n${before.text}\n${givesUp ? `if (!${givesUp.text}) { ${resuming} }` : resuming}\n}`;
+  const ending = givesUp ? `if (!${givesUp.text}) { ${resuming} }` : resuming;
+  const text = `exchange(${name}) => ${bracedText([before.text, ending])}`;
   return { name, before, givesUp, reply, after, text };
 }
 
@@ -128,5 +129,5 @@ export function handled(scope) {
       arm.after?.run(frame);
     }
   };
-  return { text: `handle (${body.text}) {\n${arm.text.replace(/^/gm, "  ")}\n};`, run };
+  return { text: `handle (${body.text}) ${bracedText([arm.text])};`, run };
 }

@@ -1,113 +1,16 @@
-// Functions and their calls: loops over lent places, small helpers, and recursion on a counter or on a linked value.
-import { applying, expression, LITERALS, matchingOn } from "../random/expressions.mjs";
+// Functions: loops over lent places, small helpers, and recursion on a counter or on a linked value.
+import { applying, expression } from "../random/expressions.mjs";
 import { binding, variantPattern } from "../random/patterns.mjs";
-import { declaring, deeper } from "../random/scope.mjs";
-import { block, braced, branch, declaration, statement, statements } from "../random/statements.mjs";
-import { BOOL, INT, withPayload } from "../random/types.mjs";
-import { catching, insist, listed, runAll } from "../random/values.mjs";
-import { assigning, assignment, report } from "./changes.mjs";
+import { declaring, deeper, parameterText } from "../random/scope.mjs";
+import { block, braced, declaration, statement, statements } from "../random/statements.mjs";
+import { BOOL, INT, variantText } from "../random/types.mjs";
+import { recursion } from "./calls.mjs";
+import { assignment } from "./changes.mjs";
 import { loop } from "./loops.mjs";
-import { combining, comparing, disguised, forking, named, number } from "./numbers.mjs";
-import { findMutablePlace, findPlace, locate, placeValue, valueAt, without } from "./places.mjs";
-import { spend } from "./values.mjs";
-
-const DEEPEST = 120;
-
-// The lent places come last and have different roots, so that no two borrows conflict.
-function lentPlaces(outer, parameters) {
-  let scope = { ...outer, performs: false };
-  return parameters.map(({ type, mutable }) => {
-    const place = (mutable ? findMutablePlace : findPlace)({ ...scope, depth: 0 }, (found) => found === type);
-    scope = without(scope, ({ name }) => name === place?.root);
-    return place;
-  });
-}
-
-function invoke(callee, values, output, finish) {
-  const frame = { variables: Object.fromEntries(callee.parameters.map(({ name }, i) => [name, values[i]])), output };
-  spend(frame);
-  output.turns++;
-  insist(output.depth++ < DEEPEST);
-  try {
-    return catching("return", callee.body, frame);
-  } finally {
-    output.depth--;
-    finish(frame.variables);
-  }
-}
-
-// A lambda that is written in the call lets the compiler specialise the callee.
-function argument(scope, { type, isCounter }) {
-  if (isCounter) return disguised(scope, number(scope.width % 50));
-  return type.kind === "function" && scope.chance.oneIn(2)
-    ? lambda({ ...scope, depth: 1 }, type)
-    : expression(scope, type);
-}
-
-export const lambda = (scope, type) => LITERALS.function({ ...scope, performs: false, itself: null }, type);
-
-/** A call whose first arguments may be given. The caller sees what was written through `mut`, even after a fault. */
-export function calling(scope, callee, given = []) {
-  const lent = callee.parameters.filter((parameter) => parameter.lent);
-  const places = lentPlaces(scope, lent);
-  if (places.includes(null) || (callee.performs && !scope.performs)) return null;
-  const copies = callee.parameters
-    .filter((parameter) => !parameter.lent)
-    .map((one, i) => given[i] ?? argument(scope, one));
-  const run = (frame) => {
-    const values = runAll(copies, frame);
-    const located = places.map((place, i) => {
-      const found = lent[i].mutable ? locate(place, frame) : null;
-      values.push(found ? found.read() : valueAt(place).run(frame));
-      return found;
-    });
-    return invoke(callee, values, frame.output, (variables) => {
-      for (const [i, { name, mutable }] of lent.entries()) if (mutable) located[i].change(() => variables[name]);
-    });
-  };
-  return { text: `${callee.name}(${listed([...copies, ...places])})`, run };
-}
-
-export function call(scope, type) {
-  const callees = scope.functions.filter(({ result }) => result === type);
-  return callees.length > 0 && calling(scope, scope.chance.pick(callees));
-}
-
-// A place that takes the result is often an argument too, as in `total = add(total, x)`.
-function keeping(scope, callee) {
-  const place = findMutablePlace({ ...scope, depth: 0 }, (type) => type === callee.result);
-  if (!place) return null;
-  const given = callee.parameters.map(({ type }) =>
-    type === callee.result && scope.chance.oneIn(2) ? valueAt(place) : null,
-  );
-  const called = calling(scope, callee, given);
-  return called && assigning(place, called);
-}
-
-const USES = [
-  (_, { result }, called) => result.show && report(result, called),
-  (scope, { result }, called) => result === BOOL && branch(scope, called),
-  (scope, { result }, called) => {
-    const matched = (result.variants || result === INT) && matchingOn(deeper(scope), null, result, called);
-    return matched && { ...matched, text: `${matched.text};` };
-  },
-  (_scope, _callee, called) => ({ ...called, text: `let _ = ${called.text};` }),
-];
-
-/** A statement that calls a function and does something with its result. */
-export function using(scope, callee = scope.functions.length > 0 && scope.chance.pick(scope.functions)) {
-  if (!callee) return null;
-  const inside = { ...scope, depth: Math.min(scope.depth, 0) };
-  if (scope.chance.oneIn(2)) return keeping(inside, callee);
-  const called = calling(inside, callee);
-  return called && scope.chance.attempt(USES, inside, callee, called);
-}
-
-/** A call of the function that is being written, on something smaller. */
-export function recursion(scope, type) {
-  const { itself, smaller } = scope;
-  return itself?.result === type && smaller.length > 0 && calling(scope, itself, [scope.chance.pick(smaller)]);
-}
+import { combining, comparing, forking, named, number } from "./numbers.mjs";
+import { placeValue } from "./places.mjs";
+import { randomRange, refinedText } from "./proofs.mjs";
+import { arrayType } from "./types.mjs";
 
 function loopsBody(outer, { result }) {
   const makers = [
@@ -150,10 +53,7 @@ function rebuilding(scope, type, matched) {
     const recurring = { ...scope, depth: 0, ...(kept && { smaller: [kept] }) };
     return (!chance.oneIn(3) && recursion(recurring, type)) || kept || expression(scope, field);
   });
-  const text = withPayload(
-    type.variants[tag].name,
-    parts.map((part) => part.text),
-  );
+  const text = variantText(type.variants[tag].name, parts);
   return applying(text, parts, (...fields) => ({ tag, fields }));
 }
 
@@ -213,7 +113,8 @@ function walkBody(scope, itself) {
 
 function randomShape({ chance, types }) {
   const linked = types.find(({ isLinked }) => isLinked);
-  const result = chance.pick([INT, INT, BOOL, ...types]);
+  // Only a function that returns an Option or a Result can use `?`, so those get more than their share.
+  const result = (chance.oneIn(2) && types.find(({ payload }) => payload)) || chance.pick([INT, INT, BOOL, ...types]);
   if (linked && !chance.oneIn(3))
     return { write: walkBody, first: [{ type: linked }], result: chance.oneIn(4) ? result : linked };
   if (chance.oneIn(5)) return { write: countdownBody, first: [{ type: INT, isCounter: true }], result };
@@ -225,26 +126,53 @@ function randomShape({ chance, types }) {
   };
 }
 
-export function randomFunction(outer) {
+function copiedParameter(scope) {
+  const type = scope.chance.pick([INT, ...scope.types]);
+  return { type, range: type === INT && scope.hasProofs && randomRange(scope) };
+}
+
+function headText(parameter) {
+  return parameter.range ? `${parameter.name}: ${refinedText(parameter.range)}` : parameterText(parameter);
+}
+
+function functionWith(outer, typeParameters, extra) {
   const { chance, types } = outer;
   const { write, first, result } = randomShape(outer);
-  const copies = chance.several(0, 2, () => ({ type: chance.pick([INT, ...types]) }));
+  const copies = chance.several(0, 2, () => copiedParameter(outer));
   const lent = chance.several(write === loopsBody ? 1 : 0, write === loopsBody ? 3 : 1, () => ({
     type: chance.pick([...types, ...types.slice(1), types.at(-1)]),
     lent: true,
     mutable: !chance.oneIn(3),
   }));
   const callbacks = types.filter(({ kind }) => kind === "function").map((type) => ({ type }));
-  const parameters = [...first, ...copies, ...callbacks, ...lent].map((parameter) => ({
-    ...parameter,
+  const parameters = [...first, ...copies, ...extra, ...callbacks, ...lent].map((parameter) => ({
     name: chance.name("a"),
+    ...parameter,
   }));
   const callee = { name: chance.name("f"), parameters, result, performs: outer.hasHandlers && chance.oneIn(3) };
   callee.body = write({ ...outer, variables: parameters, returns: result, performs: callee.performs }, callee);
-  const heads = parameters.map(
-    ({ name, type, lent, mutable }) => `${name}: ${lent ? (mutable ? "mut " : "ref ") : ""}${type.text}`,
-  );
-  return Object.assign(callee, {
-    text: `fn ${callee.name}(${heads.join(", ")}) -> ${result.text} ${callee.body.text}`,
-  });
+  const head = `fn ${callee.name}${typeParameters}(${parameters.map(headText).join(", ")}) -> ${result.text}`;
+  return { text: `${head} ${callee.body.text}`, callees: [callee] };
+}
+
+/** The `text` of a new function, and the `callees` that it adds. */
+export const randomFunction = (scope) => functionWith(scope, "", []);
+
+// The body knows nothing of `T`, and has a parameter for its only literal. Each instance is a callee with that body.
+const OPAQUE = { kind: "opaque", text: "T", size: 1 };
+const WITNESS = { name: "witness", type: OPAQUE };
+
+export const opaqueLiteral = () => named(WITNESS.name);
+
+function instance(callee, argument) {
+  const replaced = (type) => (type === OPAQUE ? argument : type.element === OPAQUE ? arrayType(argument) : type);
+  const parameters = callee.parameters.map((parameter) => ({ ...parameter, type: replaced(parameter.type) }));
+  return { ...callee, parameters, result: replaced(callee.result) };
+}
+
+export function genericFunction(scope) {
+  const { chance, types } = scope;
+  const { text, callees } = functionWith({ ...scope, types: [...types, OPAQUE, arrayType(OPAQUE)] }, "[T]", [WITNESS]);
+  const data = types.filter(({ show, key }) => show && !key);
+  return { text, callees: chance.several(2, 2, () => instance(callees[0], chance.pick(data))) };
 }

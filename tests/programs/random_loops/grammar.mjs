@@ -1,13 +1,19 @@
 // The makers of expressions and statements. One that is listed twice is tried twice as often.
 import * as general from "../random/expressions.mjs";
-import { branch, declaration, earlyExit } from "../random/statements.mjs";
+import { branch, declaration, earlyExit, letElse, unwrapping } from "../random/statements.mjs";
+import { call, lambda, recursion, using } from "./calls.mjs";
 import * as changes from "./changes.mjs";
 import * as collections from "./collections.mjs";
 import { guarded, handled, performing, tried } from "./control.mjs";
-import { call, lambda, recursion, using } from "./functions.mjs";
+import { floatArithmetic, floatLiteral, toFloat } from "./floats.mjs";
+import { opaqueLiteral } from "./functions.mjs";
+import { globalRead, globalWrite } from "./globals.mjs";
+import { libraryCall, libraryReport } from "./library.mjs";
 import { loop } from "./loops.mjs";
 import * as numbers from "./numbers.mjs";
 import { placeValue } from "./places.mjs";
+import { provedElement, provedQuotient, sizedItems } from "./proofs.mjs";
+import { rankedArithmetic, rankedLiteral, rankedNegation } from "./ranked.mjs";
 
 const times = (count, ...makers) => Array(count).fill(makers).flat();
 const rarely = (maker) => (scope, type) => scope.chance.oneIn(4) && maker(scope, type);
@@ -15,7 +21,7 @@ const byKind = (table) => (scope, type) => table[type.kind] && scope.chance.pick
 
 const literal = byKind({
   int: [numbers.intLiteral, numbers.counter, numbers.variable],
-  float: [numbers.floatLiteral],
+  float: [floatLiteral],
   bool: [general.LITERALS.bool, ...times(3, numbers.rangeTest, numbers.parity)],
   char: [collections.charLiteral],
   string: [collections.stringLiteral],
@@ -24,20 +30,22 @@ const literal = byKind({
   tuple: [general.LITERALS.tuple],
   struct: [general.LITERALS.struct],
   enum: [general.LITERALS.enum],
-  function: [lambda],
+  function: [lambda, lambda, numbers.section],
+  ranked: [rankedLiteral],
+  opaque: [opaqueLiteral],
 });
 
 const operation = byKind({
   int: [
     ...times(6, numbers.arithmetic),
     ...times(2, numbers.numberFunction, performing),
-    numbers.truncation,
+    libraryCall,
+    provedQuotient,
     collections.length,
     collections.tableEntry,
     collections.byteAt,
-    collections.codePoint,
   ],
-  float: [numbers.floatArithmetic, numbers.floatArithmetic, numbers.toFloat],
+  float: [floatArithmetic, floatArithmetic, toFloat, libraryCall],
   bool: [
     ...times(3, numbers.comparison),
     numbers.conjunction,
@@ -45,15 +53,30 @@ const operation = byKind({
     numbers.negation,
     collections.membership,
   ],
-  string: [collections.concatenation, collections.shown, collections.slice],
-  array: [collections.concatenation, collections.slice, collections.mapping, collections.filtering],
+  string: [collections.concatenation, collections.shown, collections.slice, collections.interpolation],
+  ranked: [rankedArithmetic, rankedArithmetic, rankedNegation],
+  array: [collections.concatenation, collections.slice, collections.mapping, collections.filtering, sizedItems],
 });
 
-const LEAVES = [placeValue, placeValue, literal];
-const LARGE = [general.conditional, general.matching, general.matching, general.blockValue, collections.folding].map(
-  rarely,
-);
-const CALLS = [call, recursion, ...times(3, general.closureCall), general.questionMark, collections.lookup];
+const LEAVES = [placeValue, placeValue, literal, globalRead];
+const LARGE = [
+  general.conditional,
+  general.matching,
+  general.matching,
+  general.blockValue,
+  collections.folding,
+  provedElement,
+  general.letIn,
+].map(rarely);
+const CALLS = [
+  call,
+  libraryCall,
+  libraryCall,
+  recursion,
+  ...times(3, general.closureCall),
+  general.questionMark,
+  collections.lookup,
+];
 
 const CHANGES = [
   ...times(4, changes.assignment),
@@ -63,6 +86,8 @@ const CHANGES = [
   changes.pop,
   changes.swap,
   changes.link,
+  ...times(4, unwrapping),
+  ...times(3, globalWrite),
   rarely(changes.append),
   rarely(changes.print),
   earlyExit,
@@ -78,6 +103,7 @@ export const GRAMMAR = {
       using,
       using,
       loop,
+      letElse,
       changes.borrow,
       tried,
       handled,
@@ -86,7 +112,20 @@ export const GRAMMAR = {
   },
 };
 
-const SELDOM = [rarely(changes.print), earlyExit];
+const FEATURE_CHANGES = [
+  ...times(2, changes.assignment, libraryReport, unwrapping),
+  changes.update,
+  letElse,
+  globalWrite,
+];
+
+/** Mostly what the library, the traits and the prover do, which the optimiser's own themes seldom reach. */
+export const FEATURE_GRAMMAR = {
+  expressions: { leaves: LEAVES, all: [...LEAVES, ...times(2, operation, libraryCall), provedElement, call] },
+  statements: { leaves: FEATURE_CHANGES, all: [...FEATURE_CHANGES, branch, using] },
+};
+
+const SELDOM = [rarely(changes.print), earlyExit, globalWrite];
 const NUMERIC_CHANGES = [
   ...times(5, changes.update, changes.assignment),
   changes.checksum,

@@ -2,7 +2,7 @@
 import { expression } from "../random/expressions.mjs";
 import { declaring, deeper } from "../random/scope.mjs";
 import { braced, statement, statements } from "../random/statements.mjs";
-import { BOOL, INT, STRING } from "../random/types.mjs";
+import { BOOL, INT } from "../random/types.mjs";
 import { catching, runAll } from "../random/values.mjs";
 import { isSequence } from "./collections.mjs";
 import {
@@ -18,8 +18,9 @@ import {
   variable,
 } from "./numbers.mjs";
 import { findPlace, lengthOf, valueAt } from "./places.mjs";
+import { rankedItems } from "./ranked.mjs";
 import { CHAR } from "./types.mjs";
-import { bytesOf, LARGEST, SMALLEST, spend, textOf } from "./values.mjs";
+import { charsOf, LARGEST, SMALLEST, spend } from "./values.mjs";
 
 function someLength(scope) {
   const place = findPlace({ ...scope, depth: 0 }, isSequence);
@@ -105,14 +106,16 @@ function overRange(scope) {
   return counting(name, bounds(scope), scope.chance.oneIn(5), body);
 }
 
+const SEQUENCES = { string: { part: CHAR, split: charsOf }, ranked: { part: INT, split: rankedItems } };
+
 function itemsOf(type, code) {
   if (type.key) return { types: [type.key, type.item], run: code.run };
-  const split = type === STRING ? (bytes) => Array.from(textOf(bytes), bytesOf) : (items) => items;
-  return { types: [type.element ?? CHAR], run: (frame) => split(code.run(frame)).map((item) => [item]) };
+  const { part = type.element, split = (items) => items } = SEQUENCES[type.kind] ?? {};
+  return { types: [part], run: (frame) => split(code.run(frame)).map((item) => [item]) };
 }
 
 function overItems(scope) {
-  const type = scope.chance.pick(scope.types.filter((one) => isSequence(one) || one.key));
+  const type = scope.chance.pick(scope.types.filter((one) => one.element || one.key || SEQUENCES[one.kind]));
   const whole = expression({ ...scope, depth: scope.chance.below(2) }, type);
   const items = itemsOf(type, whole);
   const variables = items.types.map((part) => ({ name: scope.chance.name("x"), type: part }));

@@ -1,9 +1,8 @@
 // Arithmetic and conditions. In a case that `isExtreme`, the constants lie where a result only just fits.
-import { applying, binary, constant, expression, operands } from "../random/expressions.mjs";
+import { applying, constant, expression, operands } from "../random/expressions.mjs";
 import { BOOL, INT } from "../random/types.mjs";
-import { compare, insist, listed, runAll } from "../random/values.mjs";
-import { FLOAT } from "./types.mjs";
-import { divisor, exact, LARGEST, runtimeError, SMALLEST, shiftCount, weighed } from "./values.mjs";
+import { compare, listed, runAll } from "../random/values.mjs";
+import { divisor, exact, LARGEST, SMALLEST, shiftCount, weighed } from "./values.mjs";
 
 const wrap = (n) => BigInt.asIntN(64, n);
 const magnitude = (n) => exact(n < 0n ? -n : n);
@@ -90,6 +89,16 @@ export function arithmetic(scope) {
   return combining(left, operator, scope.chance.oneIn(3) ? intLiteral(scope) : expression(scope, INT));
 }
 
+/** An operator with one operand, as a function. */
+export function section(scope, { result }) {
+  if (result !== INT) return null;
+  const [operator, operand] = [scope.chance.pick([..."+/%^"]), intLiteral(scope)];
+  const operate = OPERATORS[operator];
+  return scope.chance.oneIn(2)
+    ? applying(`(${operator} ${operand.text})`, [operand], (right) => (left) => operate(left, right))
+    : applying(`(${operand.text} ${operator})`, [operand], (left) => (right) => operate(left, right));
+}
+
 export function numberFunction(scope) {
   const [name, operate] = scope.chance.pick(Object.entries(FUNCTIONS));
   const parts = operands(scope, Array(operate.length).fill(INT));
@@ -133,32 +142,3 @@ export function forking(condition, then, otherwise) {
 
 /** A conditional without statements, which may become a `select`. */
 export const choice = (scope, type) => forking(...operands(scope, [BOOL, type, type]));
-
-export function floatLiteral({ chance }) {
-  const x = chance.pick([0, -0, 0.1, 0.5, 1, -1.5, 3, 1e18]);
-  return constant(`(${FLOAT.show(x)})`, x);
-}
-
-// The evaluator's order has no place for NaN.
-export function floatArithmetic(scope) {
-  const operators = { "+": (a, b) => a + b, "-": (a, b) => a - b, "*": (a, b) => a * b, "/": (a, b) => a / b };
-  const [operator, operate] = scope.chance.pick(Object.entries(operators));
-  return binary(scope, FLOAT, operator, (a, b) => {
-    insist(!Number.isNaN(operate(a, b)));
-    return operate(a, b);
-  });
-}
-
-export function toFloat(scope) {
-  const n = expression(scope, INT);
-  return applying(`float(${n.text})`, [n], Number);
-}
-
-export function truncation(scope) {
-  if (!scope.types.includes(FLOAT)) return null;
-  const operand = expression(scope, FLOAT);
-  return applying(`int(${operand.text})`, [operand], (x) => {
-    if (x < SMALLEST || x > LARGEST) throw runtimeError("the Float does not fit in an Int");
-    return BigInt(Math.trunc(x));
-  });
-}

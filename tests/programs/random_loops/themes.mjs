@@ -5,9 +5,9 @@
 //   bodyLengths   the number of statements in a loop
 //   elementOdds   one place in so many is sure to lie inside another value
 //   extremeOdds   one case in so many has constants near the ends of Int
-import { GRAMMAR, NUMERIC_GRAMMAR, SHARING_GRAMMAR } from "./grammar.mjs";
+import { FEATURE_GRAMMAR, GRAMMAR, NUMERIC_GRAMMAR, SHARING_GRAMMAR } from "./grammar.mjs";
 import { FEW_INDICES, INDICES, PLAIN_INDICES } from "./places.mjs";
-import { BOXED, FAMILIES, HOLDERS, LINKED, ROWS } from "./types.mjs";
+import { BOXED, FAMILIES, FEATURE_FAMILIES, HOLDERS, LINKED, ROWS } from "./types.mjs";
 
 const ANYTHING = {
   grammar: GRAMMAR,
@@ -43,4 +43,23 @@ const SHARING = {
   extremeOdds: 20,
 };
 
-export const THEMES = [ANYTHING, ANYTHING, ANYTHING, KERNELS, KERNELS, ARITHMETIC, TREES, SHARING, SHARING];
+const FEATURES = {
+  ...ANYTHING,
+  grammar: FEATURE_GRAMMAR,
+  families: (chance) => chance.several(1, 2, () => chance.pick(FEATURE_FAMILIES)),
+  depths: [2, 3],
+};
+
+export const THEMES = [
+  ANYTHING,
+  ANYTHING,
+  ANYTHING,
+  FEATURES,
+  FEATURES,
+  KERNELS,
+  KERNELS,
+  ARITHMETIC,
+  TREES,
+  SHARING,
+  SHARING,
+];

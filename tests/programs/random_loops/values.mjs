@@ -2,7 +2,7 @@
 //
 // A String or a Char is a JavaScript string with one character for each byte. A Map is an array of its entries.
 import { isUtf8 } from "node:buffer";
-import { insist } from "../random/values.mjs";
+import { compare, insist } from "../random/values.mjs";
 
 export const LARGEST = 2n ** 63n - 1n;
 export const SMALLEST = -(2n ** 63n);
@@ -54,6 +54,14 @@ export function textOf(bytes) {
   const buffer = Buffer.from(bytes, "latin1");
   insist(isUtf8(buffer));
   return buffer.toString();
+}
+
+export const charsOf = (bytes) => Array.from(textOf(bytes), bytesOf);
+
+/** The order of `cmp` on scalars, in which NaN comes last. */
+export function totalOrder(a, b) {
+  const order = compare(a, b);
+  return Number.isNaN(order) ? Number.isNaN(a) - Number.isNaN(b) : order;
 }
 
 export function spend(frame, fuel = 1) {

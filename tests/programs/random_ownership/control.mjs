@@ -1,5 +1,5 @@
 // Random branches and loops. Given a type, a branch has a value of it; given none, it is a statement.
-import { catching } from "../random/values.mjs";
+import { bracedText, catching } from "../random/values.mjs";
 import { condition, deeper, expression, givenAway, TOSS } from "./expressions.mjs";
 import { look, toss } from "./library.mjs";
 import { bind, borrow, choice, jump, NOTHING, scoped, sequence, take, temporary } from "./nodes.mjs";
@@ -64,8 +64,10 @@ export function match(outer, type) {
     return judge.either(arms.map(({ body }) => body.check.bind(body, judge)));
   };
   const run = (model) => arms.find(({ applies }) => applies(model)).body.run(model);
-  const lines = arms.map(({ text }) => text.replace(/^/gm, "  "));
-  return sequence([matched.filled, { check, run }], `match ${matched.text} {\n${lines.join("\n")}\n}`);
+  return sequence(
+    [matched.filled, { check, run }],
+    `match ${matched.text} ${bracedText(arms.map(({ text }) => text))}`,
+  );
 }
 
 /** `goesOn` and `body` are given the number of the turn, so that they can reach its element. */

@@ -1,11 +1,12 @@
 // Random expressions of a given type. A maker that finds nothing to work with gives null or throws Unsuitable.
-import { insist, Jump } from "../random/values.mjs";
+import { typed, variantText } from "../random/types.mjs";
+import { insist, Jump, listed } from "../random/values.mjs";
 import { conditional, match } from "./control.mjs";
 import { LIBRARY, look, MAKE, toss } from "./library.mjs";
 import { compound } from "./model.mjs";
 import { bind, borrow, choice, constant, operation, scoped, sequence, take, temporary } from "./nodes.mjs";
 import { FOLLOW, findPlace, placesIn, SHORTEST_ARRAY } from "./places.mjs";
-import { CLOSURE, DATA, fieldsText, INT, listed, OPTIONS, RESOURCE, SEALED, variantText } from "./types.mjs";
+import { CLOSURE, DATA, fieldsText, INT, OPTIONS, RESOURCE, SEALED } from "./types.mjs";
 import { attempt } from "./vetting.mjs";
 
 export const deeper = (scope) => ({ ...scope, depth: scope.depth - 1 });
@@ -19,11 +20,9 @@ function built(scope, type, types, spell, variant) {
 function constructed(scope, type) {
   const { name, parts } = scope.chance.pick(type.payload ? [...type.variants, type.variants[1]] : type.variants);
   // A generic parameter cannot tell which type a bare `None` has.
-  const spell = (values) => (name === "None" && !type.lends ? typedNone(type) : variantText(name, values));
+  const spell = (values) => (name === "None" && !type.lends ? typed(type, name) : variantText(name, values));
   return built(scope, type, parts, spell, name);
 }
-
-const typedNone = (type) => `({ let none: ${type.text} = None; none })`;
 
 function lambda(scope) {
   const place = findPlace(scope, (found) => isData(found) && found.steps.length === 0);

@@ -4,9 +4,10 @@
 // `{ captured, copies }`, or a reference `{ chain, loans }`: the cells from a variable down to its target, and the
 // loans that it rests on.
 import assert from "node:assert/strict";
-import { Jump } from "../random/values.mjs";
+import { variantText } from "../random/types.mjs";
+import { Jump, listed } from "../random/values.mjs";
 import { FOLLOW } from "./places.mjs";
-import { fieldsText, listed, RESOURCE, variantText } from "./types.mjs";
+import { fieldsText, RESOURCE } from "./types.mjs";
 
 export class Violation extends Error {}
 

@@ -1,5 +1,5 @@
 // The pieces that programs are built from. Each has its `text`, a `check` for the judge and a `run` for the model.
-import { Jump } from "../random/values.mjs";
+import { bracedText, Jump } from "../random/values.mjs";
 import { variable } from "./places.mjs";
 
 export const constant = (value) => ({ text: JSON.stringify(value), check: () => [], run: () => value });
@@ -75,7 +75,4 @@ export const jump = (kind, value = NOTHING) => ({
   },
 });
 
-export function braced(nodes) {
-  const lines = nodes.map(({ text }) => text.replace(/^/gm, "  "));
-  return scoped(sequence(nodes, `{\n${lines.join("\n")}\n}`));
-}
+export const braced = (nodes) => scoped(sequence(nodes, bracedText(nodes.map(({ text }) => text))));

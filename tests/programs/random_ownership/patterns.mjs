@@ -1,8 +1,10 @@
 // What a `match` or a `let` takes apart, and the patterns that do it.
+import { variantText } from "../random/types.mjs";
+import { listed } from "../random/values.mjs";
 import { fresh } from "./expressions.mjs";
 import { bind, borrow, NOTHING, take, temporary } from "./nodes.mjs";
 import { findPlace, part, target, variable } from "./places.mjs";
-import { DATA, fieldsText, listed, reference, variantText } from "./types.mjs";
+import { DATA, fieldsText, reference } from "./types.mjs";
 import { attempt } from "./vetting.mjs";
 
 export function ownedSubject(scope, suits) {

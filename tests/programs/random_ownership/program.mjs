@@ -1,6 +1,6 @@
 // A whole random program, what the judge says of it, and what the model makes of it.
 import { Chance } from "../random/chance.mjs";
-import { catching, insist, Unsuitable } from "../random/values.mjs";
+import { catching, firstSuitable, insist, listed, printed } from "../random/values.mjs";
 import { expression } from "./expressions.mjs";
 import { FAULTS, Judge } from "./judge.mjs";
 import { LIBRARY_TEXT } from "./library.mjs";
@@ -8,7 +8,7 @@ import { Model, Violation } from "./model.mjs";
 import { jump, scoped } from "./nodes.mjs";
 import { placesIn, target, variable } from "./places.mjs";
 import { blockOf, callStatement, declaration, lendingType, statements } from "./statements.mjs";
-import { DATA, DECLARATIONS, listed, OPTIONS, reference } from "./types.mjs";
+import { DATA, DECLARATIONS, OPTIONS, reference } from "./types.mjs";
 import { attempt } from "./vetting.mjs";
 
 const FUNCTIONS = 3;
@@ -65,7 +65,7 @@ function outcome(main) {
     throw error;
   }
   model.assertAllDropped();
-  return { stdout: model.lines.map((line) => `${line}\n`).join("") };
+  return { runs: [{ stdout: printed(model.lines) }] };
 }
 
 function faultsIn({ body }) {
@@ -100,15 +100,9 @@ function candidate(chance, wanted) {
   return { source, faults, ...outcome(main) };
 }
 
-/** Without `faults` the program is valid. It has the model's `stdout`, or the `violation` that stopped the model. */
+/** Without `faults` the program is valid. It has the model's `runs`, or the `violation` that stopped the model. */
 export function randomProgram(seed) {
-  const chance = new Chance(seed);
+  const chance = Chance.scattered(seed);
   const wanted = chance.oneIn(3) ? chance.pick(FAULTS) : null;
-  for (;;) {
-    try {
-      return candidate(chance, wanted);
-    } catch (error) {
-      if (!(error instanceof Unsuitable)) throw error;
-    }
-  }
+  return firstSuitable(() => candidate(chance, wanted));
 }

@@ -1,4 +1,6 @@
 // The types of the random programs. One that `moves` is not copied, and one that `lends` holds a reference.
+import { variantText } from "../random/types.mjs";
+
 const known = new Map();
 
 // Types are compared by identity, so each is made once.
@@ -51,8 +53,6 @@ const STRUCTS = [RESOURCE, GUARD, PAIR, TABLE, WIDE, WIDE_TABLE];
 const TUPLES = [tuple(RESOURCE, RESOURCE), tuple(option(RESOURCE), array(INT), PAIR)];
 export const DATA = [INT, RESOURCE, RESOURCE, PAIR, SLOT, ...STRUCTS, ...TUPLES, ...OPTIONS, ...ARRAYS];
 
-export const listed = (items) => items.map(({ text }) => text).join(", ");
-export const variantText = (name, parts) => (parts.length > 0 ? `${name}(${listed(parts)})` : name);
 export const fieldsText = ({ text, names }, parts) =>
   `${text} { ${parts.map((part, index) => `${names[index]}: ${part.text}`).join(", ")} }`;
 

@@ -1,20 +1,12 @@
 // Programs are valid by construction because each statement is kept only if the judge finds no fault in it.
 // A program's `mischief` names one kind of fault that is wanted, and the one fault that was then let through.
-import { insist, Unsuitable } from "../random/values.mjs";
+import { firstSuitable, insist } from "../random/values.mjs";
 
 const TRIES = 12;
 
 /** Like `Chance.attempt`, but there may be nothing to make, as when no variable is left to borrow. */
 export function attempt(scope, makers, ...args) {
-  for (let tries = 0; tries < TRIES; tries++) {
-    try {
-      const made = scope.chance.pick(makers)(scope, ...args);
-      if (made) return made;
-    } catch (error) {
-      if (!(error instanceof Unsuitable)) throw error;
-    }
-  }
-  throw new Unsuitable();
+  return firstSuitable(() => scope.chance.pick(makers)(scope, ...args), TRIES);
 }
 
 function tolerates({ chance, mischief }, fault) {

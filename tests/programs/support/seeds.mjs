@@ -1,5 +1,4 @@
 // Tests of generated programs. SEED is the first seed and COUNT the number of programs.
-// A program that fails is kept in a file.
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,10 +7,12 @@ import { test } from "node:test";
 const FIRST_SEED = Number(process.env.SEED ?? 1);
 const BATCH = 10;
 
-function keep(seed, { source, stdout = "" }) {
-  const file = join(mkdtempSync(join(tmpdir(), "affinescript-random-")), `seed_${seed}.affine`);
-  writeFileSync(file, `${source}\n${stdout.replace(/.*\n/g, "// out: $&")}`);
-  return file;
+/** Writes a program that has failed to a new folder, with what its runs should do, and gives the folder. */
+export function keep(seed, { source, modules, runs }) {
+  const folder = mkdtempSync(join(tmpdir(), `affinescript-seed-${seed}-`));
+  const files = { ...modules, "main.affine": source, ...(runs && { "runs.json": JSON.stringify(runs, null, 2) }) };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  return folder;
 }
 
 /** The sanitized compiler is slow to start, so `check` is told to use it for only one program of each batch. */
@@ -25,7 +26,7 @@ export function testSeeds(name, generate, check, usualCount = 300) {
         try {
           await check(program, { sanitized: seed === first });
         } catch (error) {
-          context.diagnostic(`SEED=${seed} COUNT=1 repeats this; the program is ${keep(seed, program)}`);
+          context.diagnostic(`SEED=${seed} COUNT=1 repeats this; the program is in ${keep(seed, program)}`);
           throw error;
         }
       }
