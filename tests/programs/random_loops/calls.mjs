@@ -58,13 +58,12 @@ function calling(scope, callee, given = []) {
     });
   const run = (frame) => {
     const values = runAll(copies, frame);
-    // A place that is lent for writing is checked only once all the arguments have been evaluated.
     const located = places.map((place, i) => {
-      if (lent[i].mutable) return locate(place, frame);
-      const value = valueAt(place).run(frame);
-      return { read: () => value };
+      // All the indices of a place that is lent for writing are evaluated before any is checked.
+      const found = lent[i].mutable && locate(place, frame);
+      values.push(found ? found.read() : valueAt(place).run(frame));
+      return found;
     });
-    values.push(...located.map(({ read }) => read()));
     return invoke(callee, values, frame.output, (variables) => {
       for (const [i, { name, mutable }] of lent.entries()) if (mutable) located[i].change(() => variables[name]);
     });
