@@ -1,20 +1,9 @@
 // Binaryen as an independent judge of what the compiler writes.
 import assert from "node:assert/strict";
 import binaryen from "binaryen";
+import { portableFeatures } from "../../../playground/workers/binaryen-features.mjs";
 
-// What Node 20 and current browsers all have.
-const FEATURES = [
-  "MutableGlobals",
-  "NontrappingFPToInt",
-  "BulkMemory",
-  "BulkMemoryOpt",
-  "SignExt",
-  "TailCall",
-  "Multivalue",
-  "ReferenceTypes",
-  "CallIndirectOverlong",
-  "SIMD128",
-].reduce((features, name) => features | binaryen.Features[name], 0);
+const FEATURES = portableFeatures(binaryen);
 
 // Binaryen prints its reasons itself, and what it throws is no Error.
 function assertValid(what, read) {
