@@ -22,7 +22,16 @@ void report_no_field(Checker *c, NodeId name, TypeId type) {
     add_help(error, "`%s` is a method: call it, on a value whose type is known by then", wanted);
 }
 
+// A value of a private struct can leave its file, but its fields do not.
+void reject_private_fields(Checker *c, NodeId node, TypeId type) {
+  const Definition *declared = type_definition(c->program, type);
+  if (!declared || declared->kind != DEFINITION_STRUCT || is_visible_from(c->module, declared)) return;
+  error_at_node(c, ERROR_PRIVATE, node, "`%s` is private to `%s`, and so are its fields",
+                name_of(c->program, declared->name), declared->module->path);
+}
+
 static TypeId field_type(Checker *c, const Expression *access, TypeId base) {
+  reject_private_fields(c, access->node, base);
   note_fields(c, base);
   note_meaning(c, access->node, NULL, base);
   bool is_in_tuple = type_kind(c->types, base) == TYPE_TUPLE && access->position < type_at(c->types, base)->count;

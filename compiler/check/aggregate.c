@@ -62,6 +62,7 @@ typedef struct {
 static Expression *infer_base(Checker *c, NodeId node) {
   Expression *base = follow_references(c, infer_expression(c, node, NO_TYPE));
   TypeId type = known_type(c, base->type);
+  reject_private_fields(c, node, type);
   if (has_named_fields(c, type)) return base;
   if (type_kind(c->types, type) == TYPE_VARIABLE) {
     error_at_node(c, ERROR_ANNOTATION_NEEDED, node, "the type of this record must be known here");
@@ -164,6 +165,8 @@ Expression *infer_record(Checker *c, NodeId node, TypeId expected) {
   if (!is_flawed && literal.is_fixed) check_is_complete(c, &literal, type);
   record->type = literal.is_fixed ? type : type_of_bare_literal(c, &literal);
   keep_settled(c, &record->type);
+  if (!literal.base) reject_private_fields(c, node, record->type);
+  require_bounds_of(c, node, record->type);
   note_fields(c, record->type);
   note_meaning(c, node, NULL, record->type);
   if (literal.base) note_fields(c, shallow(c, literal.base->type));

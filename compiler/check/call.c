@@ -81,6 +81,7 @@ Expression *new_construction(Checker *c, NodeId node, const Definition *variant,
   value->tag = variant->tag;
   value->tag_generics = variant->is_indexed ? generics : NULL;
   for (uint32_t i = 0; i < variant->generics.count; i++) keep_settled(c, &generics[i]);
+  require_bounds_of(c, node, type);
   note_fields(c, type);
   return value;
 }

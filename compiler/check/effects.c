@@ -163,7 +163,8 @@ static void warn_of_discard(Checker *c, const Expression *call) {
 // False if the flow is as it should be.
 static bool check_flow(Checker *c, const Flow *flow) {
   bool is_entry = c->definition == c->module->main || c->definition->is_test;
-  TypeId unhandled = is_entry && flow->target == c->body->row ? find_excess(c, flow, IO_ROW) : NO_TYPE;
+  TypeId unhandled =
+      is_entry && flow->is_performed && flow->target == c->body->row ? find_excess(c, flow, IO_ROW) : NO_TYPE;
   if (unhandled) report_unhandled(c, flow, unhandled);
   TypeId limit = unhandled ? NO_TYPE : limit_of(c, flow->target);
   if (limit != NO_TYPE) limit = evaluate_row(c->program, c->body, limit);

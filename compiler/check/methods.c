@@ -53,7 +53,8 @@ static Definition *find_trait_method(Checker *c, NodeId name, TypeId type, bool 
   if (counts_library) library_named(c->program, "traits");
   Definition *found = NULL;
   for (Definition *method = namesakes_of(c->program, symbol_of(c, name)); method; method = method->namesake) {
-    if (!is_trait_member(method) || method->kind != DEFINITION_FUNCTION) continue;
+    if (!is_trait_member(method) || method->kind != DEFINITION_FUNCTION || !is_visible_from(c->module, method->parent))
+      continue;
     if (type != NO_TYPE ? !has_trait(c, method->parent, type, counts_library) : !imports_module(c, method->module))
       continue;
     if (found && !found->module->is_library && !method->module->is_library) {

@@ -125,8 +125,8 @@ void add_reference(Checker *c, Expression *expression, Instance instance) {
     vector_push(c->arena, c->body->is_early ? &c->body->early_callees : &c->analysis->references.targets,
                 callee - c->analysis->bodies_summarised);
   c->analysis->has_dispatch |= instance.definition->bounds.count > 0;
-  // Only a generic or a host function asks anything of its caller once the types agree.
-  if (instance.generics || is_host_function(instance.definition))
+  // Only a generic, a bounded or a host function asks anything of its caller once the types agree.
+  if (instance.generics || instance.definition->bounds.count > 0 || is_host_function(instance.definition))
     vector_push(c->arena, &c->body->references, expression);
 }
 

@@ -223,6 +223,31 @@ void default_needed_types(Checker *c) {
   }
 }
 
+// A declared type's bounds are met where a value of it is made, as a function's are where it is named.
+void require_bounds_of(Checker *c, NodeId node, TypeId type) {
+  Definition *declared = type_definition(c->program, type);
+  bool is_bounded = false;
+  for (uint32_t i = 0; declared && i < declared->generics.count; i++)
+    is_bounded |= declared->generics.items[i].is_bounded;
+  if (!is_bounded) return;
+  TypeId *generics =
+      arena_copy(c->arena, type_at(c->types, type)->arguments, declared->generics.count * sizeof(TypeId));
+  for (uint32_t i = 0; i < declared->generics.count; i++) keep_settled(c, &generics[i]);
+  Expression *mention = new_expression(c, EXPRESSION_FUNCTION, node, type, 0);
+  mention->instance = (Instance){declared, generics};
+  c->analysis->has_dispatch = true;
+  vector_push(c->arena, &c->body->references, mention);
+}
+
+// An impl's method may need more of its own type parameters than its trait says.
+static bool meets_callee(Search *search, Instance callee) {
+  const Definition *declared = callee.definition;
+  if (!meets_all(search, callee)) return false;
+  if (!is_trait_member(declared) || declared->generics.count == declared->parent->generics.count) return true;
+  Instance method = find_method(search->c->program, callee);
+  return !method.definition || meets_all(search, method);
+}
+
 void check_requirements(Checker *c, Span span, Instance instance) {
   Search search = {.c = c};
   if (!meets_all(&search, instance)) report_failure(&search, span, NULL, instance.definition);
@@ -235,8 +260,7 @@ bool propagate_needs(Checker *c, bool should_report) {
   vector_for (reference, &c->body->references) {
     Instance instance = (*reference)->instance;
     Search search = {.c = c};
-    if (!instance.generics) continue;
-    if (!meets_all(&search, instance) && should_report)
+    if (!meets_callee(&search, instance) && should_report)
       report_failure(&search, span_of(c, (*reference)->node), *reference, instance.definition);
     has_changed |= search.has_changed;
   }

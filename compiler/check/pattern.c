@@ -255,6 +255,7 @@ static Pattern *check_record(PatternBinder *binder, NodeId node, TypeId type) {
   if ((is_named || !has_named_fields(c, type)) && !matches_type(c, node, record_pattern_type(c, node, is_open), type))
     return abandon(binder, node);
   type = shallow(c, type);
+  reject_private_fields(c, node, type);
   note_meaning(c, node, NULL, type);
   Pattern *pattern = new_pattern(c, PATTERN_CONSTRUCTOR, node, type, field_count(c->program, type, 0));
   uint32_t flaws = c->flaw_count;
