@@ -51,8 +51,17 @@ static void analyse(Planner *p) {
   if (!p->is_abandoned) check_loans(p, NULL);
 }
 
+// A type argument may be only a piece of the type that the body meets: a struct's other fields, or a constructor.
+static TypeId whole_behind(const Program *program, TypeId id) {
+  const Type *type = type_at(&program->types, id);
+  if (type->kind == TYPE_CONSTRUCTOR && type->value) return program->definitions.items[type->value]->type;
+  if (type->kind == TYPE_OPEN_RECORD) type = type_at(&program->types, type->arguments[type->count - 1]);
+  return type->kind == TYPE_ORIGIN ? type->arguments[0] : id;
+}
+
 static bool is_notable(Program *program, TypeId type) {
-  return type_has(&program->types, type, HAS_REFERENCE) || nature_of(program, type);
+  return type_has(&program->types, type, HAS_REFERENCE) || nature_of(program, type) ||
+         nature_of(program, whole_behind(program, type));
 }
 
 // Through a bound, a body may meet types that its generics do not mention.
@@ -183,8 +192,9 @@ static const char *describe_demand(Checker *c, Demand demand) {
                                                    : "dropped");
   uint32_t index = 0;
   while (index + 1 < callee->generics.count && !is_notable(c->program, demand.instance.generics[index])) index++;
+  TypeId type = demand.instance.generics[index];
   return format_string(c->arena, "`%s` cannot be used with `%s`", name_of(c->program, callee->name),
-                       show_type(c, demand.instance.generics[index]));
+                       show_type(c, callee->generics.items[index].is_fields ? whole_behind(c->program, type) : type));
 }
 
 static void report_demand(Checker *c, Demand demand, const Diagnostic *fault) {
