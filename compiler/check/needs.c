@@ -102,6 +102,11 @@ static bool meets_structural_need(Search *search, TypeId id, Need need) {
   if (type.kind == TYPE_RIGID) return program->analysis->rigids.items[type.value].needs & need;
   if (is_row(&program->types, id)) return true;
   if (type.kind == TYPE_FUNCTION) return false;
+  // The other fields of a struct may become that struct again, and then its own impl applies.
+  if (type.kind == TYPE_ORIGIN) {
+    const Definition *whole = type_definition(program, type.arguments[0]);
+    return !whole || !(whole->own_needs & need) || meets_need(search, type.arguments[0], need);
+  }
   const Definition *declared = type_definition(program, id);
   if (declared && (declared->own_needs & need)) {
     Instance impl =
@@ -111,7 +116,7 @@ static bool meets_structural_need(Search *search, TypeId id, Need need) {
   if (declared && declared->holds_function && search->depth < LIMIT_SEARCH_DEPTH) {
     return meets_need_in_fields(search, id, need);
   }
-  for (uint32_t i = 0; i < type.count && type.kind != TYPE_ORIGIN; i++) {
+  for (uint32_t i = 0; i < type.count; i++) {
     if (!meets_need(search, type.arguments[i], need)) return false;
   }
   return true;
