@@ -1,6 +1,9 @@
 // Finds the function that an edit is inside, and keeps track of where everything else has moved to.
 #include "check/edits.h"
 
+// What is retired is counted in tokens, but one of a graft's may be a long string.
+enum { BYTES_PER_TOKEN = 3 };
+
 static uint32_t length_of(Span span) { return span.end - span.start; }
 
 // An offset in the checked tree's text, as one in the file.
@@ -93,10 +96,9 @@ static bool apply_edit(Program *program, Text text, Arena *scratch) {
   if (!function || !may_recheck(program, function)) return false;
   Span original = node_span(syntax, function->node);
   Span place = moved_span(program, original, NULL);
-  uint32_t tokens = syntax->tokens.count;
-  NodeId item = graft_function(program->root, scratch,
-                               (Text){text.bytes + place.start, length_of(place) + text.length - old.length});
-  program->retired_size += syntax->tokens.count - tokens;
+  uint32_t length = length_of(place) + text.length - old.length;
+  NodeId item = graft_function(program->root, scratch, (Text){text.bytes + place.start, length});
+  program->retired_size += length / BYTES_PER_TOKEN;
   if (item == NO_NODE || !recheck_function(program, function, item)) return false;
   add_patch(program, (Patch){function, original, node_span(syntax, item)});
   program->edits->text.count = 0;

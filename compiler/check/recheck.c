@@ -19,10 +19,14 @@ bool may_recheck(const Program *program, const Definition *function) {
   if (function->is_total || body->is_looked_into || body->is_early || makes_demands(function)) return false;
   if (module->doubtful_names.count > 0) return false;
   Span span = node_span(module->syntax, function->node);
-  bool has_errors_elsewhere = false;
-  vector_for (diagnostic, &module->diagnostics.all)
-    has_errors_elsewhere |= is_error(*diagnostic) && !is_within(*diagnostic, span);
-  return !has_errors_elsewhere && program->retired_size <= module->size + TOKENS_ALWAYS_TOLERATED;
+  NodeId code = node_child(module->syntax, function->node, FUNCTION_BODY);
+  Span signature = {span.source, span.start, node_span(module->syntax, code).start};
+  vector_for (diagnostic, &module->diagnostics.all) {
+    if (is_error(*diagnostic) && !is_within(*diagnostic, span)) return false;
+    // A size in the signature is a body of its own, which would not give its warning again.
+    if (program->analysis->has_known_calls && is_within(*diagnostic, signature)) return false;
+  }
+  return program->retired_size <= module->size + TOKENS_ALWAYS_TOLERATED;
 }
 
 // Whether an import is unused is the whole file's matter, and is decided again.

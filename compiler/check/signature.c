@@ -206,6 +206,11 @@ static void add_fields(Checker *c, Definition *owner, NodeId list) {
     NodeId node = child(c, list, i);
     bool is_named = kind_of(c, node) == NODE_FIELD;
     if (is_named && is_repeated_field(c, &seen, node)) continue;
+    if (!is_named && owner->kind == DEFINITION_STRUCT) {
+      add_help(error_at_node(c, ERROR_MISPLACED, node, "a declared type must list all its fields"),
+               "an open record cannot be `own`, or contain itself");
+      continue;
+    }
     TypeId type = resolve_declared_type(c, node, is_named ? child(c, node, 0) : node);
     type = fill_rows(c, without_misplaced_references(c, node, type, "in a declared type's field"), ROWS_ARE_IO);
     Field field = {is_named ? symbol_of(c, node) : 0, without_refinements(c->types, type), type};

@@ -49,6 +49,11 @@ static void an_edit_that_others_may_notice_is_not(void) {
   CHECK_EQUAL(files_checked(PLAIN, "x", "(x"), 1);
   CHECK_EQUAL(files_checked("fn f[T](a: T) -> Bool { ~ } f(|| 1)", "let _ = a; true", "a == a"), 1);
   CHECK_EQUAL(files_checked("fn f() -> Int { ~ } const C: Int = f();", "1", "C"), 1);
+  CHECK_EQUAL(
+      files_checked(
+          "type V[n: Nat] = | V(Int) total fn one(_g: Int -> Int) -> Int = 1; fn f(_v: V[one(|x| 1)]) -> Int { ~ }",
+          "1", "2"),
+      1);
   CHECK_EQUAL(files_checked("total fn f(n: Int) -> Int { ~ }", "n", "f(n)"), 1);
   CHECK_EQUAL(files_checked("use hash; fn f() { ~ }", "let _ = hash::sha256(\"\");", ""), 1);
   CHECK_EQUAL(files_checked("struct R {} impl Drop for R { fn drop(mut self) {} } fn f[T](x: T) { ~ } f(R {});",
@@ -84,6 +89,17 @@ static void edits_of_several_functions_add_up(void) {
   affine_free(compiler);
 }
 
+static void grafts_do_not_pile_up(void) {
+  AffineCompiler *compiler = affine_new();
+  uint32_t checked_whole = 0;
+  for (int step = 0; step < 20; step++) {
+    compile_source(compiler, format_string(&arena, "fn f() -> String { \"%020000d\" }", step), AFFINE_DIAGNOSTICS);
+    checked_whole += affine_files_checked(compiler);
+  }
+  CHECK(checked_whole >= 5);
+  affine_free(compiler);
+}
+
 static void what_follows_sees_the_edited_program(void) {
   AffineCompiler *used = affine_new();
   AffineCompiler *fresh = affine_new();
@@ -94,7 +110,7 @@ static void what_follows_sees_the_edited_program(void) {
   CHECK_STRING(affine_checks(used)->bytes, affine_checks(fresh)->bytes);
   compile_source(used, filled(PLAIN, "x + 7"), AFFINE_DIAGNOSTICS);
   compile_source(used, filled(PLAIN, "x + 7"), AFFINE_IR);
-  CHECK_STRING(affine_output(used)->bytes, listing_of(&arena, filled(PLAIN, "x + 7"), AFFINE_IR));
+  CHECK_STRING(copy_of(&arena, affine_output(used)), listing_of(&arena, filled(PLAIN, "x + 7"), AFFINE_IR));
   affine_free(used);
   affine_free(fresh);
 }
@@ -115,6 +131,7 @@ int main(void) {
   RUN(an_edit_that_others_may_notice_is_not);
   RUN(an_effect_does_not_survive_in_a_cycle);
   RUN(edits_of_several_functions_add_up);
+  RUN(grafts_do_not_pile_up);
   RUN(what_follows_sees_the_edited_program);
   RUN(a_change_to_another_file_is_noticed);
   arena_free(&arena);
