@@ -27,6 +27,6 @@ $(BUILD)/objects/fuzz/%.o: %.c wasm-build/fuzz.mk | $(GENERATED)
 	mkdir -p $(@D)
 	clang $(COMMON_FLAGS) $(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp -DFUZZING -MMD -MP -c $< -o $@
 
-$(FUZZERS:%=$(BUILD)/fuzz/%): $(BUILD)/fuzz/%: $(call objects,fuzz,tests/fuzz/%_fuzzer.c $(CORE))
+$(FUZZERS:%=$(BUILD)/fuzz/%): $(BUILD)/fuzz/%: $(call objects,fuzz,tests/fuzz/%_fuzzer.c tests/fuzz/splice.c $(CORE))
 	mkdir -p $(@D)
 	clang $(SANITIZE) -fsanitize=fuzzer $^ -lm -o $@
