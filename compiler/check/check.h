@@ -214,7 +214,10 @@ TypeId with_projections_resolved(Program *program, TypeId type);
 // recursive_types.c
 bool holds_function(const Program *program, TypeId id);
 
-static inline const char *name_of(const Program *program, Symbol name) { return symbol_string(program->symbols, name); }
+// What has no name, such as a parameter that is a pattern, is called `_`.
+static inline const char *name_of(const Program *program, Symbol name) {
+  return symbol_string(program->symbols, name ? name : WORD_UNDERSCORE);
+}
 
 // rows.c
 static inline bool is_operation(const Definition *definition) {

@@ -36,6 +36,7 @@ typedef struct {
 } Scope;
 static inline bool is_scope(Scope scope) { return scope.module || scope.definition || scope.type; }
 Scope find_scope(Checker *c, NodeId node);
+TypeId find_type_in_scope(Checker *c, Scope scope, Symbol name);
 Scope scope_before_dot(Checker *c, NodeId member);
 Scope resolve_qualifier(Checker *c, NodeId name);
 // If the member is missing or private, says so.

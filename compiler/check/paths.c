@@ -19,6 +19,12 @@ static Scope find_first_scope(Checker *c, NodeId name) {
   return (Scope){.module = module ? module : library_named(c->program, spelling_of(c, name))};
 }
 
+// A generic type is named here without its arguments, so nothing that depends on them can be found in it.
+TypeId find_type_in_scope(Checker *c, Scope scope, Symbol name) {
+  TypeId found = scope.type != NO_TYPE ? find_associated_type(c, scope.type, name) : NO_TYPE;
+  return scope.definition && type_has(c->types, found, HAS_PARAMETER) ? NO_TYPE : found;
+}
+
 // It reports nothing.
 Scope find_scope(Checker *c, NodeId node) {
   NodeKind kind = kind_of(c, node);
@@ -26,8 +32,7 @@ Scope find_scope(Checker *c, NodeId node) {
     return (Scope){0};
   if (child(c, node, 0) == NO_NODE) return find_first_scope(c, node);
   Scope outer = kind == NODE_NAME ? find_scope(c, child(c, node, 0)) : scope_before_dot(c, node);
-  if (!outer.module)
-    return outer.type ? (Scope){.type = find_associated_type(c, outer.type, symbol_of(c, node))} : (Scope){0};
+  if (!outer.module) return (Scope){.type = find_type_in_scope(c, outer, symbol_of(c, node))};
   Definition *type = find_member_of_module(c->program, outer.module, NAMESPACE_TYPE, symbol_of(c, node));
   if (type) return is_visible_from(c->module, type) ? scope_of_definition(c, type) : (Scope){0};
   return (Scope){.module =

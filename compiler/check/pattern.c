@@ -223,11 +223,13 @@ static Pattern *check_array(PatternBinder *binder, NodeId node, TypeId type) {
 }
 
 // The type that a record pattern says its subject has: the one it names, or else a record of just its fields.
-static TypeId record_pattern_type(Checker *c, NodeId node, bool is_open) {
+static TypeId record_pattern_type(Checker *c, NodeId node) {
   if (child(c, node, 0) != NO_NODE) return instantiate_record_name(c, child(c, node, 0));
   uint32_t height = c->types->stack.count;
-  for (uint32_t i = 1; i < child_count(c, node) - is_open; i++)
-    push_record_field(c->types, symbol_of(c, child(c, node, i)), fresh_variable(c));
+  for (uint32_t i = 1; i < child_count(c, node); i++) {
+    if (kind_of(c, child(c, node, i)) != NODE_REST)
+      push_record_field(c->types, symbol_of(c, child(c, node, i)), fresh_variable(c));
+  }
   return type_finish_record(c->types, height, NO_TYPE);
 }
 
@@ -252,7 +254,7 @@ static Pattern *check_record(PatternBinder *binder, NodeId node, TypeId type) {
     error_at_node(c, ERROR_ANNOTATION_NEEDED, node, "the type of this record must be known here");
     return abandon(binder, node);
   }
-  if ((is_named || !has_named_fields(c, type)) && !matches_type(c, node, record_pattern_type(c, node, is_open), type))
+  if ((is_named || !has_named_fields(c, type)) && !matches_type(c, node, record_pattern_type(c, node), type))
     return abandon(binder, node);
   type = shallow(c, type);
   reject_private_fields(c, node, type);

@@ -41,8 +41,7 @@ static uint32_t arity_of(const Checker *c, TypeId id) {
 // What the name stands for if it is a generic, `Self` or an associated type; otherwise NO_TYPE.
 static TypeId resolve_own_type(Checker *c, NodeId node) {
   if (child(c, node, 0) == NO_NODE) return find_own_type(c, symbol_of(c, node));
-  TypeId self = find_scope(c, child(c, node, 0)).type;
-  return self != NO_TYPE ? find_associated_type(c, self, symbol_of(c, node)) : NO_TYPE;
+  return find_type_in_scope(c, find_scope(c, child(c, node, 0)), symbol_of(c, node));
 }
 
 static TypeId resolve_constructor(Checker *c, NodeId node, uint32_t arity) {

@@ -134,29 +134,43 @@ TypeId instantiate_type(Program *program, TypeId type, const TypeId *generics) {
   return with_projections_resolved(program, type_substitute(&program->types, type, generics));
 }
 
-static TypeId search_supertraits(Program *program, TypeId bound, BoundTest *test, const void *context, uint32_t depth) {
-  if (type_kind(&program->types, bound) != TYPE_BOUND || depth > LIMIT_SEARCH_DEPTH) return NO_TYPE;
-  if (test(program, bound, context)) return bound;
-  const Definition *trait = trait_of(program, bound);
-  for (uint32_t i = 0; i < trait->bounds.count; i++) {
-    TypeId implied =
-        type_substitute(&program->types, trait->bounds.items[i], type_at(&program->types, bound)->arguments);
-    TypeId found = search_supertraits(program, implied, test, context, depth + 1);
-    if (found != NO_TYPE) return found;
+// Supertraits may meet again, or lead round in a circle, so each bound that implies others is only entered once.
+typedef struct {
+  Program *program;
+  BoundTest *test;
+  const void *context;
+  uint32_t entered_count;
+  TypeId entered[LIMIT_SEARCH_DEPTH];
+} Ascent;
+
+static bool enter_once(Ascent *ascent, TypeId bound) {
+  for (uint32_t i = 0; i < ascent->entered_count; i++) {
+    if (ascent->entered[i] == bound) return false;
   }
-  return NO_TYPE;
+  if (ascent->entered_count == COUNT_OF(ascent->entered)) return false;
+  ascent->entered[ascent->entered_count++] = bound;
+  return true;
+}
+
+// The bounds are taken with these generics, if there are any.
+static TypeId search_bounds(Ascent *ascent, const Indices *bounds, const TypeId *generics) {
+  Types *types = &ascent->program->types;
+  TypeId found = NO_TYPE;
+  for (uint32_t i = 0; i < bounds->count && found == NO_TYPE; i++) {
+    TypeId bound = generics ? type_substitute(types, bounds->items[i], generics) : bounds->items[i];
+    if (type_kind(types, bound) != TYPE_BOUND) continue;
+    if (ascent->test(ascent->program, bound, ascent->context)) return bound;
+    const Indices *implied = &trait_of(ascent->program, bound)->bounds;
+    if (implied->count > 0 && enter_once(ascent, bound))
+      found = search_bounds(ascent, implied, type_at(types, bound)->arguments);
+  }
+  return found;
 }
 
 TypeId find_assumption(Program *program, const Definition *definition, BoundTest *test, const void *context) {
-  for (uint32_t i = 0; i < definition->bounds.count; i++) {
-    TypeId found = search_supertraits(program, definition->bounds.items[i], test, context, 0);
-    if (found != NO_TYPE) return found;
-  }
-  for (uint32_t i = 0; definition->body && i < definition->body->assumptions.count; i++) {
-    TypeId found = search_supertraits(program, definition->body->assumptions.items[i], test, context, 0);
-    if (found != NO_TYPE) return found;
-  }
-  return NO_TYPE;
+  Ascent ascent = {.program = program, .test = test, .context = context};
+  TypeId found = search_bounds(&ascent, &definition->bounds, NULL);
+  return found != NO_TYPE || !definition->body ? found : search_bounds(&ascent, &definition->body->assumptions, NULL);
 }
 
 Instance library_method(Program *program, const char *trait, TypeId self) {
