@@ -5,7 +5,6 @@ import { BOOL, INT, typed } from "../random/types.mjs";
 import { insist } from "../random/values.mjs";
 import { isSequence } from "./collections.mjs";
 import { arithmetic, choice, intLiteral, number, OPERATORS, rangeTest, variable } from "./numbers.mjs";
-import { fitsPredicate } from "./proofs.mjs";
 import { Fault, short } from "./values.mjs";
 
 const leaf = (scope, type) => (type === BOOL ? rangeTest : scope.chance.pick([variable, variable, intLiteral]))(scope);
@@ -58,7 +57,7 @@ export const globalValue = ({ name }) => ({ text: `({ ${name} })`, run: ({ outpu
 /** A refinement that names a constant is accepted only if the compiler computes the value that the evaluator does. */
 export function globalRead(scope, type) {
   const found = someGlobal(scope, (one) => one.type === type);
-  if (!scope.hasProofs || !found?.isKnown || !fitsPredicate(found.value)) return found && globalValue(found);
+  if (!scope.hasProofs || !found?.isKnown) return found && globalValue(found);
   const exactly = { text: `Int where (self == ${found.name})` };
   return constant(typed(exactly, number(found.value).text), found.value);
 }

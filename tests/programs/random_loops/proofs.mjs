@@ -4,7 +4,6 @@ import { INT } from "../random/types.mjs";
 import { compare, listed, runAll } from "../random/values.mjs";
 import { intLiteral, number, OPERATORS } from "./numbers.mjs";
 import { arrayType } from "./types.mjs";
-import { LARGEST, SMALLEST } from "./values.mjs";
 
 export const PROOF_LIBRARY = `pub fn item_at[T](items: ref [T], i: Nat where (i < len(items))) -> T = items[i];
 pub fn quotient(a: Int, b: { x: Int where x != 0 }) -> Int = a / b;
@@ -18,14 +17,11 @@ pub total fn woven[n: Nat, T](a: Vec[n, T], b: Vec[n, T]) -> Vec[2 * n, T] {
 pub total fn rest_of[n: Nat, T](a: Vec[n + 1, T]) -> Vec[n, T] = match a { Cons(_, tail) => tail };
 pub fn items_of[n: Nat, T](a: Vec[n, T]) -> [T] = match a { Nil => [], Cons(head, tail) => [head] ++ items_of(tail) };`;
 
-// The prover works in 64 bits, and gives up on a fact whose constants do not fit once they are on one side.
-export const fitsPredicate = (n) => n > SMALLEST / 2n && n < LARGEST / 2n;
-const unknown = ({ text }) => `core::id(${text})`;
-
 /** The least and the greatest value of a refined parameter. */
 export function randomRange(scope) {
-  const ends = runAll([intLiteral(scope), intLiteral(scope)]).sort(compare);
-  return ends.every(fitsPredicate) && ends.map(number);
+  return runAll([intLiteral(scope), intLiteral(scope)])
+    .sort(compare)
+    .map(number);
 }
 
 export const refinedText = ([low, high]) => `Int where (self >= ${low.text} && self <= ${high.text})`;
@@ -34,7 +30,7 @@ export const refinedText = ([low, high]) => `Int where (self >= ${low.text} && s
 export function broughtInto([low, high], value) {
   const choice = `if n < ${low.text} { ${low.text} } else if n > ${high.text} { ${high.text} } else { n }`;
   const clamp = (n, least, greatest) => [least, n, greatest].sort(compare)[1];
-  return applying(`({ let n = ${unknown(value)}; ${choice} })`, [value, low, high], clamp);
+  return applying(`({ let n = ${value.text}; ${choice} })`, [value, low, high], clamp);
 }
 
 function guardedCall(scope, type, parts, spell, holds, operate) {
@@ -44,7 +40,7 @@ function guardedCall(scope, type, parts, spell, holds, operate) {
     const values = runAll(parts, frame);
     return holds(...values) ? operate(...values) : otherwise.run(frame);
   };
-  const given = `let ${a} = ${parts[0].text}; let ${b} = ${unknown(parts[1])};`;
+  const given = `let ${a} = ${parts[0].text}; let ${b} = ${parts[1].text};`;
   return { text: `({ ${given} ${spell(a, b)} else { ${otherwise.text} } })`, run };
 }
 
