@@ -50,6 +50,7 @@ bool range_of_sum(Sum sum, const Interval *ranges, Interval *range) {
   bool has_high = true;
   for (const Term *term = sum.terms; term && term < sum.terms + sum.count; term++) {
     Interval own = ranges[term->unknown];
+    if (has_no_end(own)) *(term->factor > 0 ? &has_high : &has_low) = false;
     has_low = has_low && add_product(total.low, term->factor, term->factor > 0 ? own.low : own.high, &total.low);
     has_high = has_high && add_product(total.high, term->factor, term->factor > 0 ? own.high : own.low, &total.high);
   }

@@ -90,13 +90,10 @@ static const Formula *is_remainder_of(Proof *p, Sum remainder, Sum a, Sum larges
                                  is_between(p, plus(p, zero, -1, largest), remainder, zero)));
 }
 
-// The quotient of a sum beyond 64 bits may be beyond them too, and then it takes two unknowns.
-static Sum wide_quotient(Proof *p, Sum a, int64_t divisor) {
-  Wide weight = a.constant != 0 || a.terms[0].factor < 0;
-  for (uint32_t i = 0; i < a.count; i++) weight += factor_size(a.terms[i].factor);
-  Sum quotient = new_unknown(p, ANY_INTEGER);
-  p->lost_sums += weight > INT64_MAX;
-  return weight <= divisor ? quotient : plus(p, quotient, (int64_t)weight, new_unknown(p, ANY_INTEGER));
+// The quotient of a sum beyond 64 bits may be beyond them too, in either direction.
+static Sum wide_quotient(Proof *p, Interval dividend) {
+  Sum quotient = add_unknown(p, ANY_NATURAL);
+  return dividend.low >= 0 ? quotient : plus(p, quotient, -1, add_unknown(p, ANY_NATURAL));
 }
 
 static Sum divide_by_constant(Proof *p, Sum a, int64_t divisor, bool is_remainder, bool is_wide) {
@@ -105,7 +102,7 @@ static Sum divide_by_constant(Proof *p, Sum a, int64_t divisor, bool is_remainde
   Interval remainders = {greatest(least(range.low, 0), 1 - divisor), least(greatest(range.high, 0), divisor - 1)};
   if (is_remainder && !p->is_close) return new_unknown(p, remainders);
   Sum quotient =
-      is_wide ? wide_quotient(p, a, divisor) : new_unknown(p, (Interval){range.low / divisor, range.high / divisor});
+      is_wide ? wide_quotient(p, range) : new_unknown(p, (Interval){range.low / divisor, range.high / divisor});
   Sum rest = plus(p, a, -divisor, quotient);
   if (p->is_close || range.low >= 0) assume_fact(p, is_remainder_of(p, rest, a, constant_sum(divisor - 1)));
   if (!is_remainder) return quotient;

@@ -59,7 +59,7 @@ const char *show_refined(Proof *p, TypeId type) {
 Wide value_in_example(const Proof *p, const Answer *answer, Sum sum) {
   unsigned __int128 total = sum.constant;
   for (const Term *term = sum.terms; term && term < sum.terms + sum.count; term++) {
-    Interval range = p->ranges.items[term->unknown];
+    Interval range = within_64_bits(p->ranges.items[term->unknown]);
     int64_t value = range.low > 0 ? range.low : range.high < 0 ? range.high : 0;
     vector_for (assignment, &answer->example) {
       if (assignment->unknown == term->unknown) value = assignment->value;

@@ -53,16 +53,18 @@ Interval range_of(const Proof *p, Sum sum) {
 }
 
 static void narrow(Proof *p, Unknown unknown, Interval range) {
-  Interval old = p->ranges.items[unknown];
+  Interval before = p->ranges.items[unknown];
+  Interval old = within_64_bits(before);
   if (range.low <= old.low && range.high >= old.high) return;
   range = (Interval){range.low > old.low ? range.low : old.low, range.high < old.high ? range.high : old.high};
   if (range.low > range.high) {
     end_path(p);
     return;
   }
+  if (range.high == INT64_MAX) range.high = before.high;
   PathStep *step = add_step(p, STEP_NARROWING);
   step->unknown = unknown;
-  step->ranges[0] = old;
+  step->ranges[0] = before;
   step->ranges[1] = p->ranges.items[unknown] = range;
 }
 

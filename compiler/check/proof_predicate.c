@@ -12,7 +12,7 @@ Symbolic *value_for(Proof *p, TypeId type) {
 
 static Sum unknown_for(Proof *p, TypeId type) {
   Symbolic *value = value_for(p, type);
-  if (!value->has_number) *value = *from_number(p, new_unknown(p, (Interval){0, INT64_MAX}));
+  if (!value->has_number) *value = *from_number(p, add_unknown(p, ANY_NATURAL));
   return value->number;
 }
 
@@ -166,7 +166,8 @@ void assume_constructor(Proof *p, TypeId type, const Definition *variant, const 
 TypeId *assume_unmatched_constructor(Proof *p, TypeId type, const Definition *variant) {
   TypeId *generics = generics_of_variant(p->c->program, p->arena, variant, type);
   for (uint32_t i = 0; i < variant->generics.count; i++) {
-    if (!variant->recovered[i]) generics[i] = as_size(p->types, new_known(p, (Known){.value = new_symbolic(p)}));
+    if (variant->recovered[i]) continue;
+    generics[i] = as_size(p->types, new_known(p, (Known){.value = from_number(p, add_unknown(p, ANY_NATURAL))}));
   }
   assume_constructor(p, type, variant, generics);
   return generics;

@@ -3,7 +3,7 @@
 
 #include "base/base.h"
 
-// Stands for an integer of 64 bits. All arithmetic here is exact, and never wraps.
+// Stands for an integer, of 64 bits unless its range has no end. All arithmetic here is exact, and never wraps.
 typedef uint32_t Unknown;
 
 // Sums of 64-bit unknowns need more than 64 bits. The alignment is that of an arena.
@@ -14,6 +14,13 @@ typedef struct {
 } Interval;
 
 #define ANY_INTEGER ((Interval){INT64_MIN, INT64_MAX})
+
+// A size is erased, so nothing keeps it within 64 bits. Only the range of an unknown can be like this, never a result.
+#define ANY_NATURAL ((Interval){0, INT64_MIN})
+static inline bool has_no_end(Interval range) { return range.high == INT64_MIN && range.low >= 0; }
+static inline Interval within_64_bits(Interval range) {
+  return (Interval){range.low, has_no_end(range) ? INT64_MAX : range.high};
+}
 
 typedef struct {
   int64_t factor; // never zero

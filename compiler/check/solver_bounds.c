@@ -66,13 +66,14 @@ static uint32_t bound_of_term(Term term, uint32_t side) { return 2 * term.unknow
 // The bound that a sum has from its terms alone. It has none if that is too large to compute.
 static Bound bound_from_terms(const Solver *solver, const Variable *sum, uint32_t side) {
   const uint64_t most_weight = (uint64_t)1 << 60;
+  const Wide largest = (Wide)1 << 64;
   Bound total = {0, GIVEN};
   uint64_t weight = 0;
   for (const Term *term = sum->terms; term < sum->terms + sum->count; term++) {
     const Bound *bound = bound_at(solver, bound_of_term(*term, side));
     uint64_t size = factor_size(term->factor);
     weight += size;
-    if (weight > most_weight) return (Bound){NO_BOUND, GIVEN};
+    if (weight > most_weight || bound->least < -largest || bound->least > largest) return (Bound){NO_BOUND, GIVEN};
     total.least += size == 1 ? bound->least : size * bound->least;
     total.reasons |= bound->reasons;
   }

@@ -27,9 +27,10 @@ static uint32_t variable_of_unknown(Solver *solver, Unknown unknown) {
   uint32_t *slot = map_slot(solver->arena, &solver->translated, unknown_key(unknown));
   if (*slot == 0) {
     Interval range = solver->ranges[unknown];
-    if (range.low > range.high) solver->conflict = GIVEN;
+    Wide upper = has_no_end(range) ? NO_BOUND : -(Wide)range.high;
+    if (range.low > -upper) solver->conflict = GIVEN;
     vector_push(solver->arena, &solver->variables,
-                (Variable){.unknown = unknown, .bounds = {{range.low, GIVEN}, {-(Wide)range.high, GIVEN}}});
+                (Variable){.unknown = unknown, .bounds = {{range.low, GIVEN}, {upper, GIVEN}}});
     *slot = solver->variables.count;
   }
   return *slot - 1;
@@ -143,13 +144,14 @@ Literal translate_formula(Solver *solver, const Formula *formula) {
 }
 
 // Evaluates each comparison as the question wrote it, so that a slip in the solver cannot give a false example.
+// An example has no room for a value beyond 64 bits.
 bool translation_holds(Solver *solver) {
   vector_for (comparison, &solver->comparisons) {
     Sum sum = comparison->formula->sum;
     Wide total = sum.constant;
     for (uint32_t i = 0; i < sum.count; i++) {
       Wide value = solver->values[variable_of_unknown(solver, sum.terms[i].unknown)];
-      Interval range = solver->ranges[sum.terms[i].unknown];
+      Interval range = within_64_bits(solver->ranges[sum.terms[i].unknown]);
       if (value < range.low || value > range.high) return false;
       total = plus_product(solver, total, sum.terms[i].factor, value);
     }
