@@ -122,25 +122,70 @@ TypeId *open_variant(Checker *c, NodeId pattern, const Definition *variant, Type
   return generics;
 }
 
-static void report_escaping_size(Checker *c, const HiddenSize *hidden, NodeId holder) {
-  Diagnostic *error = error_at(c, ERROR_MISMATCH, span_of(c, holder),
-                               "the type of this would depend on the hidden size `%s`", show_type(c, hidden->rigid));
+// It may be in an effect that a row has come to hold.
+static bool has_rigid(Checker *c, TypeId id, TypeId rigid) {
+  if (is_row(c->types, id) && c->body->row_solutions)
+    return type_mentions(c->types, evaluate_row(c->program, c->body, id), rigid);
+  Type type = *type_at(c->types, id);
+  bool has = id == rigid;
+  for (uint32_t i = 0; i < type.count && !has; i++) has = has_rigid(c, type.arguments[i], rigid);
+  return has;
+}
+
+static bool reject_holder(Checker *c, const HiddenSize *hidden, TypeId type, Span holder) {
+  if (!has_rigid(c, type, hidden->rigid)) return false;
+  Diagnostic *error = error_at(c, ERROR_MISMATCH, holder, "the type of this would depend on the hidden size `%s`",
+                               show_type(c, hidden->rigid));
   add_label(error, span_of(c, hidden->pattern), "which is another each time that this matches");
+  return true;
+}
+
+// Under a handler, the pattern may match many times while an arm waits for `resume` with what an earlier match gave.
+static bool escapes_to_handler(Checker *c, const HiddenSize *hidden, const Expression *handle) {
+  Span whole = span_of(c, handle->node);
+  Span pattern = span_of(c, hidden->pattern);
+  TypeId parts[] = {handle->type, handle->handler->inner_row};
+  return whole.start <= pattern.start && pattern.end <= whole.end &&
+         reject_holder(c, hidden, type_intern(c->types, TYPE_TUPLE, 0, parts, COUNT_OF(parts)), whole);
+}
+
+static bool escapes(Checker *c, const HiddenSize *hidden) {
+  if (hidden->lambda && reject_holder(c, hidden, hidden->lambda->type, span_of(c, hidden->lambda->node))) return true;
+  for (uint32_t i = 0; i < hidden->first_local; i++) {
+    const Local *local = c->body->locals.items[i];
+    if (type_has(c->types, local->type, HAS_RIGID | HAS_FUNCTION) &&
+        reject_holder(c, hidden, local->type, span_of(c, local->node)))
+      return true;
+  }
+  vector_for (handle, &c->body->handles) {
+    if (escapes_to_handler(c, hidden, *handle)) return true;
+  }
+  return reject_holder(c, hidden, c->definition->type, definition_span(c->definition));
+}
+
+// An operation's own parameters are hidden from its arm in the same way, and so from the effects that the arm has.
+static void reject_escaping_parameters(Checker *c, const Expression *handle, const HandlerArm *arm) {
+  const Definition *operation = arm->operation;
+  for (uint32_t i = 0; i < operation->generics.count - operation->parent->generics.count; i++) {
+    TypeId rigid = type_leaf(c->types, TYPE_RIGID, arm->first_rigid + i);
+    bool is_out = has_rigid(c, arm->row, rigid) || has_rigid(c, handle->type, rigid);
+    for (uint32_t j = 0; j < arm->first_local; j++) is_out |= has_rigid(c, c->body->locals.items[j]->type, rigid);
+    if (!is_out) continue;
+    add_note(error_at_node(c, ERROR_MISMATCH, child(c, arm->node, 0), "an effect that depends on `%s` leaves this arm",
+                           show_type(c, rigid)),
+             "each call may choose another type for it");
+  }
 }
 
 // A hidden size is another one each time that its pattern matches, so nothing that outlasts the match may have it.
+// This looks once when the body has its types, and again when it has its rows.
 void reject_escaping_sizes(Checker *c) {
   vector_for (hidden, &c->body->hidden_sizes) {
-    if (hidden->lambda && type_mentions(c->types, hidden->lambda->type, hidden->rigid))
-      report_escaping_size(c, hidden, hidden->lambda->node);
+    if (escapes(c, hidden)) return;
   }
-  vector_for (local, &c->body->locals) {
-    if (!type_has(c->types, (*local)->type, HAS_RIGID)) continue;
-    vector_for (hidden, &c->body->hidden_sizes) {
-      if ((*local)->index >= hidden->first_local || !type_mentions(c->types, (*local)->type, hidden->rigid)) continue;
-      report_escaping_size(c, hidden, (*local)->node);
-      return;
-    }
+  if (!c->body->row_solutions || !c->module->sees_generic_effects) return;
+  vector_for (handle, &c->body->handles) {
+    vector_for (arm, &(*handle)->handler->arms) reject_escaping_parameters(c, *handle, arm);
   }
 }
 

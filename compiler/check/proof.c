@@ -2,7 +2,7 @@
 #include "check/proof.h"
 
 // After so many times round, nothing more is guessed about loops.
-enum { MOST_ROUNDS = 3, MOST_ROUNDS_WHEN_CLOSE = 40 };
+enum { MOST_ROUNDS = 3, MOST_ROUNDS_RELATING_ALL = 40 };
 
 static const PathStep START = {.kind = STEP_END};
 
@@ -59,16 +59,26 @@ static void keep_findings(const Proof *p) {
 
 bool has_sound_tree(const Definition *definition) { return definition->body && !definition->body->is_flawed; }
 
+// A round that has errors under its guesses has them without any.
+static Proof follow_in_rounds(Checker *c, Arena *arena, bool relates_all) {
+  Proof p = {.has_refuted = true};
+  for (uint32_t round = 0; p.has_refuted && (relates_all || p.diagnostics.all.count == 0); round++) {
+    p = start_round(c, arena, p.refuted);
+    p.relates_all = relates_all;
+    p.guesses = round < (relates_all ? MOST_ROUNDS_RELATING_ALL : MOST_ROUNDS);
+    follow_body(&p);
+  }
+  return p;
+}
+
+// Relating all the numbers of each loop takes thousands of questions, so it waits until a proof has failed without it.
+// A total function cannot tell yet whether its calls descend far enough.
 static void prove_body(Checker *c) {
   if (c->body->has_been_proved || c->body->is_flawed || !c->definition->code.body) return;
   c->body->has_been_proved = true;
   Arena arena = {0};
-  Proof p = {.has_refuted = true};
-  for (uint32_t round = 0; p.has_refuted; round++) {
-    p = start_round(c, &arena, p.refuted);
-    p.guesses = round < (p.is_close ? MOST_ROUNDS_WHEN_CLOSE : MOST_ROUNDS);
-    follow_body(&p);
-  }
+  Proof p = follow_in_rounds(c, &arena, c->body->is_refined && c->definition->is_total);
+  if (!p.relates_all && p.diagnostics.all.count > 0) p = follow_in_rounds(c, &arena, true);
   keep_findings(&p);
   arena_free(&arena);
 }
@@ -82,8 +92,13 @@ void prove_checks(Program *program, Definition *definition) {
 
 void prove_bodies(Program *program, uint32_t first) {
   for (uint32_t i = first; i < program->analysis->bodies.count; i++) {
-    const Body *body = program->analysis->bodies.items[i];
-    if (body->is_refined && !body->definition->module->is_library) prove_checks(program, body->definition);
+    Body *body = program->analysis->bodies.items[i];
+    if (body->definition->module->is_library || body->is_flawed || (!body->is_refined && body->handles.count == 0))
+      continue;
+    Checker c = checker_for(program, body->definition);
+    c.body = body;
+    reject_escaping_sizes(&c);
+    if (body->is_refined && c.flaw_count == 0) prove_body(&c);
   }
 }
 

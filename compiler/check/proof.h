@@ -5,8 +5,8 @@
 // true and no longer apply.
 //
 // Any body is followed once before it is lowered, to find the checks that cannot fail. One that meets refinements or
-// sizes is followed when it is checked, and more closely: it keeps what each branch knew, and looks harder for what
-// holds on every turn of a loop.
+// sizes is followed when it is checked, and more closely: it keeps what each branch knew, and if need be looks
+// harder for what holds on every turn of a loop.
 #pragma once
 
 #include "check/checker.h"
@@ -132,9 +132,10 @@ typedef struct {
   LoopExits *loop;
   Returning *returning;
   Enclosing *enclosing;
-  Places shared; // what may change during a call that performs an effect
-  Map refuted;   // the guesses about loops that have failed
-  Places loans;  // all that the body is lent as `mut`
+  Places shared;    // what may change during a call that performs an effect
+  Map refuted;      // the guesses about loops that have failed
+  Places loans;     // all that the body is lent as `mut`
+  bool relates_all; // the numbers of a loop, in its guesses
   bool has_refuted, guesses, has_listed_loans;
   uint32_t lost_sums; // how many had a factor beyond 64 bits, and became a new unknown
   Checks proved, unproved;

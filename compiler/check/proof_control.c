@@ -138,11 +138,13 @@ static TypeId type_for_lambda(Proof *p, const Expression *lambda, TypeId hint, T
                      type_at(p->types, written && type_at(p->types, written)->value ? written : hint)->value);
 }
 
-// What a lambda computes is another value at each call, so its type cannot speak of that.
-static bool mentions_value_since(const Proof *p, TypeId id, uint32_t first_known) {
+// What a lambda computes, or finds hidden in a constructor, is another value at each call. Its type cannot speak of it.
+static bool mentions_own_value(const Proof *p, const Expression *lambda, TypeId id, uint32_t first_known) {
   const Type *type = type_at(p->types, id);
   bool does = type->kind == TYPE_KNOWN && type->value >= first_known;
-  for (uint32_t i = 0; i < type->count && !does; i++) does = mentions_value_since(p, type->arguments[i], first_known);
+  vector_for (hidden, &p->c->body->hidden_sizes) does |= hidden->rigid == id && hidden->lambda == lambda;
+  for (uint32_t i = 0; i < type->count && !does; i++)
+    does = mentions_own_value(p, lambda, type->arguments[i], first_known);
   return does;
 }
 
@@ -160,7 +162,7 @@ Typed follow_lambda(Proof *p, const Expression *lambda, TypeId hint, Symbolic *c
   uint32_t first_known = p->knowns.count;
   TypeId result = follow_callable(p, lambda->lambda, type, arguments);
   bool is_found = type_has(p->types, function_result(p->types, type), HAS_ERROR);
-  if (is_found && mentions_value_since(p, result, first_known)) {
+  if (is_found && mentions_own_value(p, lambda, result, first_known)) {
     require_type(p, (Typed){new_symbolic(p), result}, function_result(p->types, lambda->type), lambda);
     result = NO_TYPE;
   }

@@ -56,10 +56,10 @@ static void add_amount(Turning *t, Amount amount) {
 static void find_mentions(void *context, const Expression *expression) {
   Turning *t = context;
   t->has_index |= expression->kind == EXPRESSION_INDEX;
-  if (t->p->is_close && is_measurable(t->p, expression)) add_amount(t, (Amount){.place = expression});
-  if (t->p->is_close && expression->kind == EXPRESSION_SCALAR && expression->type == INT_TYPE)
+  if (t->p->relates_all && is_measurable(t->p, expression)) add_amount(t, (Amount){.place = expression});
+  if (t->p->relates_all && expression->kind == EXPRESSION_SCALAR && expression->type == INT_TYPE)
     add_amount(t, (Amount){.fixed = constant_sum(expression->bits)});
-  if (t->p->is_close || !t->has_index) for_each_child(expression, find_mentions, t);
+  if (t->p->relates_all || !t->has_index) for_each_child(expression, find_mentions, t);
 }
 
 static const Formula *formula_of(Turning *t, Relation relation) {
@@ -100,7 +100,7 @@ static void relate_to_start(Turning *t, uint32_t changing) {
   Sum start = sum_of_amount(t, t->amounts.items[changing]);
   Interval range = range_of(p, start);
   const Sum bounds[] = {start, start, constant_sum(range.low), constant_sum(range.high)};
-  for (uint32_t i = 0; i < (p->is_close ? COUNT_OF(bounds) : 2); i++) {
+  for (uint32_t i = 0; i < (p->relates_all ? COUNT_OF(bounds) : 2); i++) {
     vector_push(p->arena, &t->amounts, (Amount){.fixed = bounds[i]});
     try_relation(t, (Relation){changing, t->amounts.count - 1, i % 2 ? -1 : 1, constant_sum(0), 0},
                  i < 2 || (start.count > 0 && bounds[i].constant != (i % 2 ? INT64_MAX : INT64_MIN)));
@@ -120,18 +120,19 @@ static void add_parameters(Turning *t) {
 static void guess(Turning *t) {
   Proof *p = t->p;
   vector_for (change, &t->changes) {
-    if (t->amounts.count < MOST_CHANGING && is_measurable(p, *change) && (p->is_close || (*change)->type == INT_TYPE))
+    if (t->amounts.count < MOST_CHANGING && is_measurable(p, *change) &&
+        (p->relates_all || (*change)->type == INT_TYPE))
       add_amount(t, (Amount){.place = *change});
   }
   uint32_t variables = t->amounts.count;
   if (variables == 0) return;
-  if (p->is_close && t->loop->kind != EXPRESSION_LOOP) add_amount(t, (Amount){.is_count = true});
+  if (p->relates_all && t->loop->kind != EXPRESSION_LOOP) add_amount(t, (Amount){.is_count = true});
   t->changing = t->amounts.count;
-  if (p->is_close) add_amount(t, (Amount){.fixed = constant_sum(0)});
+  if (p->relates_all) add_amount(t, (Amount){.fixed = constant_sum(0)});
   find_mentions(t, t->loop);
-  if (p->is_close) add_parameters(t);
-  uint32_t others = p->is_close ? t->amounts.count : 0;
-  for (uint32_t left = 0; left < variables && (p->is_close || (t->has_index && t->loop->kind == EXPRESSION_LOOP));
+  if (p->relates_all) add_parameters(t);
+  uint32_t others = p->relates_all ? t->amounts.count : 0;
+  for (uint32_t left = 0; left < variables && (p->relates_all || (t->has_index && t->loop->kind == EXPRESSION_LOOP));
        left++) {
     relate_to_start(t, left);
     for (uint32_t right = left + 1; right < others; right++) relate(t, left, right);
