@@ -131,11 +131,12 @@ const char *explain_failure(Proof *p, const Failure *failure) {
   TypeId predicate = with_self(p, failure->predicate, self);
   Example example = {.p = p, .answer = &failure->answer, .out = {.arena = p->arena}};
   show_terms(&example, predicate);
-  const char *reason = failure->answer.verdict == UNDECIDED ? "it takes more work than the prover's limit"
-                       : p->lost_sums > 0                   ? "the numbers are too large for the prover"
-                       : example.names.count == 0
-                           ? "it is false"
-                           : format_string(p->arena, "it fails for %s", buffer_terminated(&example.out));
+  bool is_undecided = failure->answer.verdict == UNDECIDED;
+  const char *reason =
+      is_undecided && failure->answer.steps > LIMIT_PROOF_STEPS / 2 ? "it takes more work than the prover's limit"
+      : is_undecided || p->lost_sums > 0                            ? "the numbers are too large for the prover"
+      : example.names.count == 0                                    ? "it is false"
+                                 : format_string(p->arena, "it fails for %s", buffer_terminated(&example.out));
   return format_string(p->arena, "cannot prove `%s`: %s", show_refined(p, predicate), reason);
 }
 
