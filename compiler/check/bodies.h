@@ -42,6 +42,10 @@ void resolve_result_of_variant(Checker *c, NodeId result);
 // Gives the constructor's generics, as a pattern finds them in a value of the type.
 TypeId *open_variant(Checker *c, NodeId pattern, const Definition *variant, TypeId type);
 void reject_escaping_sizes(Checker *c);
+// Whether a value of the type may prove two types equal.
+bool holds_equality(Checker *c, Arena *arena, TypeId id, Map *seen);
+// Whether comparing two values field by field may give an impl two whose hidden sizes differ.
+bool compares_hidden_sizes(Checker *c, TypeId type, Need need);
 
 TypeId with_equalities(Types *types, TypeId type, const Equalities *equalities);
 typedef struct {

@@ -189,6 +189,62 @@ void reject_escaping_sizes(Checker *c) {
   }
 }
 
+static bool teaches_types(const Checker *c, const Definition *constructor) {
+  bool does = constructor->equates_types;
+  for (uint32_t i = 0; constructor->is_indexed && i < constructor->parent->generics.count; i++) {
+    TypeKind kind = type_kind(c->types, type_argument(c->types, constructor->type, i));
+    does |= kind != TYPE_PARAMETER && kind != TYPE_SIZE;
+  }
+  return does;
+}
+
+bool holds_equality(Checker *c, Arena *arena, TypeId id, Map *seen) {
+  Type type = *type_at(c->types, id);
+  const Definition *declared = type_definition(c->program, id);
+  bool does = false;
+  for (uint32_t i = 0; i < type.count && !does; i++) does = holds_equality(c, arena, type.arguments[i], seen);
+  if (does || !declared || declared->module->is_library || (*map_slot(arena, seen, declared->id))++ > 0) return does;
+  for (uint32_t tag = 0; tag < constructor_count(c->program, id); tag++) {
+    const Definition *constructor = declared->kind == DEFINITION_ENUM ? declared->members.items[tag] : declared;
+    does |= teaches_types(c, constructor);
+    vector_for (field, &constructor->fields) does = does || holds_equality(c, arena, field->type, seen);
+  }
+  return does;
+}
+
+static bool has_hidden_size(Types *types, const Definition *constructor, TypeId field) {
+  bool has = false;
+  for (uint32_t i = 0; constructor->is_indexed && i < constructor->generics.count; i++)
+    has |= !constructor->recovered[i] && type_mentions(types, field, type_leaf(types, TYPE_PARAMETER, i));
+  return has;
+}
+
+// `may_differ` says that the generics in this type need not be the same for the two values.
+static bool reaches_impl(Checker *c, TypeId id, Need need, bool may_differ, Map *seen) {
+  Type type = *type_at(c->types, id);
+  const Definition *declared = type_definition(c->program, id);
+  bool does = false;
+  may_differ &= (type.contents & HAS_PARAMETER) != 0;
+  for (uint32_t i = 0; i < type.count && !does; i++) does = reaches_impl(c, type.arguments[i], need, may_differ, seen);
+  if (does || !declared || declared->module->is_library) return does;
+  if (declared->own_needs & need) return may_differ;
+  if ((*map_slot(c->arena, seen, pair_key(declared->id, may_differ)))++ > 0) return false;
+  for (uint32_t tag = 0; tag < constructor_count(c->program, id); tag++) {
+    const Definition *constructor = declared->kind == DEFINITION_ENUM ? declared->members.items[tag] : declared;
+    vector_for (field, &constructor->fields)
+      does = does || reaches_impl(c, field->type, need,
+                                  may_differ || has_hidden_size(c->types, constructor, field->type), seen);
+  }
+  return does;
+}
+
+// An impl's proof takes its two values to have one type. The library's impls allow for sizes that differ.
+bool compares_hidden_sizes(Checker *c, TypeId type, Need need) {
+  const Definition *declared = type_definition(c->program, type);
+  return (need == NEED_EQ || need == NEED_ORD) && declared && declared->module->sees_indexed_types &&
+         reaches_impl(c, declared->type, need, false, &(Map){0});
+}
+
 static TypeId replace_equal(void *context, TypeId type) {
   const Equalities *equalities = context;
   vector_for (equality, equalities) {

@@ -113,6 +113,7 @@ static bool meets_structural_need(Search *search, TypeId id, Need need) {
         find_impl(program, bound_of(program, library_method(program, trait_of_need(need), id).definition->parent, &id));
     if (impl.definition) return meets_impl(search, impl);
   }
+  if (compares_hidden_sizes(search->c, id, need)) return false;
   if (declared && declared->holds_function && search->depth < LIMIT_SEARCH_DEPTH) {
     return meets_need_in_fields(search, id, need);
   }

@@ -38,30 +38,6 @@ static bool is_given_by_callback(const Proof *p, TypeId id, uint32_t index, bool
   return is;
 }
 
-static bool teaches_types(const Proof *p, const Definition *constructor) {
-  bool does = constructor->equates_types;
-  for (uint32_t i = 0; constructor->is_indexed && i < constructor->parent->generics.count; i++) {
-    TypeKind kind = type_kind(p->types, type_argument(p->types, constructor->type, i));
-    does |= kind != TYPE_PARAMETER && kind != TYPE_SIZE;
-  }
-  return does;
-}
-
-// Whether a value of the type may prove two types equal. With a vacancy in it, it would prove that of any refinements.
-static bool holds_equality(Proof *p, TypeId id, Map *seen) {
-  Type type = *type_at(p->types, id);
-  const Definition *declared = type_definition(p->c->program, id);
-  bool does = false;
-  for (uint32_t i = 0; i < type.count && !does; i++) does = holds_equality(p, type.arguments[i], seen);
-  if (does || !declared || declared->module->is_library || (*map_slot(p->arena, seen, declared->id))++ > 0) return does;
-  for (uint32_t tag = 0; tag < constructor_count(p->c->program, id); tag++) {
-    const Definition *constructor = declared->kind == DEFINITION_ENUM ? declared->members.items[tag] : declared;
-    does |= teaches_types(p, constructor);
-    vector_for (field, &constructor->fields) does = does || holds_equality(p, field->type, seen);
-  }
-  return does;
-}
-
 // Matching an indexed constructor may tell a function what its generic is, and so how to make one.
 static bool may_be_revealed(const Proof *p, TypeId id, uint32_t index) {
   const Type *type = type_at(p->types, id);
@@ -87,7 +63,9 @@ Choices start_choices(Proof *p, const Definition *owner, const TypeId *plain, Ty
   }
   TypeId result = without_refinements(p->types, function_result(p->types, signature));
   choices.result_holds_function = holds_function(p->c->program, result);
-  choices.may_be_vacant = count > 0 && !choices.result_holds_function && !holds_equality(p, result, &(Map){0});
+  // With a vacancy in it, an equality would hold of any refinements.
+  choices.may_be_vacant =
+      count > 0 && !choices.result_holds_function && !holds_equality(p->c, p->arena, result, &(Map){0});
   return choices;
 }
 

@@ -192,6 +192,10 @@ bool unify_in(Checker *c, NodeId node, TypeId a, TypeId b, Direction direction) 
   if (left.kind == TYPE_FUNCTION) return unify_functions(c, node, a, b, direction);
   // A declared type may take its arguments in as well as give them out, but only through a function.
   if (left.kind == TYPE_NAMED && c->program->definitions.items[left.value]->holds_function) direction = BOTH_WAYS;
+  // So may one that shows two types to be equal, since a match on it turns either into the other.
+  if (left.kind == TYPE_NAMED && direction != BOTH_WAYS &&
+      (left.contents & HAS_FUNCTION || right.contents & HAS_FUNCTION) && holds_equality(c, c->arena, a, &(Map){0}))
+    direction = BOTH_WAYS;
   if (left.kind == TYPE_EFFECT || (left.kind == TYPE_REFERENCE && left.value == MODE_MUT)) direction = BOTH_WAYS;
   for (uint32_t i = 0; i < left.count; i++) {
     if (!unify_in(c, node, left.arguments[i], right.arguments[i], direction)) return false;

@@ -50,6 +50,9 @@ void report_unmet(Checker *c, Span span, const Expression *cause, TypeId unmet, 
                                  show_type(c, requirement.arguments[0]), trait_of_need(need));
     if (type_has(c->types, requirement.arguments[0], HAS_RIGID))
       add_help(error, "write the bound on the operation, as in `fn name[T: %s](...)`", trait_of_need(need));
+    else if (!holds_function(c->program, requirement.arguments[0]))
+      add_help(error,
+               "an impl for a type with sizes cannot compare two hidden ones; write one for the type that hides them");
     else
       add_note(error, "a function cannot be %s, and nor can a value with one inside", verb);
     if (demander) add_note(error, "`%s` needs this of its type parameter", name_of(c->program, demander->name));
