@@ -140,7 +140,7 @@ struct Definition {
   struct Body *body;    // from when it is queued for checking
   Callable code;        // without a body if it is `extern`
   uint32_t local_count;
-  bool is_begun;            // an impl that is registered, or a type whose fields are resolved, or on the way there
+  bool is_begun; // an impl that is registered, or a type whose fields or default are resolved, or on the way there
   bool is_resolving_fields; // of a struct or an enum
   bool is_size;             // a constant that stands for a size in a type; its node is the expression
   bool is_known, is_unknowable;

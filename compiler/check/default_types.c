@@ -2,22 +2,29 @@
 // and the trait's own methods cannot count on it, since another impl may not.
 #include "check/checker.h"
 
-void resolve_default_type(Program *program, Definition *declared) {
-  Checker c = checker_for(program, declared);
+static void reject_circle(Program *program, Definition *declared) {
+  report(&declared->module->diagnostics, ERROR_TYPE_APPLICATION, definition_span(declared),
+         "`%s` is defined in terms of itself", name_of(program, declared->name));
   declared->default_type = ERROR_TYPE;
-  if (!has_written_body(declared)) return;
-  declared->default_type = fill_rows(&c, resolve_type(&c, child(&c, declared->node, ITEM_CONTENTS)), ROWS_ARE_IO);
+}
+
+void resolve_default_type(Program *program, Definition *declared) {
+  if (declared->is_begun) {
+    reject_circle(program, declared);
+    return;
+  }
+  Checker c = checker_for(program, declared);
+  NodeId written = child(&c, declared->node, ITEM_CONTENTS);
+  declared->is_begun = true;
+  declared->default_type = written != NO_NODE ? fill_rows(&c, resolve_type(&c, written), ROWS_ARE_IO) : ERROR_TYPE;
   program->analysis->has_resources |= type_has(c.types, declared->default_type, HAS_REFERENCE);
 }
 
 // The generics are the trait's. Whether defaults go round in a circle depends on which of them an impl replaces.
 TypeId default_type_for(Program *program, Definition *declared, const TypeId *generics) {
   if (declared->default_type == NO_TYPE) resolve_default_type(program, declared);
-  if (declared->default_type != ERROR_TYPE && program->analysis->alias_depth >= LIMIT_SEARCH_DEPTH) {
-    report(&declared->module->diagnostics, ERROR_TYPE_APPLICATION, definition_span(declared),
-           "`%s` is defined in terms of itself", name_of(program, declared->name));
-    declared->default_type = ERROR_TYPE;
-  }
+  if (declared->default_type != ERROR_TYPE && program->analysis->alias_depth >= LIMIT_SEARCH_DEPTH)
+    reject_circle(program, declared);
   program->analysis->alias_depth++;
   TypeId type = instantiate_type(program, declared->default_type, generics);
   program->analysis->alias_depth--;
