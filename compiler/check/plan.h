@@ -159,6 +159,11 @@ static inline bool has_moved_parts(const Plan *plan, PathId id) {
   return path->end_bit - path->first_bit > path->is_moved;
 }
 
+// Evaluating it can change nothing, so the element is read where it is, and the rest of the array may be lent.
+static inline bool is_plain_index(const Expression *index) {
+  return index->kind == EXPRESSION_SCALAR || index->kind == EXPRESSION_LOCAL;
+}
+
 // NULL if there is nothing to do.
 static inline const Note *find_note(const Plan *plan, const Expression *expression) {
   uint32_t id = map_get(&plan->note_ids, (uintptr_t)expression);

@@ -3,16 +3,12 @@
 
 static bool is_reference_step(const Path *path) { return path->step == STEP_SHARED || path->step == STEP_EXCLUSIVE; }
 
-static bool has_no_effect(const Expression *index) {
-  return index->kind == EXPRESSION_SCALAR || index->kind == EXPRESSION_LOCAL;
-}
-
 // An array is read before its index is evaluated, so an array of resources has to stay as it is meanwhile.
 static PathId trace_element(Planner *p, const Expression *access, bool is_read) {
   const Expression *base = access->operands[0];
   PathId array = trace_place(p, base, is_read);
   Holder loan = NO_HOLDER;
-  if (is_read && !has_no_effect(access->operands[1])) {
+  if (is_read && !is_plain_index(access->operands[1])) {
     if (nature_here(p, base->type))
       loan = borrow_path(p, array, PASS_SHARED, false, base->node);
     else

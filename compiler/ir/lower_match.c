@@ -276,6 +276,30 @@ static void lower_arms(Matcher *matcher) {
   ir_end(l->b);
 }
 
+// A part that the patterns ignore may be lent as `mut`, so no count may be kept on the cells around it: the next write
+// would copy them from under the reference. So what the patterns do look at is copied out first, by bare addresses.
+static void load_from_memory(Matcher *matcher, const Expression *place) {
+  Lowerer *l = matcher->l;
+  if (place->kind == EXPRESSION_INDEX)
+    read_place(l, place);
+  else
+    lower(l, place);
+  for (uint32_t id = 1; id < matcher->match->subjects.count; id++) {
+    Subject subject = concrete_subject(matcher, id);
+    TypeId whole = concrete(l, matcher->match->subjects.items[subject.parent].type);
+    if (subject.kind != SUBJECT_FIELD || matcher->loaded[subject.parent] == 0 || reference_mode(l->types, whole) ||
+        constructor_count(l->program, whole) != 1)
+      continue;
+    uint32_t parent = matcher->loaded[subject.parent] - 1;
+    if (layout_of(l, whole)->is_boxed) {
+      push(l, bare_address(l, *stack_at(l, parent)));
+      parent = height(l) - 1;
+    }
+    matcher->loaded[id] = height(l) + 1;
+    push_subject(l, &subject, whole, parent);
+  }
+}
+
 void lower_match(Lowerer *l, const Expression *expression, Destination destination) {
   const Match *match = expression->match;
   uint32_t base = height(l);
@@ -285,7 +309,10 @@ void lower_match(Lowerer *l, const Expression *expression, Destination destinati
   matcher.arm_labels = arena_array(l->arena, IrLabel, match->arms.count);
   matcher.loaded = arena_array(l->arena, uint32_t, match->subjects.count);
   matcher.loaded[0] = base + 1;
-  lower(l, expression->operands[0]);
+  if (l->plan && is_in_memory(l, expression->operands[0]))
+    load_from_memory(&matcher, expression->operands[0]);
+  else
+    lower(l, expression->operands[0]);
   const Decision *decision = match->decision;
   if (matcher.is_let && decision && decision->cases.count == 0 && !decision->otherwise) {
     for (const Binding *binding = decision->bindings; binding; binding = binding->next)

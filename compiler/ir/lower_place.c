@@ -111,13 +111,13 @@ Place open_place(Lowerer *l, const Expression *place, uint32_t *next_index) {
   if (place->kind == EXPRESSION_FOLLOW) return place_of_referent(l, place, next_index);
   Place outer = open_place(l, place->operands[0], next_index);
   Layout *layout = layout_for(l, place->operands[0]->type);
-  if (place->kind == EXPRESSION_INDEX && next_index) {
+  if (place->kind == EXPRESSION_INDEX) {
     const Storage *element = &element_of(l, layout->type)->storage;
-    Value array = unshare(l, &outer);
-    Value index = *stack_at(l, (*next_index)++);
+    Value array = next_index ? unshare(l, &outer) : access_scalar(l, IR_LOAD, IR_CELL, &outer, 0);
+    Value index = next_index ? *stack_at(l, (*next_index)++) : lower_scalar(l, place->operands[1]);
     Value offset = is_proved(l, place) ? ir_byte_offset(l->b, index, element->size)
                                        : checked_index(l, element->size, (Value[]){array, index, site_of(l, place)});
-    return (Place){.cell = array, .offset = offset, .storage = *element};
+    return (Place){.cell = next_index ? array : bare_address(l, array), .offset = offset, .storage = *element};
   }
   const Constructor *constructor = constructor_of(l, layout, place->variant);
   if (layout->is_boxed)
@@ -137,8 +137,14 @@ void push_scalars(Lowerer *l, IrOperation operation, const Place *place) {
   }
 }
 
+// With any other index, the whole array counts as read, so no part of it is lent.
+static bool is_plain_element(Lowerer *l, const Expression *place) {
+  return place->kind == EXPRESSION_INDEX && is_plain_index(place->operands[1]) &&
+         type_kind(l->types, concrete(l, place->operands[0]->type)) == TYPE_ARRAY;
+}
+
 bool is_in_memory(Lowerer *l, const Expression *place) {
-  while (place->kind == EXPRESSION_FIELD) place = place->operands[0];
+  while (place->kind == EXPRESSION_FIELD || is_plain_element(l, place)) place = place->operands[0];
   if (place->kind == EXPRESSION_FOLLOW) return reference_mode(l->types, place->operands[0]->type) == MODE_MUT;
   return place->kind == EXPRESSION_LOCAL && home_of(l, place->local) != HOME_VALUES;
 }
@@ -251,12 +257,13 @@ static void assign(Lowerer *l, const Expression *assignment, const Note *note, u
   Place place = open_assigned_place(l, assignment, value, next_index);
   uint32_t end = height(l);
   if (assignment->operation != TOKEN_END) {
-    // Where a panic can be caught, the place keeps its old value until there is a new one.
-    push_scalars(l, l->context.catches ? IR_LOAD : IR_TAKE, &place);
+    // The place keeps its old value until there is a new one, if a `catch` or a `drop` in the operator could see it.
+    bool is_visible = l->context.catches || assignment->operands[0]->kind == EXPRESSION_GLOBAL;
+    push_scalars(l, is_visible ? IR_LOAD : IR_TAKE, &place);
     push_copies(l, value, end - value);
     mark_moves(l, note);
     push_arithmetic(l, assignment, end);
-    if (l->context.catches) take_place(l, &place);
+    if (is_visible) take_place(l, &place);
     l->stack.count = end + place.storage.count;
     fill_place(l, &place);
   } else if (note || may_finalise(l, assignment->operands[0])) {
