@@ -116,7 +116,7 @@ static void check_use(Mover *m, uint32_t at) {
   Event *use = event_at(m->p->plan, at);
   const Path *path = path_of(m->p, use->path);
   Presence found = 0;
-  uint32_t end = use->is_shallow ? path->first_bit + path->is_moved : path->end_bit;
+  uint32_t end = use->is_shallow || use->is_base ? path->first_bit + path->is_moved : path->end_bit;
   for (uint32_t bit = path->first_bit;
        bit < end && (use->kind != EVENT_WRITE || use->is_replayed) && !(found & MAY_BE_MOVED); bit++)
     found = presence_of(m, bit);

@@ -97,6 +97,7 @@ typedef struct {
   bool is_replayed; // an arm's access, at a call that may run the arm
   bool is_for_call; // a loan that only lasts for one
   bool is_shallow;  // a look at a pattern's subject, of which the parts that it ignores may be gone or lent
+  bool is_base;     // a read of a record's base, of which the fields that it replaces may be gone, but not lent
   bool is_reported;
   bool is_blamed; // a move that an error already points at
   bool is_caught; // a drop inside a `try`, or a branch for a panic in the last such, which counts only if that may run

@@ -202,6 +202,8 @@ static Holder plan_record(Planner *p, const Expression *record) {
     }
     base = trace_place(p, operand, true);
     base_node = operand->node;
+    uint32_t read = add_event(p, EVENT_READ, base, NO_HOLDER, base_node);
+    event_at(p->plan, read)->is_base = true;
     visit_inherited_fields(p, record, base, base_node, false);
   }
   finish_operands(p, record, height);
