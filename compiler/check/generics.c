@@ -162,7 +162,7 @@ void resolve_trait(Checker *c) {
   trait->own_needs = c->module->is_library ? need_named(c, trait->node) : 0;
   trait->is_resolving = false;
   trait->is_resolved = true;
-  resolve_bounds(c, !is_of_constructors, NO_NODE);
+  resolve_bounds(c, !is_of_constructors, child(c, trait->node, TRAIT_WHERE));
   add_bounds(c, trait->self_type, child(c, trait->node, TRAIT_SUPERTRAITS));
   vector_for (member, &trait->members) {
     if ((*member)->kind != DEFINITION_ALIAS) continue;

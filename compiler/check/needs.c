@@ -232,7 +232,7 @@ void default_needed_types(Checker *c) {
 // A declared type's bounds are met where a value of it is made, as a function's are where it is named.
 void require_bounds_of(Checker *c, NodeId node, TypeId type) {
   Definition *declared = type_definition(c->program, type);
-  bool is_bounded = false;
+  bool is_bounded = declared && declared->bounds.count > 0;
   for (uint32_t i = 0; declared && i < declared->generics.count; i++)
     is_bounded |= declared->generics.items[i].is_bounded;
   if (!is_bounded) return;

@@ -167,7 +167,7 @@ static void resolve_nominal(Checker *c, TypeKind kind) {
   type->type = is_io ? IO_EFFECT : type_intern(c->types, kind, type->id, identity_generics(c, count), count);
   type->is_resolving = false;
   type->is_resolved = true;
-  resolve_bounds(c, 0, NO_NODE);
+  resolve_bounds(c, 0, kind_of(c, type->node) == NODE_ALIAS ? NO_NODE : child(c, type->node, DATA_WHERE));
 }
 
 void resolve_definition(Program *program, Definition *definition) {

@@ -101,11 +101,21 @@ const items = {
   import: ($) => seq(field("name", $._name), optional($._renaming)),
   _renaming: ($) => seq("as", field("alias", $._name)),
 
-  struct_item: ($) => seq(optional($._modifiers), "struct", $._declared, field("body", $.struct_body)),
+  struct_item: ($) =>
+    seq(optional($._modifiers), "struct", $._declared, optional($.where_clause), field("body", $.struct_body)),
   struct_body: ($) => enclosed("{", $._fields, "}"),
-  enum_item: ($) => seq(optional($._modifiers), "enum", $._declared, field("body", $.enum_body)),
+  enum_item: ($) =>
+    seq(optional($._modifiers), "enum", $._declared, optional($.where_clause), field("body", $.enum_body)),
   enum_body: ($) => enclosed("{", $._variants, "}"),
-  trait_item: ($) => seq(optional($._modifiers), "trait", $._declared, optional($.bounds), field("body", $.members)),
+  trait_item: ($) =>
+    seq(
+      optional($._modifiers),
+      "trait",
+      $._declared,
+      optional($.bounds),
+      optional($.where_clause),
+      field("body", $.members),
+    ),
   effect_item: ($) =>
     seq(optional($._modifiers), alias($._effect, "effect"), $._declared, choice(field("body", $.members), ";")),
   impl_item: ($) => seq(optional($._modifiers), $._impl_keyword, $._implemented, field("body", $.members)),

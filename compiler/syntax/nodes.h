@@ -8,10 +8,10 @@
   X(USE)       /* modifiers? name alias? list-of-imports? */ \
   X(FUNCTION)  /* <name> modifiers? generics? parameters result? row? where? body? */ \
   X(ALIAS)     /* <name> modifiers? generics? type? bounds? */ \
-  X(STRUCT)    /* <name> modifiers? generics? list-of-fields */ \
-  X(ENUM)      /* <name> modifiers? generics? list-of-variants */ \
+  X(STRUCT)    /* <name> modifiers? generics? list-of-fields where? */ \
+  X(ENUM)      /* <name> modifiers? generics? list-of-variants where? */ \
   X(CONST)     /* <name> modifiers? type? value */ \
-  X(TRAIT)     /* <name> modifiers? generics? members supertraits? */ \
+  X(TRAIT)     /* <name> modifiers? generics? members supertraits? where? */ \
   X(IMPL)      /* modifiers? generics? members trait? type where? */ \
   X(EFFECT)    /* <name> modifiers? generics? members? */
 
@@ -114,7 +114,8 @@ typedef enum { NODE_ABSENT, ALL_NODES(NODE_KIND) } NodeKind;
 enum { ITEM_MODIFIERS, ITEM_GENERICS, ITEM_CONTENTS };
 enum { FUNCTION_PARAMETERS = ITEM_CONTENTS, FUNCTION_RESULT, FUNCTION_ROW, FUNCTION_WHERE, FUNCTION_BODY };
 enum { USE_PATH = 1, USE_ALIAS, USE_ITEMS };
-enum { ALIAS_BOUNDS = ITEM_CONTENTS + 1, TRAIT_SUPERTRAITS = ITEM_CONTENTS + 1 };
+enum { ALIAS_BOUNDS = ITEM_CONTENTS + 1, DATA_WHERE = ITEM_CONTENTS + 1 };
+enum { TRAIT_SUPERTRAITS = ITEM_CONTENTS + 1, TRAIT_WHERE };
 enum { IMPL_TRAIT = ITEM_CONTENTS + 1, IMPL_TYPE, IMPL_WHERE };
 enum { CONST_TYPE = 1, CONST_VALUE };
 enum { PARAMETER_ATTRIBUTES, PARAMETER_PATTERN, PARAMETER_TYPE };

@@ -239,13 +239,12 @@ static void parse_members(Parser *p) {
   close_node(p, start, NODE_LIST);
 }
 
-// Members are written last but stand third among the children, where every item has its contents.
-static void parse_members_as_contents(Parser *p, Marker item) {
-  parse_members(p);
-  NodeId members = vector_last(&p->stack);
+// What is in braces is written last but stands third among the children, where every item has its contents.
+static void move_to_contents(Parser *p, Marker item) {
+  NodeId braces = vector_last(&p->stack);
   NodeId *contents = p->stack.items + item.stack_height + ITEM_CONTENTS;
   for (NodeId *slot = &vector_last(&p->stack); slot > contents; slot--) slot[0] = slot[-1];
-  *contents = members;
+  *contents = braces;
 }
 
 // `impl [Int] { ... }` has no generics: its brackets are an array type.
@@ -270,22 +269,27 @@ static void finish_impl(Parser *p, Marker start) {
     vector_push(p->syntax->arena, &p->stack, type);
   }
   parse_after(p, TOKEN_WHERE, parse_constraints);
-  parse_members_as_contents(p, start);
+  parse_members(p);
+  move_to_contents(p, start);
 }
 
-// struct = "struct" name generics "{" field,* "}"
-// enum = "enum" name generics "{" variant,* "}"
-static uint32_t finish_data_type(Parser *p, ParseRule *entry) {
+// struct = "struct" name generics ("where" constraints)? "{" field,* "}"
+// enum = "enum" name generics ("where" constraints)? "{" variant,* "}"
+static uint32_t finish_data_type(Parser *p, Marker start, ParseRule *entry) {
   uint32_t name = parse_name_and_generics(p);
+  parse_after(p, TOKEN_WHERE, parse_constraints);
   parse_list(p, TOKEN_LEFT_BRACE, entry);
+  move_to_contents(p, start);
   return name;
 }
 
-// trait = "trait" name generics (":" bounds)? members
+// trait = "trait" name generics (":" bounds)? ("where" constraints)? members
 static uint32_t finish_trait(Parser *p, Marker start) {
   uint32_t name = parse_name_and_generics(p);
   parse_after(p, TOKEN_COLON, parse_bounds);
-  parse_members_as_contents(p, start);
+  parse_after(p, TOKEN_WHERE, parse_constraints);
+  parse_members(p);
+  move_to_contents(p, start);
   return name;
 }
 
@@ -309,9 +313,9 @@ static void finish_file_item(Parser *p, Marker start) {
     finish_impl(p, start);
     close_node_at(p, start, NODE_IMPL, keyword);
   } else if (accept(p, TOKEN_STRUCT)) {
-    close_node_at(p, start, NODE_STRUCT, finish_data_type(p, parse_type_field));
+    close_node_at(p, start, NODE_STRUCT, finish_data_type(p, start, parse_type_field));
   } else if (accept(p, TOKEN_ENUM)) {
-    close_node_at(p, start, NODE_ENUM, finish_data_type(p, parse_variant));
+    close_node_at(p, start, NODE_ENUM, finish_data_type(p, start, parse_variant));
   } else if (accept(p, TOKEN_TRAIT)) {
     close_node_at(p, start, NODE_TRAIT, finish_trait(p, start));
   } else if (accept_word(p, WORD_EFFECT)) {
