@@ -45,7 +45,10 @@ TypeId instantiate_record_name(Checker *c, NodeId name) {
   const Definition *definition = resolve_type_name(c, name);
   if (!definition || definition->type == ERROR_TYPE) return ERROR_TYPE;
   if (has_named_fields(c, definition->type)) {
-    return fill_rows(c, type_substitute(c->types, definition->type, fresh_generics(c, definition)), ROWS_ARE_INFERRED);
+    const TypeId *generics = fresh_generics(c, definition);
+    if (definition->kind == DEFINITION_ALIAS)
+      require_bounds(c, name, c->program->definitions.items[definition->id], generics);
+    return fill_rows(c, type_substitute(c->types, definition->type, generics), ROWS_ARE_INFERRED);
   }
   error_at_node(c, ERROR_MISMATCH, name, "`%s` is not a struct or a record", spelling_of(c, name));
   return ERROR_TYPE;
@@ -125,6 +128,14 @@ static bool keeps_struct(Checker *c, const Literal *literal, TypeId base) {
   return true;
 }
 
+static void flow_from_base(Checker *c, NodeId node, TypeId whole, TypeId base, const Map *given) {
+  for (uint32_t i = 0; type_definition(c->program, whole) && i < field_count(c->program, base, 0); i++) {
+    Field field = field_at(c->program, base, 0, i);
+    if (!map_get(given, field.name) && find_field(c->program, whole, field.name) != NO_FIELD)
+      flow_into_struct(c, node, whole, field.name, field.type);
+  }
+}
+
 static TypeId type_of_bare_literal(Checker *c, const Literal *literal) {
   TypeId base = literal->base ? shallow(c, literal->base->type) : NO_TYPE;
   if (base != NO_TYPE && type_kind(c->types, literal->guide) != TYPE_RECORD && keeps_struct(c, literal, base))
@@ -139,7 +150,14 @@ static TypeId type_of_bare_literal(Checker *c, const Literal *literal) {
   }
   // Of two fields with one name, the record keeps the first.
   if (base != NO_TYPE) push_record_fields(c->program, base, NO_TYPE);
-  return type_finish_record(c->types, height, tail_of(c, base));
+  TypeId whole = shallow(c, type_finish_record(c->types, height, tail_of(c, base)));
+  if (!tail_of(c, base)) return whole;
+  for (uint32_t i = 0; i < literal->record->count; i++) {
+    const Expression *value = literal->record->operands[i];
+    if (literal->record->names[i]) flow_into_struct(c, value->node, whole, literal->record->names[i], value->type);
+  }
+  flow_from_base(c, literal->node, whole, base, &literal->given);
+  return whole;
 }
 
 Expression *infer_record(Checker *c, NodeId node, TypeId expected) {
@@ -173,6 +191,11 @@ Expression *infer_record(Checker *c, NodeId node, TypeId expected) {
   return record;
 }
 
+bool removes_field(const Program *program, const Expression *record, Symbol name) {
+  return !record->names[0] && find_field(program, record->operands[0]->type, name) != NO_FIELD &&
+         find_field(program, record->type, name) == NO_FIELD;
+}
+
 Expression *infer_removal(Checker *c, NodeId node) {
   Expression *base = infer_base(c, child(c, node, 0));
   TypeId type = shallow(c, base->type);
@@ -189,5 +212,6 @@ Expression *infer_removal(Checker *c, NodeId node) {
   Expression *record =
       new_unary(c, EXPRESSION_RECORD, node, type_finish_record(c->types, height, tail_of(c, type)), base);
   record->names = arena_new(c->arena, Symbol);
+  flow_from_base(c, node, record->type, type, &(Map){0});
   return record;
 }

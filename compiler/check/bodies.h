@@ -211,6 +211,8 @@ void resolve_access(Checker *c, Expression *access);
 TypeId known_type(Checker *c, TypeId type);
 void resolve_postponed(Checker *c, bool is_last_chance);
 void report_no_field(Checker *c, NodeId name, TypeId type);
+void flow_into_struct(Checker *c, NodeId node, TypeId whole, Symbol name, TypeId given);
+void flow_into_structs_of(Checker *c, const Expression *reference);
 void reject_private_fields(Checker *c, NodeId node, TypeId type);
 
 // lambda.c
@@ -404,6 +406,8 @@ void report_unmet(Checker *c, Span span, const Expression *cause, TypeId unmet, 
 void require(Checker *c, const Expression *cause, TypeId type, Need need);
 void default_needed_types(Checker *c);
 bool propagate_needs(Checker *c, bool should_report);
+void require_bounds(Checker *c, NodeId node, Definition *declared, const TypeId *arguments);
+void inherit_alias_bounds(Checker *c, const Definition *alias, const TypeId *generics);
 void require_bounds_of(Checker *c, NodeId node, TypeId type);
 void check_requirements(Checker *c, Span span, Instance instance);
 Need need_named(const Checker *c, NodeId name);

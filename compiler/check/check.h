@@ -258,6 +258,8 @@ Field field_at(Program *program, TypeId type, uint32_t tag, uint32_t index);
 // Without sizes, which would otherwise give a recursive type ever new fields.
 Field erased_field_at(Program *program, TypeId type, uint32_t tag, uint32_t index);
 uint32_t find_field(const Program *program, TypeId type, Symbol name);
+// Whether the record is written `base \ name`.
+bool removes_field(const Program *program, const Expression *record, Symbol name);
 
 // indexed.c. Hidden sizes come erased.
 TypeId *generics_of_variant(Program *program, Arena *arena, const Definition *variant, TypeId type);

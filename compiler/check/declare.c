@@ -216,6 +216,8 @@ static void declare_item(Checker *c, NodeId item) {
   NodeKind kind = kind_of(c, item);
   if (kind == NODE_ERROR) {
     declare_broken(c, item);
+  } else if (kind == NODE_USE) {
+    read_attributes(c, &(Definition){.kind = DEFINITION_BROKEN, .node = item});
   } else if (kind == NODE_EFFECT) {
     declare_effect(c, item);
   } else if (kind == NODE_FUNCTION) {

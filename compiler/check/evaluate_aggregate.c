@@ -27,7 +27,7 @@ static Datum value_of_field(Evaluator *e, const Expression *record, uint32_t bas
   TypeId type = actual_type(e, record->operands[rest]->type);
   uint32_t index = find_field(e->program, type, field.name);
   // A row that repeats a field is refused by lowering, which has to see the call for that.
-  if (index == NO_FIELD ||
+  if (index == NO_FIELD || removes_field(e->program, record, field.name) ||
       type_erase(e->types, field_at(e->program, type, 0, index).type) != type_erase(e->types, field.type))
     return stop_at_error(e);
   return shared(part_at(e, e->stack.items[base + rest].value, index));

@@ -84,11 +84,32 @@ static bool is_other_kind(const Checker *c, NodeId node) {
   return is_word(c, node, "Nat") || is_word(c, node, "Effect");
 }
 
-static void add_bounds(Checker *c, TypeId subject, NodeId list) {
+// `declare_generics` has read the kind, if the list may start with one. Anywhere else only `Type` says nothing new.
+static void add_bounds(Checker *c, TypeId subject, NodeId list, bool may_have_kind) {
   for (uint32_t i = 0; i < child_count(c, list); i++) {
+    NodeId node = child(c, list, i);
     uint8_t arity;
-    if (!read_kind(c, child(c, list, i), &arity) && !is_other_kind(c, child(c, list, i)))
-      add_bound(c, subject, child(c, list, i));
+    if (!read_kind(c, node, &arity) && !is_other_kind(c, node))
+      add_bound(c, subject, node);
+    else if ((i > 0 || !may_have_kind) && !is_word(c, node, "Type"))
+      error_at_node(c, ERROR_KIND, node, "a kind stands only straight after a type parameter's name, as in `[n: Nat]`");
+  }
+}
+
+// An alias vanishes where it is named, so what it demands becomes a demand of the declaration that names it.
+void inherit_alias_bounds(Checker *c, const Definition *alias, const TypeId *generics) {
+  for (uint32_t i = 0; i < alias->generics.count; i++) {
+    for (Need need = 1; need <= alias->generics.items[i].needs; need <<= 1) {
+      if (alias->generics.items[i].needs & need) add_need(c, generics[i], need);
+    }
+  }
+  vector_for (bound, &alias->bounds) {
+    TypeId demand = instantiate_type(c->program, *bound, generics);
+    const Definition *impl =
+        type_kind(c->types, demand) == TYPE_BOUND ? find_impl(c->program, demand).definition : NULL;
+    bool is_met = impl && impl->generics.count + impl->bounds.count == 0;
+    if (!is_met && !is_assumed(c->program, c->definition, demand))
+      vector_push(c->arena, &c->definition->bounds, demand);
   }
 }
 
@@ -114,12 +135,13 @@ void resolve_bounds(Checker *c, uint32_t first, NodeId clause) {
   NodeId list = child(c, c->definition->node, ITEM_GENERICS);
   for (uint32_t i = 0; i < child_count(c, list); i++) {
     NodeId bounds = child(c, child(c, list, i), 0);
-    if (bounds != NO_NODE) add_bounds(c, type_leaf(c->types, TYPE_PARAMETER, first + i), bounds);
+    if (bounds != NO_NODE)
+      add_bounds(c, type_leaf(c->types, TYPE_PARAMETER, first + i), bounds, !has_flag(c, child(c, list, i), FLAG_ROW));
   }
   for (uint32_t i = 0; i < child_count(c, clause); i++) {
     NodeId subject = child(c, child(c, clause, i), 0);
     TypeId type = is_plain_name(c, subject) ? find_own_type(c, symbol_of(c, subject)) : NO_TYPE;
-    add_bounds(c, type != NO_TYPE ? type : resolve_type(c, subject), child(c, child(c, clause, i), 1));
+    add_bounds(c, type != NO_TYPE ? type : resolve_type(c, subject), child(c, child(c, clause, i), 1), false);
   }
 }
 
@@ -163,11 +185,11 @@ void resolve_trait(Checker *c) {
   trait->is_resolving = false;
   trait->is_resolved = true;
   resolve_bounds(c, !is_of_constructors, child(c, trait->node, TRAIT_WHERE));
-  add_bounds(c, trait->self_type, child(c, trait->node, TRAIT_SUPERTRAITS));
+  add_bounds(c, trait->self_type, child(c, trait->node, TRAIT_SUPERTRAITS), false);
   vector_for (member, &trait->members) {
     if ((*member)->kind != DEFINITION_ALIAS) continue;
     resolve_definition(c->program, *member);
-    add_bounds(c, (*member)->type, child(c, (*member)->node, ALIAS_BOUNDS));
+    add_bounds(c, (*member)->type, child(c, (*member)->node, ALIAS_BOUNDS), false);
   }
   vector_for (bound, &trait->bounds) {
     if (type_kind(c->types, *bound) != TYPE_BOUND ||

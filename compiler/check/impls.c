@@ -125,6 +125,30 @@ static bool demands_more(Checker *c, const Definition *method, const Definition 
   return false;
 }
 
+static bool has_same_kinds(const Definition *method, const Definition *declared) {
+  uint32_t count = method->generics.count - method->parent->generics.count;
+  if (count != declared->generics.count - declared->parent->generics.count) return false;
+  for (uint32_t i = 1; i <= count; i++) {
+    Generic a = method->generics.items[method->generics.count - i];
+    Generic b = declared->generics.items[declared->generics.count - i];
+    if (a.is_size != b.is_size || a.is_row != b.is_row || a.arity != b.arity) return false;
+  }
+  return true;
+}
+
+// Callers go by the trait's rows, so a function that the method takes must have the same one.
+// The two types agree but for their rows and modes.
+static bool has_same_inner_rows(const Types *types, TypeId wanted, TypeId given, bool is_outermost) {
+  const Type *a = type_at(types, without_mode(types, wanted));
+  const Type *b = type_at(types, without_mode(types, given));
+  if (a->kind != b->kind || a->count != b->count || !(a->contents & HAS_FUNCTION)) return true;
+  bool is_function = a->kind == TYPE_FUNCTION;
+  for (uint32_t i = 0; i < a->count - is_function; i++) {
+    if (!has_same_inner_rows(types, a->arguments[i], b->arguments[i], false)) return false;
+  }
+  return !is_function || is_outermost || a->arguments[a->count - 1] == b->arguments[a->count - 1];
+}
+
 static void check_method(Program *program, Definition *method, const Definition *declared) {
   Checker checker = checker_for(program, method);
   Checker *c = &checker;
@@ -133,7 +157,7 @@ static void check_method(Program *program, Definition *method, const Definition 
   TypeId wanted = instantiate_type(program, declared->type, generics);
   if (type_has(c->types, wanted, HAS_ERROR) || type_has(c->types, method->type, HAS_ERROR)) return;
   const char *fault = NULL;
-  if (method->generics.count - impl->generics.count != declared->generics.count - impl->parent->generics.count) {
+  if (!has_same_kinds(method, declared)) {
     fault = "has other type parameters than";
   } else if (without_rows(c->types, wanted) !=
              without_rows(c->types, with_projections_resolved(program, method->type))) {
@@ -141,6 +165,8 @@ static void check_method(Program *program, Definition *method, const Definition 
   } else if (function_result(c->types, wanted) !=
              with_projections_resolved(program, function_result(c->types, method->type))) {
     fault = "returns a function with another row than";
+  } else if (!has_same_inner_rows(c->types, wanted, with_projections_resolved(program, method->type), true)) {
+    fault = "takes a function with another row than";
   } else if (demands_more(c, method, declared, generics)) {
     fault = "has bounds beyond those of";
   }

@@ -18,6 +18,7 @@ Need need_named(const Checker *c, NodeId name) {
 typedef struct {
   Checker *c;
   bool has_changed, is_impure;
+  bool allows_functions; // among the other fields of a struct that has its own impl
   TypeId unmet;
   Map entered; // the declared types whose fields are being looked at
   uint32_t depth, steps;
@@ -92,6 +93,12 @@ static bool meets_need_in_fields(Search *search, TypeId type, Need need) {
   return true;
 }
 
+static bool is_from_own_impl(Program *program, TypeId tail, Need need) {
+  if (type_kind(&program->types, tail) != TYPE_ORIGIN) return false;
+  const Definition *whole = type_definition(program, type_argument(&program->types, tail, 0));
+  return whole && (whole->own_needs & need);
+}
+
 static bool meets_structural_need(Search *search, TypeId id, Need need) {
   Program *program = search->c->program;
   Type type = *type_at(&program->types, id);
@@ -101,11 +108,12 @@ static bool meets_structural_need(Search *search, TypeId id, Need need) {
     return pass_on(search, id, need);
   if (type.kind == TYPE_RIGID) return program->analysis->rigids.items[type.value].needs & need;
   if (is_row(&program->types, id)) return true;
-  if (type.kind == TYPE_FUNCTION) return false;
+  if (type.kind == TYPE_FUNCTION) return search->allows_functions;
   // The other fields of a struct may become that struct again, and then its own impl applies.
   if (type.kind == TYPE_ORIGIN) {
-    const Definition *whole = type_definition(program, type.arguments[0]);
-    return !whole || !(whole->own_needs & need) || meets_need(search, type.arguments[0], need);
+    if (!is_from_own_impl(program, id, need)) return true;
+    search->allows_functions = false;
+    return meets_need(search, type.arguments[0], need);
   }
   const Definition *declared = type_definition(program, id);
   if (declared && (declared->own_needs & need)) {
@@ -156,12 +164,22 @@ static bool meets(Search *search, TypeId requirement) {
   return is_met;
 }
 
+// A row is shown or compared as part of its struct. If a body takes it apart first, lowering refuses the functions.
+static bool meets_need_of_generic(Search *search, Generic generic, TypeId type, Need need) {
+  bool outer = search->allows_functions;
+  search->allows_functions |= generic.is_fields && is_from_own_impl(search->c->program, tail_of(search->c, type), need);
+  bool is_met = meets_need(search, type, need);
+  search->allows_functions = outer;
+  return is_met;
+}
+
 static bool meets_all(Search *search, Instance instance) {
   Checker *c = search->c;
   const Definition *definition = instance.definition;
   for (uint32_t i = 0; i < definition->generics.count; i++) {
     for (Need need = 1; need <= definition->generics.items[i].needs; need <<= 1) {
-      if (!(definition->generics.items[i].needs & need) || meets_need(search, instance.generics[i], need)) continue;
+      Generic generic = definition->generics.items[i];
+      if (!(generic.needs & need) || meets_need_of_generic(search, generic, instance.generics[i], need)) continue;
       return fail_with(search, type_around(c->types, TYPE_NEED, need, instance.generics[i]));
     }
   }
@@ -218,7 +236,8 @@ static void default_by_need(Checker *c, TypeId type, uint8_t needs) {
   unify(c, NO_NODE, type, needs & NEED_NUMBER ? INT_TYPE : STRING_TYPE);
 }
 
-// A type that nothing else decides is `()`, unless it has to be a number or a sequence.
+// A type that nothing else decides is `()`, unless it has to be a number or a sequence. By now it is also known
+// which open records are structs.
 void default_needed_types(Checker *c) {
   vector_for (obligation, &c->body->obligations) default_by_need(c, obligation->type, obligation->need);
   vector_for (reference, &c->body->references) {
@@ -226,23 +245,33 @@ void default_needed_types(Checker *c) {
     for (uint32_t i = 0; i < instance->definition->generics.count; i++) {
       default_by_need(c, instance->generics[i], instance->definition->generics.items[i].needs);
     }
+    flow_into_structs_of(c, *reference);
   }
 }
 
-// A declared type's bounds are met where a value of it is made, as a function's are where it is named.
-void require_bounds_of(Checker *c, NodeId node, TypeId type) {
-  Definition *declared = type_definition(c->program, type);
-  bool is_bounded = declared && declared->bounds.count > 0;
-  for (uint32_t i = 0; declared && i < declared->generics.count; i++)
-    is_bounded |= declared->generics.items[i].is_bounded;
+// In a body, a type's bounds are met as a function's are where it is named.
+void require_bounds(Checker *c, NodeId node, Definition *declared, const TypeId *arguments) {
+  bool is_bounded = declared->bounds.count > 0;
+  for (uint32_t i = 0; i < declared->generics.count; i++)
+    is_bounded |= declared->generics.items[i].is_bounded || declared->generics.items[i].needs;
   if (!is_bounded) return;
-  TypeId *generics =
-      arena_copy(c->arena, type_at(c->types, type)->arguments, declared->generics.count * sizeof(TypeId));
+  TypeId *generics = arena_array(c->arena, TypeId, declared->generics.count);
+  for (uint32_t i = 0; i < declared->generics.count; i++) generics[i] = without_refinements(c->types, arguments[i]);
+  if (!c->body) {
+    inherit_alias_bounds(c, declared, generics);
+    return;
+  }
   for (uint32_t i = 0; i < declared->generics.count; i++) keep_settled(c, &generics[i]);
-  Expression *mention = new_expression(c, EXPRESSION_FUNCTION, node, type, 0);
+  Expression *mention = new_expression(c, EXPRESSION_FUNCTION, node, UNIT_TYPE, 0);
   mention->instance = (Instance){declared, generics};
   c->analysis->has_dispatch = true;
   vector_push(c->arena, &c->body->references, mention);
+}
+
+// Those of a struct or an enum are met where a value of it is made.
+void require_bounds_of(Checker *c, NodeId node, TypeId type) {
+  Definition *declared = type_definition(c->program, type);
+  if (declared) require_bounds(c, node, declared, type_at(c->types, type)->arguments);
 }
 
 // An impl's method may need more of its own type parameters than its trait says.

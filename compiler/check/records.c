@@ -75,5 +75,46 @@ bool unify_records(Checker *c, NodeId node, TypeId a, TypeId b, Direction direct
     if (index != NO_FIELD && !unify_in(c, node, field.type, field_at(c->program, b, 0, index).type, direction))
       return false;
   }
-  return unify_tails(c, node, shallow(c, a), shallow(c, b));
+  if (!unify_tails(c, node, shallow(c, a), shallow(c, b))) return false;
+  reject_private_fields(c, node, type_definition(c->program, a) ? a : b);
+  return true;
+}
+
+// A record becomes its struct again whatever its functions' rows are, so they have to flow into the struct's.
+void flow_into_struct(Checker *c, NodeId node, TypeId whole, Symbol name, TypeId given) {
+  if (!type_definition(c->program, whole) || !type_has(c->types, settled(c, given), HAS_FUNCTION)) return;
+  expect_type(c, node, given, field_at(c->program, whole, 0, find_field(c->program, whole, name)).type);
+}
+
+typedef struct {
+  Checker *c;
+  const Expression *reference;
+} Mention;
+
+static TypeId flow_from_open_record(void *context, TypeId type) {
+  const Mention *mention = context;
+  Checker *c = mention->c;
+  if (type_kind(c->types, type) != TYPE_OPEN_RECORD) return type;
+  const TypeId *generics = mention->reference->instance.generics;
+  TypeId whole = settled(c, instantiate_type(c->program, type, generics));
+  for (uint32_t i = 0; i < field_count(c->program, type, 0); i++) {
+    Field field = field_at(c->program, type, 0, i);
+    flow_into_struct(c, mention->reference->node, whole, field.name,
+                     instantiate_type(c->program, field.type, generics));
+  }
+  return type;
+}
+
+// A function that is generic in a row may make a struct anywhere in its type, except in a record that it only takes.
+void flow_into_structs_of(Checker *c, const Expression *reference) {
+  const Definition *function = reference->instance.definition;
+  bool has_row = false;
+  vector_for (generic, &function->generics) has_row |= generic->is_fields;
+  if (!has_row || function->kind != DEFINITION_FUNCTION) return;
+  uint32_t arity = function_arity(c->types, function->type);
+  for (uint32_t i = 0; i <= arity; i++) {
+    TypeId part = type_argument(c->types, function->type, i);
+    bool is_taken = i < arity && parameter_mode(c->types, part) != MODE_MUT && tail_of(c, without_mode(c->types, part));
+    if (!is_taken) type_map(c->types, part, HAS_PARAMETER, flow_from_open_record, &(Mention){c, reference});
+  }
 }

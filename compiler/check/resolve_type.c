@@ -122,6 +122,8 @@ TypeId apply_definition(Checker *c, NodeId node, const Definition *definition) {
     if (!definition->generics.items[i].name) return ERROR_TYPE;
     arguments[i] = resolve_argument(c, child(c, node, i + 1), definition->generics.items[i]);
   }
+  if (definition->kind == DEFINITION_ALIAS)
+    require_bounds(c, node, c->program->definitions.items[definition->id], arguments);
   return instantiate_type(c->program, type, arguments);
 }
 

@@ -8,7 +8,9 @@ bool has_written_body(const Definition *definition) {
 
 NodeId fields_of_struct(const Checker *c, NodeId item) {
   NodeId contents = child(c, item, ITEM_CONTENTS);
-  return kind_of(c, contents) == NODE_TYPE_MODE && has_flag(c, contents, FLAG_OWN) ? child(c, contents, 0) : contents;
+  if (!has_flag(c, contents, FLAG_OWN)) return contents;
+  while (kind_of(c, contents) == NODE_TYPE_GROUP || has_flag(c, contents, FLAG_OWN)) contents = child(c, contents, 0);
+  return contents;
 }
 
 static TypeId without_misplaced_references(Checker *c, NodeId node, TypeId type, const char *obstacle) {

@@ -119,11 +119,12 @@ static void lower_field(Lowerer *l, const Expression *access) {
 }
 
 // A row stands for the other fields, but a caller can choose one that has a field of this name too. Then the field
-// that the types promise is not the one that the base holds.
-static void push_inherited_field(Lowerer *l, Layout *base, uint32_t value, Field field) {
+// that the types promise is not the one that the base holds, or a field that was removed comes back.
+static void push_inherited_field(Lowerer *l, const Expression *record, Layout *base, uint32_t value, Field field) {
   uint32_t index = find_field(l->program, base->type, field.name);
-  if (index != NO_FIELD && type_erase(l->types, erased_field_at(l->program, base->type, 0, index).type) ==
-                               type_erase(l->types, field.type)) {
+  if (index != NO_FIELD && !removes_field(l->program, record, field.name) &&
+      type_erase(l->types, erased_field_at(l->program, base->type, 0, index).type) ==
+          type_erase(l->types, field.type)) {
     push_field(l, base, value, 0, index);
     return;
   }
@@ -153,7 +154,7 @@ static void lower_record(Lowerer *l, const Expression *record) {
     if (given[i] > 0) {
       push_copies(l, given[i] - 1, constructor->field_starts[i + 1] - constructor->field_starts[i]);
     } else if (rest_layout) {
-      push_inherited_field(l, rest_layout, rest, erased_field_at(l->program, layout->type, 0, i));
+      push_inherited_field(l, record, rest_layout, rest, erased_field_at(l->program, layout->type, 0, i));
     }
   }
   construct(l, layout, 0);

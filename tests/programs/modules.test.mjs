@@ -143,6 +143,13 @@ for (const [name, main, found, words, others] of [
     { "vault.affine": "struct Key { code: Int } pub fn make() -> Key = { code: 7 }; pub fn open(_key: Key) {}" },
   ],
   [
+    "a private struct as an open record",
+    "use vault::*;\nfn peek(key: {code: Int, ..r}) -> Int = key.code;\npeek(make());",
+    ["E0205 main.affine:3"],
+    /so are its fields/,
+    { "vault.affine": "struct Key { code: Int } pub fn make() -> Key = { code: 7 };" },
+  ],
+  [
     "the method of a private trait, which is no rival to a function of its name",
     "use inner;\n1.hidden();\nfn size(_n: Int) -> Bool = true; let _own: Bool = 1.size(); inner::f();",
     ["E0201 main.affine:2"],
