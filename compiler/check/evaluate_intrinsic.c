@@ -59,7 +59,7 @@ static Datum reinterpret(Evaluator *e, const TypeId *generics, Datum value) {
   X(wrapping_add) X(wrapping_sub) X(wrapping_mul) X(float) X(from_int) X(float_to_int) X(float_bits) \
   X(float_from_bits) X(reinterpret) X(forget) X(sqrt) X(round_down) X(round_up) X(char_to_int) X(unchecked_char) \
   X(unchecked_byte) X(string_search) X(string_append_byte) X(string_append_slice) X(string_swap_case) X(show) \
-  X(append_shown) X(difference) X(same_key) X(order) X(total_order) X(mix_into)
+  X(append_shown) X(difference) X(same_key) X(order) X(total_order) X(mix_into) X(may_be_suspended)
 #define ENUMERATOR(name) INTRINSIC_##name,
 #define NAME(name) #name,
 typedef enum { NO_INTRINSIC, INTRINSICS(ENUMERATOR) } Intrinsic;
@@ -117,6 +117,7 @@ static Datum apply(Evaluator *e, Intrinsic intrinsic, const TypeId *generics, Da
   case INTRINSIC_order: return scalar(compare_data(e, BY_ORDER, type, *first, *second));
   case INTRINSIC_total_order: return scalar(compare_data(e, BY_ORDER | WITH_NAN_LAST, type, *first, *second));
   case INTRINSIC_mix_into: return mix_datum(e, type, *first, *second);
+  case INTRINSIC_may_be_suspended:
   case INTRINSIC_with_room:
   case INTRINSIC_forget:
   case NO_INTRINSIC: break;

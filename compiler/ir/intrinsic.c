@@ -31,6 +31,11 @@ static void lower_push_within_room(Lowerer *l, Use use) {
   push(l, append_within_room(l, array_of(l, use.generic), argument(l, use, 0), argument(l, use, 1)));
 }
 
+static void lower_may_be_suspended(Lowerer *l, Use use) {
+  (void)use;
+  push(l, ir_constant(l->b, IR_BYTE, l->job.context.power == POWER_SUSPENDS));
+}
+
 static void lower_remove_last(Lowerer *l, Use use) {
   push(l, remove_last_element(l, array_of(l, use.generic), argument(l, use, 0)));
 }
@@ -117,6 +122,7 @@ static const struct {
     {"push", lower_push},
     {"with_room", lower_with_room},
     {"push_within_room", lower_push_within_room},
+    {"may_be_suspended", lower_may_be_suspended},
     {"remove_last", lower_remove_last},
     {"replace", lower_replace},
     {"swap", lower_swap},
