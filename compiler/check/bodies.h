@@ -213,6 +213,7 @@ void resolve_postponed(Checker *c, bool is_last_chance);
 void report_no_field(Checker *c, NodeId name, TypeId type);
 void flow_into_struct(Checker *c, NodeId node, TypeId whole, Symbol name, TypeId given);
 void flow_into_structs_of(Checker *c, const Expression *reference);
+void flow_into_structs_of_lambdas(Checker *c);
 void reject_private_fields(Checker *c, NodeId node, TypeId type);
 
 // lambda.c

@@ -174,6 +174,7 @@ bool names_effect(const Types *types, TypeId row, const Definition *effect);
 Quantity quantity_named(const Checker *c, NodeId attribute);
 void reject_attribute(Checker *c, NodeId attribute);
 Quantity read_quantity(Checker *c, NodeId attributes, NodeId suffix);
+Quantity quantity_in_trait(Checker *c, uint32_t parameter);
 void apply_quantity(Checker *c, uint32_t scope, Quantity quantity);
 void reject_erased_use(Checker *c, NodeId node, Local *local);
 

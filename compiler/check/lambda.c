@@ -11,6 +11,8 @@ static void declare_parameter(Checker *c, NodeId parameter, TypeId type) {
   local->is_parameter = true;
   c->body->lends |= local->mode == MODE_MUT;
   Quantity quantity = read_quantity(c, child(c, parameter, PARAMETER_ATTRIBUTES), NO_NODE);
+  Quantity promised = c->frame->outer ? QUANTITY_UNWRITTEN : quantity_in_trait(c, c->frame->code->parameters.count);
+  if (promised) quantity = promised;
   apply_quantity(c, scope, quantity);
   if (quantity == QUANTITY_LINEAR && !local->name) local->quantity = quantity;
   vector_push(c->arena, &c->frame->code->parameters, local);
@@ -47,10 +49,16 @@ Expression *after_copies(Checker *c, const Frame *frame, Expression *expression)
 static Expression *leave_lambda(Checker *c, NodeId node, uint32_t height) {
   Frame *frame = c->frame;
   c->frame = frame->outer;
-  type_push(c->types, frame->result);
+  bool is_open = false;
+  for (uint32_t i = height; i < c->types->stack.count; i++)
+    is_open |= type_has(c->types, c->types->stack.items[i], HAS_VARIABLE) &&
+               type_has(c->types, c->types->stack.items[i], HAS_FUNCTION);
+  // Once an open record has become its struct, the rows that it had are lost, so the result is kept as it is now.
+  type_push(c->types, is_open ? settled(c, frame->result) : frame->result);
   type_push(c->types, frame->row);
   Expression *lambda = new_expression(c, EXPRESSION_LAMBDA, node, type_finish(c->types, height, TYPE_FUNCTION, 0), 0);
   lambda->lambda = frame->code;
+  if (is_open && lambda->type != ERROR_TYPE) vector_push(c->arena, &c->body->open_lambdas, lambda);
   for (uint32_t i = frame->first_hidden_size; i < c->body->hidden_sizes.count; i++) {
     if (!c->body->hidden_sizes.items[i].lambda) c->body->hidden_sizes.items[i].lambda = lambda;
   }

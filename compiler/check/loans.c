@@ -213,6 +213,59 @@ static void find_suspended_loans(Planner *p, uint32_t at, Stretch reach) {
   }
 }
 
+static bool may_follow(const Planner *p, uint32_t later, uint32_t at) {
+  bool may = later > at;
+  vector_for (loop, &p->loops) may |= loop->first <= later && at <= loop->last;
+  return may;
+}
+
+// A frame that is suspended inside a handler is repeated only as far as that handler's end.
+static void note_changed_resource(Planner *p, const Crossing *crossing, const Variable *variable, NodeId change) {
+  for (uint32_t depth = variable->part_depth; depth < crossing->in_part.count; depth++) {
+    const Expression *suspended = crossing->in_part.items[depth];
+    if (!suspended) continue;
+    note_for(p, suspended)->holds_loan = true;
+    Span whole = node_span(p->syntax, suspended->node);
+    uint32_t start = node_span(p->syntax, change).start;
+    if (start < whole.start || start >= whole.end) return;
+  }
+}
+
+// A shared loan is a copy, so a second resumption would still see a resource that the first went on to drop.
+static void find_suspended_shares(Planner *p, uint32_t at, Stretch reach, const Indices *changes) {
+  const Event *loan = event_at(p->plan, at);
+  for (uint32_t i = first_crossing_after(p, reach.first < at ? reach.first : at);
+       i < p->crossings.count && p->crossings.items[i].at <= reach.last; i++) {
+    const Crossing *crossing = &p->crossings.items[i];
+    const Variable *variable = path_of(p, loan->path)->variable;
+    if (crossing->at < variable->start || crossing->at >= variable->end) continue;
+    vector_for (change, changes) {
+      const Event *event = event_at(p->plan, *change);
+      if (conflicts(p, loan, event) && may_follow(p, *change, crossing->at))
+        note_changed_resource(p, crossing, variable, event->node);
+    }
+  }
+}
+
+// A resource that a suspended frame owns forbids a second resumption by itself.
+static bool is_outer_resource(const Planner *p, PathId path) {
+  const Variable *variable = path_of(p, path)->variable;
+  return (variable->tenure != TENURE_OWNED || variable->is_shared || lies_behind_reference(p, path, variable->path)) &&
+         (nature_at(p, path) & IS_RESOURCE);
+}
+
+static void check_suspended_shares(Planner *p, const Stretch *reaches) {
+  Indices shares = {0};
+  Indices changes = {0};
+  for (uint32_t at = 0; at < p->plan->events.count; at++) {
+    const Event *event = event_at(p->plan, at);
+    if (event->kind < EVENT_SHARE || event->is_replayed || !is_outer_resource(p, event->path)) continue;
+    if (is_change(event->kind)) vector_push(p->arena, &changes, at);
+    if (event->kind == EVENT_SHARE && event->holder != NO_HOLDER) vector_push(p->arena, &shares, at);
+  }
+  vector_for (at, &shares) find_suspended_shares(p, *at, reaches[event_at(p->plan, *at)->holder], &changes);
+}
+
 void check_loans(Planner *p, uint32_t *last_needs) {
   const Stretch *reaches = find_reaches(p);
   Upcoming *upcoming = arena_array(p->arena, Upcoming, p->plan->paths.count);
@@ -225,6 +278,7 @@ void check_loans(Planner *p, uint32_t *last_needs) {
     note_access(p, upcoming, event, p->plan->events.count - at);
     if (event->kind == EVENT_LOCK && event->holder != NO_HOLDER) find_suspended_loans(p, at, reaches[event->holder]);
   }
+  if (p->control && p->crossings.count > 0) check_suspended_shares(p, reaches);
   Search search = {.p = p};
   while (suspects.count > 0 && !p->is_abandoned) {
     follow_loan(&search, vector_pop(&suspects));

@@ -247,6 +247,7 @@ void default_needed_types(Checker *c) {
     }
     flow_into_structs_of(c, *reference);
   }
+  flow_into_structs_of_lambdas(c);
 }
 
 // In a body, a type's bounds are met as a function's are where it is named.
@@ -268,10 +269,17 @@ void require_bounds(Checker *c, NodeId node, Definition *declared, const TypeId 
   vector_push(c->arena, &c->body->references, mention);
 }
 
-// Those of a struct or an enum are met where a value of it is made.
+// Those of a struct or an enum are met where a value of it is made, and so are those of its `Drop`.
 void require_bounds_of(Checker *c, NodeId node, TypeId type) {
   Definition *declared = type_definition(c->program, type);
-  if (declared) require_bounds(c, node, declared, type_at(c->types, type)->arguments);
+  if (!declared) return;
+  require_bounds(c, node, declared, type_at(c->types, type)->arguments);
+  for (uint32_t i = 0; i < declared->impls.count && (declared->nature & HAS_DROP); i++) {
+    Definition *impl = declared->impls.items[i];
+    if (impl->generics.count == 0 || !is_drop_trait(c->program, impl->parent)) continue;
+    const TypeId *generics = match_impl(c->program, impl, impl->self_type, type);
+    if (generics) require_bounds(c, node, impl, generics);
+  }
 }
 
 // An impl's method may need more of its own type parameters than its trait says.

@@ -87,6 +87,15 @@ void check_bodies_from(Program *program, Module *module, uint32_t first_body) {
   warn_of_unused_imports(&c);
 }
 
+// The host calls `main` and the tests, so there is no call in the program at which their bounds would be checked.
+static void check_bounds_of_entry(Program *program, Definition *entry) {
+  resolve_definition(program, entry);
+  if (entry->kind != DEFINITION_FUNCTION || entry->generics.count > 0 || entry->bounds.count == 0) return;
+  Definition file = {.module = entry->module};
+  Checker c = checker_for(program, &file);
+  check_requirements(&c, definition_span(entry), (Instance){entry, NULL});
+}
+
 static void check_module(Program *program, Module *module) {
   uint32_t first_body = program->analysis->bodies.count;
   learn_from_imports(module);
@@ -95,8 +104,10 @@ static void check_module(Program *program, Module *module) {
   for (uint32_t id = module->first_definition; id < module->end_definition; id++)
     check_definition(program, program->definitions.items[id]);
   if (module->main) require_body(program, module->main);
-  for (uint32_t id = module->first_definition; id < module->end_definition && module->has_traits; id++) {
-    if (program->definitions.items[id]->kind == DEFINITION_IMPL) check_impl(program, program->definitions.items[id]);
+  for (uint32_t id = module->first_definition; id < module->end_definition; id++) {
+    Definition *definition = program->definitions.items[id];
+    if (definition->kind == DEFINITION_IMPL) check_impl(program, definition);
+    if (definition == module->main || definition->is_test) check_bounds_of_entry(program, definition);
   }
   check_bodies_from(program, module, first_body);
   module->is_checked = true;

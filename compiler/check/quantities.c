@@ -37,6 +37,20 @@ Quantity read_quantity(Checker *c, NodeId attributes, NodeId suffix) {
   return quantity;
 }
 
+// What the trait writes on this parameter of the method being checked, if that restricts it.
+Quantity quantity_in_trait(Checker *c, uint32_t parameter) {
+  const Definition *impl = c->definition->parent;
+  const Definition *trait = impl && impl->kind == DEFINITION_IMPL ? impl->parent : NULL;
+  Definition *declared = trait ? find_member(c->program, trait, c->definition->name) : NULL;
+  if (!declared || declared->kind != DEFINITION_FUNCTION) return QUANTITY_UNWRITTEN;
+  Checker there = checker_for(c->program, declared);
+  NodeId parameters = child(&there, declared->node, FUNCTION_PARAMETERS);
+  if (parameter >= child_count(&there, parameters)) return QUANTITY_UNWRITTEN;
+  NodeId attributes = child(&there, child(&there, parameters, parameter), PARAMETER_ATTRIBUTES);
+  Quantity quantity = child_count(&there, attributes) > 0 ? quantity_named(&there, child(&there, attributes, 0)) : 0;
+  return quantity == QUANTITY_UNRESTRICTED ? QUANTITY_UNWRITTEN : quantity;
+}
+
 // For the variables that the pattern has just brought into scope.
 void apply_quantity(Checker *c, uint32_t scope, Quantity quantity) {
   if (!quantity) return;

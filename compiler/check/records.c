@@ -88,33 +88,62 @@ void flow_into_struct(Checker *c, NodeId node, TypeId whole, Symbol name, TypeId
 
 typedef struct {
   Checker *c;
-  const Expression *reference;
+  NodeId node;
+  const TypeId *generics; // NULL for a lambda, whose type is in the body's own terms
+  Map opened;             // the declared types whose fields have been looked at
 } Mention;
 
+static TypeId as_mentioned(const Mention *mention, TypeId type) {
+  return mention->generics ? instantiate_type(mention->c->program, type, mention->generics) : type;
+}
+
+static bool has_row_generic(const Definition *definition) {
+  bool has = false;
+  vector_for (generic, &definition->generics) has |= generic->is_fields;
+  return has;
+}
+
 static TypeId flow_from_open_record(void *context, TypeId type) {
-  const Mention *mention = context;
+  enum { MOST_OPENINGS = 8 }; // a type may recur with ever larger arguments
+  Mention *mention = context;
   Checker *c = mention->c;
+  const Definition *declared = type_definition(c->program, type);
+  if (declared && has_row_generic(declared) && ++*map_slot(c->arena, &mention->opened, declared->id) <= MOST_OPENINGS) {
+    for (uint32_t tag = 0; tag < constructor_count(c->program, type); tag++) {
+      for (uint32_t i = 0; i < field_count(c->program, type, tag); i++)
+        type_map(c->types, erased_field_at(c->program, type, tag, i).type, HAS_PARAMETER | HAS_VARIABLE,
+                 flow_from_open_record, mention);
+    }
+  }
   if (type_kind(c->types, type) != TYPE_OPEN_RECORD) return type;
-  const TypeId *generics = mention->reference->instance.generics;
-  TypeId whole = settled(c, instantiate_type(c->program, type, generics));
+  TypeId whole = settled(c, as_mentioned(mention, type));
   for (uint32_t i = 0; i < field_count(c->program, type, 0); i++) {
     Field field = field_at(c->program, type, 0, i);
-    flow_into_struct(c, mention->reference->node, whole, field.name,
-                     instantiate_type(c->program, field.type, generics));
+    flow_into_struct(c, mention->node, whole, field.name, as_mentioned(mention, field.type));
   }
   return type;
 }
 
-// A function that is generic in a row may make a struct anywhere in its type, except in a record that it only takes.
+// A function that leaves a row open may make a struct anywhere in its type, except in a value that it only takes.
+static void flow_from_function(Mention *mention, TypeId function) {
+  Checker *c = mention->c;
+  uint32_t arity = function_arity(c->types, function);
+  for (uint32_t i = 0; i <= arity; i++) {
+    TypeId part = type_argument(c->types, function, i);
+    TypeId value = without_mode(c->types, part);
+    bool is_taken = i < arity && parameter_mode(c->types, part) != MODE_MUT &&
+                    (tail_of(c, value) || type_definition(c->program, value) || !mention->generics);
+    if (!is_taken) type_map(c->types, part, HAS_PARAMETER | HAS_VARIABLE, flow_from_open_record, mention);
+  }
+}
+
 void flow_into_structs_of(Checker *c, const Expression *reference) {
   const Definition *function = reference->instance.definition;
-  bool has_row = false;
-  vector_for (generic, &function->generics) has_row |= generic->is_fields;
-  if (!has_row || function->kind != DEFINITION_FUNCTION) return;
-  uint32_t arity = function_arity(c->types, function->type);
-  for (uint32_t i = 0; i <= arity; i++) {
-    TypeId part = type_argument(c->types, function->type, i);
-    bool is_taken = i < arity && parameter_mode(c->types, part) != MODE_MUT && tail_of(c, without_mode(c->types, part));
-    if (!is_taken) type_map(c->types, part, HAS_PARAMETER, flow_from_open_record, &(Mention){c, reference});
-  }
+  if (function->kind == DEFINITION_FUNCTION && has_row_generic(function))
+    flow_from_function(&(Mention){c, reference->node, reference->instance.generics, {0}}, function->type);
+}
+
+void flow_into_structs_of_lambdas(Checker *c) {
+  vector_for (lambda, &c->body->open_lambdas)
+    flow_from_function(&(Mention){.c = c, .node = (*lambda)->node}, (*lambda)->type);
 }

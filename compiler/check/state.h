@@ -89,6 +89,7 @@ typedef struct Body {
   Vector(Flow) row_limits; // what its function parameters and its bounds' methods must keep to
   Map adopted_limits;      // by reference: how many of the callee's are among the flows
   Vector(const Expression *) handles;
+  Vector(const Expression *) open_lambdas; // with a function and something still unknown in a parameter's type
   Vector(Rivalry) rivalries;
   Vector(Claim) claims;
   Vector(HiddenSize) hidden_sizes;
