@@ -15,7 +15,7 @@ import { acting, asStatement, braced, choice, parenthesised } from "./nodes.mjs"
 import { lendablePlace, mayHoldResource } from "./scope.mjs";
 import { block, declared, locating, resource } from "./statements.mjs";
 
-export const lending = ({ id }, action) => within({ loan: id }, action);
+export const lending = ({ id, path }, action) => within({ loan: id, lendsPart: path.length > 0 }, action);
 
 export const operationsOf = (scope, effect, wanted) =>
   effect.operations.map((operation) => {

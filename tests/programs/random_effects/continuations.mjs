@@ -3,7 +3,7 @@
 // Beyond what the machine knows of, a frame may be marked with:
 //   arms         it is a handler, with `{ effect, operation, mentionsResume, isKept, run }` for each arm
 //   isResource   it holds a resource, unless its value is null
-//   loan         it lends the variable with this id exclusively
+//   loan         it lends the variable with this id exclusively, or a part of it if `lendsPart`
 //   resumption   it holds this `resume`, and its value says whether that has been called
 //   copiedAt     it has been part of a continuation, at whose capture this many `resume`s had been kept
 //   isBarrier    the frames above it are being abandoned
@@ -50,7 +50,7 @@ export const resume = (resumption, value) => (machine) => {
   if (isSettled) {
     if (frames.some(holdsResource)) return panic("RuntimeError", RESUMED_TWICE);
     const copied = withWaiting(frames);
-    insist(!copied.some(holdsResource) && !lendsOwnVariable(copied));
+    insist(!copied.some(holdsResource) && !lendsOwnVariable(copied) && !copied.some(({ lendsPart }) => lendsPart));
   }
   resumption.isSettled = true;
   machine.stack.push(...frames.map((frame) => ({ ...frame, copiedAt: moment })));
