@@ -217,5 +217,5 @@ Expression *infer_propagation(Checker *c, NodeId node) {
   vector_reserve(c->arena, &match->arms, 2);
   vector_push(c->arena, &match->arms, success);
   vector_push(c->arena, &match->arms, failure);
-  return new_match(c, EXPRESSION_MATCH, node, success.body->type, value, match);
+  return new_match(c, EXPRESSION_MATCH, node, type_argument(c->types, type, 0), value, match);
 }

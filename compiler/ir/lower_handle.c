@@ -44,8 +44,9 @@ static Value make_record(Lowerer *l, HandlerInstance *instance) {
     for (uint32_t j = 0; j < count; j++)
       vector_push(l->arena, &types, type_of_capture(l, local, instance->homes.items[i], j));
   }
-  instance->record = cell_for(l, &types);
-  instance->link_offset = instance->record.storage.offsets[0];
+  Constructor record = cell_for(l, &types);
+  instance->record = record;
+  instance->link_offset = record.storage.offsets[0];
   make_cell(l, &instance->record);
   return pop(l);
 }

@@ -1,4 +1,5 @@
 // Operations that may panic. WebAssembly has no overflow flag, so each check is the cheapest test that is exact.
+#include "base/float_bits.h"
 #include "wasm/emitter.h"
 
 typedef struct {
@@ -82,8 +83,7 @@ static void check_product_by_floats(Emitter *e, const Operation *operation) {
   emit(e, WASM_F64_CONVERT_I64_S);
   emit(e, WASM_F64_SUB);
   emit(e, WASM_F64_ABS);
-  emit_i64(e, UINT32_MAX);
-  emit(e, WASM_F64_CONVERT_I64_S);
+  emit_f64(e, portable_bits(0x1p32));
   emit(e, WASM_F64_GT);
   panic_if(e, SUPPORT_OVERFLOW, operation->site);
 }

@@ -44,8 +44,7 @@ static void emit_constant(Emitter *e, const ValueInfo *info) {
   if (info->type == IR_INT) {
     emit_i64(e, info->bits);
   } else if (info->type == IR_FLOAT) {
-    emit(e, WASM_F64_CONST);
-    buffer_bytes(&e->out, &info->bits, sizeof info->bits);
+    emit_f64(e, info->bits);
   } else {
     emit_i32(e, (int32_t)info->bits);
   }

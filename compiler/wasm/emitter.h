@@ -75,6 +75,11 @@ static inline void emit_i32(Emitter *e, int32_t value) {
   encode_signed(&e->out, value);
 }
 
+static inline void emit_f64(Emitter *e, int64_t bits) {
+  emit(e, WASM_F64_CONST);
+  buffer_bytes(&e->out, &bits, sizeof bits);
+}
+
 static inline void emit_i64(Emitter *e, int64_t value) {
   emit(e, WASM_I64_CONST);
   encode_signed(&e->out, value);
