@@ -14,24 +14,49 @@ static bool makes_no_call(const Batch *batch) {
   return true;
 }
 
-// For the check of an index that is the counter plus something invariant, gives that sum or the counter itself.
-static bool follows_counter(const Batch *batch, const Instruction *check, Value *offset) {
-  if (check->operation != IR_INDEX || check > batch->step || !is_invariant(batch, operand(batch, check, 0)))
-    return false;
-  const Instruction *sum = sum_behind(batch, operand(batch, check, 1));
-  *offset = sum ? operand(batch, sum, operand(batch, sum, 0) == batch->step->result) : NO_VALUE;
-  if (!sum) return operand(batch, check, 1) == batch->step->result;
-  return (operand(batch, sum, 0) == batch->step->result || operand(batch, sum, 1) == batch->step->result) &&
-         is_invariant(batch, *offset);
+// A sum or a difference of something that varies and an invariant.
+typedef struct {
+  Value varying, invariant;
+  IrOperation operation;
+} Shift;
+
+// False if the value is no such thing.
+static bool find_shift(const Batch *batch, Value value, Shift *shift) {
+  const Instruction *sum = sum_behind(batch, value);
+  const Instruction *whole = sum ? sum : difference_behind(batch, value);
+  if (!whole) return false;
+  bool is_swapped = sum && is_invariant(batch, operand(batch, sum, 0));
+  *shift = (Shift){operand(batch, whole, is_swapped), operand(batch, whole, !is_swapped), sum ? IR_ADD : IR_SUBTRACT};
+  return is_invariant(batch, shift->invariant);
 }
 
-static void lower_limit(Batch *batch, Value limit, const Instruction *check, Value written_offset) {
+// Whether the value is the goal, shifted any number of times.
+static bool is_shifted(const Batch *batch, Value value, Value goal) {
+  Shift shift;
+  return value == goal || (find_shift(batch, value, &shift) && is_shifted(batch, shift.varying, goal));
+}
+
+static bool follows_counter(const Batch *batch, const Instruction *check) {
+  return check->operation == IR_INDEX && check < batch->step && is_invariant(batch, operand(batch, check, 0)) &&
+         is_shifted(batch, operand(batch, check, 1), batch->step->result);
+}
+
+// How far the index is from the counter.
+static Value offset_of(Batch *batch, Value index) {
+  Shift shift;
+  if (!find_shift(batch, index, &shift)) return number(batch, 0);
+  Value amount = replayed_value(batch->replay, shift.invariant);
+  give_up_if(batch, IS_GREATER, amount, number(batch, FURTHEST_OFFSET));
+  give_up_if(batch, IS_LESS, amount, number(batch, -FURTHEST_OFFSET));
+  return ir_unchecked(batch->b, shift.operation, offset_of(batch, shift.varying), amount);
+}
+
+static void lower_limit(Batch *batch, Value limit, const Instruction *check) {
   Builder *b = batch->b;
   Value length = replayed_value(batch->replay, operand(batch, check, 0));
-  if (written_offset != NO_VALUE) {
-    Value offset = replayed_value(batch->replay, written_offset);
+  if (operand(batch, check, 1) != batch->step->result) {
+    Value offset = offset_of(batch, operand(batch, check, 1));
     Value counter = replayed_value(batch->replay, batch->step->result);
-    give_up_if(batch, IS_GREATER, offset, number(batch, FURTHEST_OFFSET));
     give_up_if(batch, IS_LESS, offset, ir_unchecked(b, IR_SUBTRACT, number(batch, 0), counter));
     length = ir_unchecked(b, IR_SUBTRACT, length, offset);
   }
@@ -46,8 +71,7 @@ static Value find_limit(Batch *batch) {
   ir_jump_if(b, ir_primitive(b, PRIMITIVE_I64_LE_U, number(batch, (int64_t)1 << 62), counter), batch->rest);
   give_up_if(batch, IS_LESS, limit, ir_unchecked(b, IR_ADD, counter, number(batch, TURNS)));
   for (const Instruction *check = batch->loop; check < batch->end; check++) {
-    Value offset;
-    if (follows_counter(batch, check, &offset)) lower_limit(batch, limit, check, offset);
+    if (follows_counter(batch, check)) lower_limit(batch, limit, check);
   }
   for (const Instruction *check = batch->loop; check < batch->end; check++) {
     if (row_in_column(batch, check)) require_column(batch, check, limit);
@@ -56,10 +80,9 @@ static Value find_limit(Batch *batch) {
 }
 
 static bool is_sure_to_fit(const Batch *batch, const Instruction *sum) {
-  Value offset;
   bool is = sum->result == operand(batch, batch->step, 0);
   for (const Instruction *check = sum; check < batch->end && !is; check++)
-    is = follows_counter(batch, check, &offset) && operand(batch, check, 1) == sum->result;
+    is = follows_counter(batch, check) && is_shifted(batch, operand(batch, check, 1), sum->result);
   return is;
 }
 
@@ -75,13 +98,12 @@ static Value multiply_small_numbers(Batch *batch, const Instruction *product, co
 // NO_VALUE if the instruction stays as it is.
 static Value without_test(Batch *batch, const Instruction *instruction, const Value *operands, bool has_changed) {
   Builder *b = batch->b;
-  Value offset;
   if (tests_end(batch, instruction)) return ir_primitive(b, instruction->immediate, number(batch, 0), number(batch, 1));
   if (b->module->keeps_checks) return NO_VALUE;
-  if (follows_counter(batch, instruction, &offset) || row_in_column(batch, instruction))
+  if (follows_counter(batch, instruction) || row_in_column(batch, instruction))
     return ir_byte_offset(b, operands[1], instruction->immediate);
-  if (instruction->operation == IR_ADD && is_sure_to_fit(batch, instruction))
-    return ir_unchecked(b, IR_ADD, operands[0], operands[1]);
+  if ((instruction->operation == IR_ADD || instruction->operation == IR_SUBTRACT) && is_sure_to_fit(batch, instruction))
+    return ir_unchecked(b, instruction->operation, operands[0], operands[1]);
   if (instruction->operation == IR_MULTIPLY && !has_changed && !is_static(&b->code, operands[1]))
     return multiply_small_numbers(batch, instruction, operands);
   return NO_VALUE;

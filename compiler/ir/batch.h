@@ -34,6 +34,7 @@ bool find_counter(Batch *batch);
 // It compares the counter, before its step, with the same invariant as the first test does.
 bool tests_end(const Batch *batch, const Instruction *test);
 const Instruction *sum_behind(const Batch *batch, Value value);
+const Instruction *difference_behind(const Batch *batch, Value value);
 
 bool is_invariant(const Batch *batch, Value value);
 // NULL unless it is a temporary that the loop computes with that operation.

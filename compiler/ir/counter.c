@@ -32,6 +32,12 @@ const Instruction *sum_behind(const Batch *batch, Value value) {
   return unchecked && is_exact_sum(unchecked) ? unchecked : computed_by(batch, value, IR_ADD);
 }
 
+const Instruction *difference_behind(const Batch *batch, Value value) {
+  const Instruction *unchecked = computed_by(batch, value, IR_PRIMITIVE);
+  return unchecked && unchecked->immediate == PRIMITIVE_I64_SUB_EXACT ? unchecked
+                                                                      : computed_by(batch, value, IR_SUBTRACT);
+}
+
 static bool adds_one(const Batch *batch, const Instruction *move) {
   const Instruction *sum = move->operation == IR_MOVE ? sum_behind(batch, operand(batch, move, 0)) : NULL;
   const ValueInfo *amount = value_info(batch->code, sum ? operand(batch, sum, 1) : NO_VALUE);

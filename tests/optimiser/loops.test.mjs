@@ -48,6 +48,18 @@ describe("batch", () => {
     await optimised(items, "f(range(0, 20), n, 12)", { 8: "162", 9: outOfBounds(20, 20), "-1": outOfBounds(-1, 20) });
   });
 
+  test("the neighbours of an element need no checks either, until one is missing", async () => {
+    const loop = "for i in 0..len(xs) - 12 { let at = from + i; sum += xs[at - n] + xs[at + n]; }";
+    const around = summing("xs: [Int], from: Int, n: Int", loop);
+    const code = await optimised(around, "f(range(0, 20), 5 + n - n, n)", {
+      5: "136",
+      "-5": "136",
+      6: outOfBounds(-1, 20),
+    });
+    assert.equal(count(innermostLoops(code)[0], "= index\\["), 0);
+    await optimised(around, "f(range(0, 20), n, 3)", { 9: "200", 10: outOfBounds(20, 20) });
+  });
+
   test("a short row stops a walk down a column", async () => {
     const column = summing("rows: ref [[Int]], n: Int", "for i in 0..len(rows) { sum += rows[i][n]; }");
     const rows = "range(0, 12).map(|i| range(0, if i == 9 { 2 } else { 3 }))";

@@ -40,6 +40,7 @@ export const PLAIN_INDICES = [
   variable,
   variable,
   (scope) => combining(counter(scope), "+", offset(scope)),
+  (scope) => combining(combining(offset(scope), "+", counter(scope)), scope.chance.pick(["+", "-"]), offset(scope)),
   (scope) => combining(counter(scope), "+", variable(scope)),
   (scope) => combining(offset(scope), scope.chance.pick(["+", "-"]), counter(scope)),
 ];
