@@ -194,6 +194,14 @@ static uint32_t first_invalid_byte(Text text) {
   return NO_OFFSET;
 }
 
+// Without a byte-order mark it passes for UTF-8, but for the zero bytes. A literal may hold one of those too.
+static bool looks_like_utf16(Text text) {
+  if (text.length < 2) return false;
+  const uint8_t *bytes = (const uint8_t *)text.bytes;
+  bool starts_literal = (bytes[0] == '"' || bytes[0] == '\'') && bytes[text.length - 1] != 0;
+  return bytes[0] == 0 || (bytes[1] == 0 && !starts_literal) || bytes[0] + bytes[1] == 0xFF + 0xFE;
+}
+
 static bool is_readable(Syntax *syntax) {
   Text text = syntax->source->text;
   if (text.length > LIMIT_SOURCE_BYTES) {
@@ -201,9 +209,7 @@ static bool is_readable(Syntax *syntax) {
            "this file is larger than the limit of 16 MB");
     return false;
   }
-  // UTF-16 without a byte-order mark passes for UTF-8, but for the zero bytes.
-  const uint8_t *bytes = (const uint8_t *)text.bytes;
-  bool is_utf16 = text.length >= 2 && (bytes[0] == 0 || bytes[1] == 0 || bytes[0] + bytes[1] == 0xFF + 0xFE);
+  bool is_utf16 = looks_like_utf16(text);
   uint32_t invalid = is_utf16 ? 0 : first_invalid_byte(text);
   if (invalid == NO_OFFSET) return true;
   Span span = {syntax->source, invalid, invalid + 1};
