@@ -202,10 +202,12 @@ static void check_members(Checker *c, const Definition *impl, const Definition *
   }
 }
 
+// An impl in another file than its type has been reported as that.
 static void check_inherent_members(Checker *c, const Definition *impl) {
   vector_for (member, &impl->members) {
     const Definition *first = find_inherent_method(c, impl->self_type, (*member)->name);
-    if (first && first != *member) report_duplicate(c, ERROR_DUPLICATE, (*member)->node, first->node);
+    if (first && first != *member && first->module == c->module)
+      report_duplicate(c, ERROR_DUPLICATE, (*member)->node, first->node);
   }
 }
 

@@ -136,7 +136,7 @@ static Gap gap_outside_brackets(Formatter *f, const Frame *frame) {
     return line_at_level(f, GAP_LINE, frame->level);
   }
   if (right == TOKEN_DOT && frame->is_in_chain && frame->parent->kind == NODE_CALL && frame->parent->is_in_chain) {
-    return line_at_level(f, keeping_break(f, GAP_SOFT), frame->level);
+    return line_at_level(f, keeping_break(f, would_merge(f) ? GAP_LINE : GAP_SOFT), frame->level);
   }
   if (right == TOKEN_WHERE && kind != NODE_TYPE_REFINED) {
     document_open(&f->document, PIECE_GROUP);

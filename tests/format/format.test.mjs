@@ -63,6 +63,7 @@ for (const [name, generate] of Object.entries({ plainProgram, programWithEffects
 const SMALL_CASES = {
   "an empty file": ["", ""],
   "a zero byte that becomes the second": ['\n"\0"', '"\0"\n'],
+  "a field of a number that starts a chain": ["1 .0().n()", "1 .0().n()\n"],
   "only white space": [" \n\t\n", ""],
   "only a comment": ["\n\n  // alone  ", "// alone\n"],
   tabs: ["fn f()\t{\n\tg(\t1);\t// one\t\n}", "fn f() {\n  g(1); // one\n}\n"],

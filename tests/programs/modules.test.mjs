@@ -164,6 +164,12 @@ for (const [name, main, found, words, others] of [
   ["a module that is not imported", "println(geometry::SIDES);", ["E0203 main.affine:1"], /use geometry/],
   ["a library name that is not imported", "println(gcd(4, 6));", ["E0201 main.affine:1"], /use math::\{gcd\}/],
   ["an unused import", "use geometry::{SIDES,\n twice};\nprintln(SIDES);", ["W0002 main.affine:2"], /twice/],
+  [
+    "a method that its type's own file has",
+    "use geometry::{Point};\nimpl Point { fn secret(self) -> Int = 1; }",
+    ["E0404 main.affine:2"],
+    /Point/,
+  ],
   ["one name twice", "use geometry::{twice};\nuse text::inner::{twice};", ["E0204 main.affine:2"], /twice/],
   ["two globs", "use geometry::*;\nuse text::inner::*;\nprintln(twice(1));", ["E0204 main.affine:3"], /both/],
   [
