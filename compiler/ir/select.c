@@ -96,11 +96,16 @@ bool select_values(Pipeline *pipeline, IrFunction *function, const IrCode *code)
   Replay *replay = NULL;
   Indices *is_loop = &pipeline->replacements;
   vector_reset(pipeline->module->arena, is_loop, code->label_count);
+  Indices *is_assigned = &pipeline->next_change;
+  vector_reset(pipeline->module->arena, is_assigned, code->values.count);
   const Instruction *done = code->instructions.items;
   vector_for (branch, &code->instructions) {
     Choice choice;
     if (branch->operation == IR_LOOP) is_loop->items[branch->immediate] = true;
+    if (branch->operation == IR_MOVE) is_assigned->items[branch->result] = true;
     if (!find_choice(code, is_loop->items, branch, &choice)) continue;
+    // An arm without a move keeps the variable's value, and one that nothing reads may have none yet.
+    if (!(choice.arms[0].move && choice.arms[1].move) && !is_assigned->items[choice.variable]) continue;
     if (!replay) replay = start_rebuilding(pipeline, function, code);
     while (done < branch) replay_instruction(replay, done++);
     write_choice(replay, &choice);
