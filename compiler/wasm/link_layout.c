@@ -5,7 +5,7 @@ enum {
   // A null pointer names no data.
   FIRST_ADDRESS = 4,
   LARGEST_EARLY_ZEROS = 256,
-  // Only kernels use the stack. They never recurse, and the deepest of them, `strtod`, takes about 10 KB.
+  // Only kernels use the stack. They never recurse, and the deepest of them take less than 2 KB.
   STACK_SIZE = 16384,
   STACK_ALIGNMENT = 16,
 };

@@ -137,8 +137,9 @@ test("a million floats read and print as in JavaScript", async () => {
     () => anyFloat(below).toExponential(below(25)),
     () => `${digits(1 + below(9))}.${digits(below(12))}`,
     () => `-${digits(1 + below(18))}e${below(70) - 35}`,
+    () => `${digits(1 + below(25))}.${digits(below(25))}e${below(700) - 360}`,
   ];
-  for (const kind of kinds) await assertAnswers(REPRINT_FLOAT, times(250_000, kind), (text) => shown(Number(text)));
+  for (const kind of kinds) await assertAnswers(REPRINT_FLOAT, times(200_000, kind), (text) => shown(Number(text)));
 });
 
 test("a number on or beside the midpoint of two floats is read exactly", async () => {
@@ -154,6 +155,14 @@ test("a number on or beside the midpoint of two floats is read exactly", async (
     "2.4703282292062328e-324",
     "1.7976931348623158e308",
     "1.797693134862316e308",
+    "1e308",
+    "1e309",
+    "9.99999e-325",
+    "1e-324",
+    "4e-324",
+    "123456789012345678.",
+    `${"0".repeat(400)}.${"0".repeat(400)}1234567890123456789e400`,
+    `${"9".repeat(3000)}e-3000`,
   ];
   await assertAnswers(REPRINT_FLOAT, [...texts.flat(), ...edges], (text) => shown(Number(text)));
 });
