@@ -82,14 +82,14 @@ FLAGS_sanitized := $(SANITIZE)
 
 # ---- Files that are embedded in the compiler
 
-GENERATED := $(addprefix $(BUILD)/generated/,std.inc run_script.inc explanations.inc kernels.inc)
+GENERATED := $(addprefix $(BUILD)/generated/,std_code.inc std_documentation.inc run_script.inc explanations.inc kernels.inc)
 
 -include wasm-build/kernels.mk
 
 # A folder changes when a file is removed from it, which no remaining file would show.
-$(BUILD)/generated/std.inc: wasm-build/embed-text.mjs compiler/std $(STD)
+$(BUILD)/generated/std_%.inc: wasm-build/embed-text.mjs compiler/std $(STD)
 	mkdir -p $(@D)
-	node $< --without-comments --table STD_FILE $(STD) > $@
+	node $< --lines $* --table STD_FILE $(STD) > $@
 
 $(BUILD)/generated/run_script.inc: wasm-build/embed-text.mjs compiler/cli/run.cjs
 	mkdir -p $(@D)
@@ -176,14 +176,14 @@ PACKAGE := $(BUILD)/package/index.js
 SITE := $(BUILD)/site/index.html
 WEB := $(wildcard web/* web/*/* wasm-build/licences/*) docs/errors.md package-lock.json
 
-$(PACKAGE): $(WEB) compiler/cli/run.cjs playground/server.mjs $(BUILD)/affinescript.wasm $(COMMAND_LINE_WASM)
-	node web/build.mjs $(BUILD)/affinescript.wasm $(COMMAND_LINE_WASM) $(@D)
+$(PACKAGE): $(WEB) compiler/cli/run.cjs playground/server.mjs $(LIBRARY_WASM) $(COMMAND_LINE_WASM)
+	node web/build.mjs $(@D) $(LIBRARY_WASM) $(COMMAND_LINE_WASM)
 	$(BIN)/tsc --project web --outDir $(@D)
 	echo "built $(@D)"
 
 $(SITE): $(WEB) $(wildcard playground/* playground/*/*) examples $(wildcard examples/*.affine examples/tour examples/tour/*) \
-    compiler/syntax/tokens.h $(wildcard $(GRAMMAR)/queries/*) $(BUILD)/affinescript.wasm $(GRAMMAR_WASM)
-	node playground/build.mjs $(BUILD)/affinescript.wasm $(GRAMMAR_WASM) $(@D)
+    compiler/syntax/tokens.h $(wildcard $(GRAMMAR)/queries/*) $(LIBRARY_WASM) $(GRAMMAR_WASM)
+	node playground/build.mjs $(@D) $(LIBRARY_WASM) $(GRAMMAR_WASM)
 	node playground/complete.mjs $(@D)
 	echo "built $(@D)"
 

@@ -1,8 +1,8 @@
 // Builds the static site. Every address in it is relative, so it works under any prefix.
 //
-//   build.mjs COMPILER.wasm GRAMMAR.wasm FOLDER
+//   build.mjs FOLDER MODULE.wasm...
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { readKeywords } from "../web/build/token-table.mjs";
 import { readExamples, readLessons } from "../web/catalogue.mjs";
@@ -17,8 +17,8 @@ function readGallery() {
   }));
 }
 
-const [compiler, grammar, folder] = process.argv.slice(2);
-if (!compiler || !grammar || !folder) throw new Error("usage: build.mjs COMPILER.wasm GRAMMAR.wasm FOLDER");
+const [folder, ...wasmFiles] = process.argv.slice(2);
+if (!folder) throw new Error("usage: build.mjs FOLDER MODULE.wasm...");
 
 const gallery = readGallery();
 const constants = {
@@ -55,8 +55,7 @@ await Promise.all([
 writeFileSync(join(folder, "examples.json"), JSON.stringify(gallery));
 writeFileSync(join(folder, "tour.json"), JSON.stringify(readLessons()));
 for (const [name, source] of Object.entries({
-  "affinescript.wasm": compiler,
-  "tree-sitter-affinescript.wasm": grammar,
+  ...Object.fromEntries(wasmFiles.map((file) => [basename(file), file])),
   "web-tree-sitter.wasm": "node_modules/web-tree-sitter/web-tree-sitter.wasm",
   "binaryen.js": "node_modules/binaryen/index.js",
   "errors.md": "docs/errors.md",

@@ -1,26 +1,38 @@
-# Builds the compiler's core to WebAssembly, with the interface of compiler/driver/affinescript.h.
+# Builds the compiler's core to WebAssembly, with the interface of compiler/driver/affinescript.h. It is two modules:
+# the compiler, and the tools on top of it, which are a shared library that web/link.ts joins to it.
+
+COMPILER_WASM := $(BUILD)/affinescript.wasm
+TOOLS_WASM := $(BUILD)/affinescript-tools.wasm
+LIBRARY_WASM := $(COMPILER_WASM) $(TOOLS_WASM)
+
+TOOLS := $(filter $(addprefix compiler/,ide/% base/text_float.c syntax/document.c syntax/format% syntax/graft.c \
+  syntax/markup.c syntax/print.c check/edits.c check/list_types.c check/recheck.c ir/derive_read.c ir/lower_form.c \
+  ir/print.c ir/verify.c wasm/wat%),$(CORE))
+COMPILER := $(filter-out $(TOOLS),$(CORE)) $(addprefix wasm-build/,entry.c out_of_memory.c read_float.c)
 
 # Left alone, emcc inlines only the functions that are marked `inline`.
-WASM_FLAGS := -finline-functions -flto -mbulk-memory -msign-ext -mnontrapping-fptoint
+WASM_FLAGS := -finline-functions -flto -mbulk-memory -msign-ext -mnontrapping-fptoint -mmutable-globals
 
 # What counts is the size after brotli, which gains from code that repeats. Long functions and shared subexpressions
 # need more locals, and so repeat less. Hence the linker inlines nothing, and wasm-opt only short functions.
 # The shortest are worth their few bytes: as calls, they add half to the time of a compilation.
 WASM_LTO_FLAGS := -Wl,--lto-O2 -Wl,-mllvm,-inline-threshold=-20000
 WASM_OPT_FLAGS := -Oz --always-inline-max-function-size=12 --one-caller-inline-max-function-size=300 \
-  --skip-pass=local-cse --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int --low-memory-unused \
-  --zero-filled-memory --strip-debug --strip-producers
+  --skip-pass=local-cse --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int \
+  --enable-mutable-globals --low-memory-unused --strip-debug --strip-producers
 
-WASM_EXPORTS := _malloc,_free,_affine_new,_affine_free,_affine_set_file,_affine_remove_file,_affine_compile
-WASM_EXPORTS := $(WASM_EXPORTS),_affine_output,_affine_source_map,_affine_diagnostics,_affine_ownership,_affine_checks
-WASM_EXPORTS := $(WASM_EXPORTS),_affine_out_of_memory,_affine_is_out_of_memory,_affine_report_out_of_memory
+COMPILER_EXPORTS := malloc free $(addprefix affine_,new free set_file remove_file compile output source_map diagnostics \
+  out_of_memory is_out_of_memory report_out_of_memory)
 
-# The language server's. Without them, the linker leaves its code out.
-WASM_EDITOR_EXPORTS := _affine_imports,_affine_hover,_affine_completions,_affine_signature,_affine_definition
-WASM_EDITOR_EXPORTS := $(WASM_EDITOR_EXPORTS),_affine_references,_affine_prepare_rename,_affine_rename,_affine_fixes
-WASM_EDITOR_EXPORTS := $(WASM_EDITOR_EXPORTS),_affine_symbols,_affine_hints,_affine_rewrite
-WASM_EDITOR_EXPORTS := $(WASM_EDITOR_EXPORTS),_affine_check_fragment,_affine_build_fragment
-WASM_EXPORTS := $(WASM_EXPORTS),$(WASM_EDITOR_EXPORTS)
+# What the host calls, and then what the compiler calls for a listing, forms, a debug build or a check after an edit.
+TOOLS_EXPORTS := $(addprefix affine_,ownership checks imports hover completions signature definition references \
+  prepare_rename rename fixes symbols hints rewrite check_fragment build_fragment) \
+  print_tokens print_syntax_tree print_types print_ir print_wat format_syntax buffer_float build_forms verify check_edit
+
+comma := ,
+exported = -sEXPORTED_FUNCTIONS=$(subst $() ,$(comma),$(addprefix _,$(1)))
+
+HOST_GIVES_THE_REST := -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0
 
 # With the stack first in memory, running out of it traps instead of overwriting the compiler's constants.
 WASM_MEMORY_FLAGS := -Wl,--stack-first -sTOTAL_STACK=4MB -sINITIAL_MEMORY=8MB -sALLOW_MEMORY_GROWTH -sMALLOC=emmalloc
@@ -28,21 +40,34 @@ WASM_MEMORY_FLAGS := -Wl,--stack-first -sTOTAL_STACK=4MB -sINITIAL_MEMORY=8MB -s
 # The compiler is built to be small. These files take the most time for their size, so they may inline short functions.
 WASM_LEVEL := -Oz
 WASM_BUSIEST := base/map base/memory base/source base/symbol syntax/lex_number syntax/lexer syntax/parse_expression \
-  syntax/parser check/body check/children check/expression check/linear check/operator check/plan_graph check/proof \
-  check/proof_expression check/proof_handle check/proof_path check/proof_values check/shape check/summary check/types \
-  check/unify ir/borrow ir/builder ir/count ir/facts ir/heat ir/inline_choice ir/intervals ir/known_slots ir/liveness \
-  ir/lower_expression ir/pipeline ir/ranges ir/replay ir/signs ir/simplify wasm/emit_code wasm/emit_locals
+  syntax/parser check/body check/children check/expression check/proof_expression check/shape check/types ir/borrow \
+  ir/builder ir/count ir/facts ir/inline_choice ir/intervals ir/known_slots ir/ranges ir/replay ir/signs ir/simplify \
+  wasm/emit_locals
 $(WASM_BUSIEST:%=$(BUILD)/objects/wasm/compiler/%.o): WASM_LEVEL := -Os
 
 $(BUILD)/objects/wasm/%.o: %.c wasm-build/compiler.mk | $(GENERATED)
 	mkdir -p $(@D)
 	emcc $(COMMON_FLAGS) $(WASM_LEVEL) $(WASM_FLAGS) -MMD -MP -c $< -o $@
 
-# At -O1, emcc leaves the last pass to the wasm-opt of the lock file, rather than to whichever came with it.
-$(BUILD)/objects/wasm/linked.wasm: $(call objects,wasm,$(CORE) wasm-build/entry.c wasm-build/out_of_memory.c)
-	emcc -O1 $(WASM_FLAGS) $(WASM_LTO_FLAGS) $(WASM_MEMORY_FLAGS) -sSTANDALONE_WASM --no-entry \
-	  -sEXPORTED_FUNCTIONS=$(WASM_EXPORTS) $^ -o $@
+$(BUILD)/objects/tools/%.o: %.c wasm-build/compiler.mk | $(GENERATED)
+	mkdir -p $(@D)
+	emcc $(COMMON_FLAGS) -Oz $(WASM_FLAGS) -fPIC -MMD -MP -c $< -o $@
 
-$(BUILD)/affinescript.wasm: $(BUILD)/objects/wasm/linked.wasm package-lock.json
+# At -O1, emcc leaves the last pass to the wasm-opt of the lock file, rather than to whichever came with it.
+$(BUILD)/objects/tools/linked.wasm: $(call objects,tools,$(TOOLS))
+	emcc -O1 $(WASM_FLAGS) $(WASM_LTO_FLAGS) -sSIDE_MODULE=2 -sWASM_BIGINT -Wl,-Bsymbolic $(call exported,$(TOOLS_EXPORTS)) \
+	  $^ -o $@
+
+# It also exports whatever the tools import. Its own undefined symbols are the tools' and the host's.
+$(BUILD)/objects/wasm/linked.wasm: $(call objects,wasm,$(COMPILER)) $(TOOLS_WASM) wasm-build/export-flags.mjs
+	emcc -O1 $(WASM_FLAGS) $(WASM_LTO_FLAGS) $(WASM_MEMORY_FLAGS) -sSTANDALONE_WASM -sALLOW_TABLE_GROWTH --no-entry \
+	  $(HOST_GIVES_THE_REST) $(call exported,$(COMPILER_EXPORTS)) $$(node wasm-build/export-flags.mjs $(TOOLS_WASM)) \
+	  $(filter %.o,$^) -o $@
+
+$(COMPILER_WASM): $(BUILD)/objects/wasm/linked.wasm package-lock.json
+	$(BIN)/wasm-opt $(WASM_OPT_FLAGS) --zero-filled-memory $< -o $@
+	echo "built $@"
+
+$(TOOLS_WASM): $(BUILD)/objects/tools/linked.wasm package-lock.json
 	$(BIN)/wasm-opt $(WASM_OPT_FLAGS) $< -o $@
 	echo "built $@"

@@ -3,8 +3,8 @@
 //   embed-text.mjs FILE                    "..."
 //   embed-text.mjs --table MACRO FILE...   MACRO("name", "...") for each file, named without its extension
 //
-// With --without-comments, a line that is only a `//` comment is left empty, so that lines and columns keep their
-// numbers. A `///` comment is documentation, and stays.
+// `--lines code` keeps only the lines that are not comments, and `--lines documentation` only the `///` comments. The
+// others are left empty, so that lines and columns keep their numbers.
 import { readFileSync } from "node:fs";
 import { parse } from "node:path";
 import { parseArgs } from "node:util";
@@ -20,17 +20,16 @@ function stringLiteral(bytes) {
   return `"${escaped}"`;
 }
 
-/** @param {Buffer} bytes */
-function withoutComments(bytes) {
-  return Buffer.from(bytes.toString().replace(/^ *\/\/(?!\/).*$/gm, ""));
-}
+/** @type {Record<string, RegExp>} */
+const LINES_LEFT_OUT = { code: /^ *\/\/.*$/gm, documentation: /^(?! *\/\/\/).*$/gm };
 
 const { values, positionals } = parseArgs({
-  options: { table: { type: "string" }, "without-comments": { type: "boolean" } },
+  options: { table: { type: "string" }, lines: { type: "string" } },
   allowPositionals: true,
 });
 for (const path of positionals) {
   const bytes = readFileSync(path);
-  const text = stringLiteral(values["without-comments"] ? withoutComments(bytes) : bytes);
+  const leftOut = LINES_LEFT_OUT[values.lines ?? ""];
+  const text = stringLiteral(leftOut ? Buffer.from(bytes.toString().replace(leftOut, "")) : bytes);
   console.log(values.table ? `${values.table}(${stringLiteral(Buffer.from(parse(path).name))}, ${text})` : text);
 }

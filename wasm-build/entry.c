@@ -1,4 +1,4 @@
-// What emscripten's C library would otherwise import. With this, the wasm compiler needs nothing from its host.
+// What emscripten's C library would otherwise import.
 #include <stddef.h>
 
 // The host takes a new view of the memory after every call, so it need not be told when the memory grows.

@@ -1,4 +1,4 @@
-// The library's compiler imports nothing, so it stops by a trap, after which web/instance.ts asks for the reason.
+// The library's compiler stops by a trap, after which web/instance.ts asks for the reason.
 #include "base/out_of_memory.h"
 
 #include <stdbool.h>

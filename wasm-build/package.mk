@@ -6,12 +6,12 @@ COMMAND_LINE_SOURCES := $(CORE) $(filter-out compiler/cli/main.c,$(CLI)) wasm-bu
 # It is a module of its own, so that no page has to load the commands. Its undefined symbols are the host's functions.
 $(COMMAND_LINE_WASM): $(call objects,wasm,$(COMMAND_LINE_SOURCES))
 	emcc -O1 $(WASM_FLAGS) $(WASM_MEMORY_FLAGS) -Wl,--strip-all -sSTANDALONE_WASM --no-entry \
-	  -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0 -sEXPORTED_FUNCTIONS=_malloc,_command_line $^ -o $@
+	  $(HOST_GIVES_THE_REST) -sEXPORTED_FUNCTIONS=_malloc,_command_line $^ -o $@
 	echo "built $@"
 
 # npm calls this, also in the middle of its own install, which must not be started again. PREBUILT=FOLDER takes the WebAssembly files from another
 # build of the same sources, so that no C toolchain is needed.
-PACKAGE_WASM := $(BUILD)/affinescript.wasm $(COMMAND_LINE_WASM) $(GRAMMAR_WASM)
+PACKAGE_WASM := $(LIBRARY_WASM) $(COMMAND_LINE_WASM) $(GRAMMAR_WASM)
 
 .PHONY: package
 package:

@@ -1,14 +1,14 @@
 // Bundles the library and the npm bin, and puts beside them what they load.
 //
-//   build.mjs COMPILER.wasm COMMAND-LINE.wasm FOLDER
+//   build.mjs FOLDER MODULE.wasm...
 import { copyFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { WORKER_OPTIONS } from "./build/embed.mjs";
 import { writeNotices } from "./build/notices.mjs";
 
-const [compiler, commandLine, folder] = process.argv.slice(2);
-if (!compiler || !commandLine || !folder) throw new Error("usage: build.mjs COMPILER.wasm COMMAND-LINE.wasm FOLDER");
+const [folder, ...modules] = process.argv.slice(2);
+if (!folder) throw new Error("usage: build.mjs FOLDER MODULE.wasm...");
 
 /** @satisfies {import("esbuild").BuildOptions} */
 const common = { entryNames: "[name]", outdir: folder, bundle: true, format: "esm", target: "es2022", metafile: true };
@@ -25,7 +25,5 @@ const bundles = await Promise.all([
     banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
   }),
 ]);
-copyFileSync(compiler, join(folder, "affinescript.wasm"));
-copyFileSync(commandLine, join(folder, "command-line.wasm"));
-copyFileSync("docs/errors.md", join(folder, "errors.md"));
+for (const file of [...modules, "docs/errors.md"]) copyFileSync(file, join(folder, basename(file)));
 writeNotices(folder, bundles);

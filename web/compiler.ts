@@ -10,6 +10,7 @@ import {
   VARIABLES_FILE,
 } from "./fragment.js";
 import { type Instance, Restarter, ROOT_FILE, type Target } from "./instance.js";
+import type { Modules } from "./link.js";
 import type { VariableFacts } from "./ownership.js";
 import { linksOfLines, type SourceMap } from "./source-map.js";
 
@@ -90,23 +91,23 @@ function askAboutFragment(instance: Instance, question: string, files: Record<st
   return { ...NO_FRAGMENT, ...instance.ask<object | null>(question, ROOT_FILE, VARIABLES_FILE, EXPRESSION_FILE) };
 }
 
-const sourceMapOf = (instance: Instance): SourceMap => JSON.parse(instance.answer("source_map"));
+const sourceMapOf = (instance: Instance): SourceMap => instance.ask("source_map");
 
 /** Mistakes in a program come back as diagnostics. A failure of the compiler itself throws CompilerCrash. */
 export class Compiler {
-  readonly #module: WebAssembly.Module;
+  readonly #modules: Modules;
   readonly #restarter: Restarter;
 
-  constructor(module: WebAssembly.Module) {
-    this.#module = module;
-    this.#restarter = new Restarter(module);
+  constructor(modules: Modules) {
+    this.#modules = modules;
+    this.#restarter = new Restarter(modules);
     // Starting now spares the first compilation the wait.
     this.#restarter.use(() => {});
   }
 
   /** The compiler's own code, from which a language service makes an instance for itself. */
-  get module(): WebAssembly.Module {
-    return this.#module;
+  get modules(): Modules {
+    return this.#modules;
   }
 
   /** Builds a WASI command, or a library if the program has nothing to run. */
@@ -190,9 +191,7 @@ export class Compiler {
   }
 
   #checkAndAsk<T>(sources: Sources, question: "ownership" | "checks", failure: T) {
-    return this.#build<T>(sources, "diagnostics", undefined, failure, (instance) =>
-      JSON.parse(instance.answer(question)),
-    );
+    return this.#build<T>(sources, "diagnostics", undefined, failure, (instance) => instance.ask(question));
   }
 
   #build<T>(

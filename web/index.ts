@@ -31,6 +31,7 @@ export type { Check, Lesson } from "./lesson.js";
 export { buildOptionsFor, findFault } from "./lesson.js";
 export type { LimitedOptions as RunOptions } from "./limits.js";
 export { run } from "./limits.js";
+export type { LoadOptions } from "./load.js";
 export { loadCompiler } from "./load.js";
 export type { LimitedResult as RunResult } from "./output-limit.js";
 export type { OwnershipEvent, VariableFacts } from "./ownership.js";

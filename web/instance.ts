@@ -1,24 +1,18 @@
 // One instance of the wasm compiler: compiler/driver/affinescript.h, with JavaScript values in place of pointers.
 import type { Diagnostic } from "./diagnostic.js";
+import { callExport, link, MissingTools, type Modules, type Runtime } from "./link.js";
 
 type Pointer = number;
 
-interface Exports {
-  memory: WebAssembly.Memory;
-  _initialize(): void;
-  malloc(size: number): Pointer;
+interface Exports extends Runtime {
   free(memory: Pointer): void;
   affine_out_of_memory(): never;
   affine_is_out_of_memory(): number;
   affine_new(): Pointer;
   affine_set_file(compiler: Pointer, name: Pointer, bytes: Pointer, length: number): void;
   affine_remove_file(compiler: Pointer, name: Pointer): void;
-
   affine_output(compiler: Pointer): Pointer;
   affine_diagnostics(compiler: Pointer, format: number): Pointer;
-  affine_source_map(compiler: Pointer): Pointer;
-  affine_ownership(compiler: Pointer): Pointer;
-  affine_checks(compiler: Pointer): Pointer;
 }
 
 // The values of AffineTarget, AffineFormat and AffineOption.
@@ -57,14 +51,13 @@ export class CompilerCrash extends Error {
 }
 
 export class Instance {
-  readonly #exports: Exports;
+  readonly #exports: Exports & WebAssembly.Exports;
   readonly #compiler: Pointer;
   // Each file's name, as a C string that lives for as long as the compiler holds the file.
   readonly #names = new Map<string, Pointer>();
 
-  constructor(module: WebAssembly.Module) {
-    this.#exports = new WebAssembly.Instance(module).exports as unknown as Exports;
-    this.#exports._initialize();
+  constructor(modules: Modules) {
+    this.#exports = link(modules) as Exports & WebAssembly.Exports;
     this.#compiler = this.#exports.affine_new();
   }
 
@@ -106,16 +99,10 @@ export class Instance {
     return JSON.parse(this.diagnostics("json")).diagnostics;
   }
 
-  answer(question: "ownership" | "checks" | "source_map"): string {
-    return decoder.decode(this.#view(this.#exports[`affine_${question}`](this.#compiler)));
-  }
-
   /** Calls an export that takes the compiler and then these values. */
   call(name: `affine_${string}`, ...values: (string | number)[]): number {
-    const exported = (this.#exports as unknown as Record<string, (...parameters: number[]) => number>)[name];
-    if (!exported) throw new Error(`this build of the compiler has no ${name}`);
     const parameters = values.map((value) => (typeof value === "string" ? this.#copyName(value) : value));
-    const result = exported(this.#compiler, ...parameters);
+    const result = callExport(this.#exports, name, [this.#compiler, ...parameters]);
     for (const [index, pointer] of parameters.entries()) {
       if (typeof values[index] === "string") this.#exports.free(pointer);
     }
@@ -161,21 +148,22 @@ export class Instance {
 
 /** Keeps an instance at hand. A trap leaves one's memory half updated, so the next use starts on a new one. */
 export class Restarter {
-  readonly #module: WebAssembly.Module;
+  readonly #modules: Modules;
   #instance: Instance | null = null;
 
-  constructor(module: WebAssembly.Module) {
-    this.#module = module;
+  constructor(modules: Modules) {
+    this.#modules = modules;
   }
 
   /** If memory runs out, `fail` gives the result instead, from an instance whose compilation of `root` says so. */
   use<T>(action: (instance: Instance) => T, fail?: (instance: Instance) => T, root = ROOT_FILE): T {
     try {
-      this.#instance ??= new Instance(this.#module);
+      this.#instance ??= new Instance(this.#modules);
       return action(this.#instance);
     } catch (cause) {
       const isOutOfMemory = this.#instance?.isOutOfMemory;
       this.#instance = null;
+      if (cause instanceof MissingTools) throw cause;
       if (!isOutOfMemory || !fail) throw new CompilerCrash(isOutOfMemory ? new RangeError("out of memory") : cause);
       return this.use((instance) => {
         instance.call("affine_report_out_of_memory", root);

@@ -12,7 +12,20 @@ async function compileDownload(url: URL): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await (await download(url)).arrayBuffer());
 }
 
+function load(url: URL): WebAssembly.Module | Promise<WebAssembly.Module> {
+  return url.protocol === "file:" ? compileFile(url) : compileDownload(url);
+}
+
+export interface LoadOptions {
+  /** Where `affinescript-tools.wasm` is, if not beside this module. With `false`, only `compile` works. */
+  tools?: URL | false;
+}
+
 /** Loads the compiler, which is the file `affinescript.wasm` beside this module unless `url` says otherwise. */
-export async function loadCompiler(url = new URL("./affinescript.wasm", import.meta.url)): Promise<Compiler> {
-  return new Compiler(url.protocol === "file:" ? compileFile(url) : await compileDownload(url));
+export async function loadCompiler(
+  url = new URL("./affinescript.wasm", import.meta.url),
+  { tools: toolsUrl = new URL("./affinescript-tools.wasm", import.meta.url) }: LoadOptions = {},
+): Promise<Compiler> {
+  const [compiler, tools] = await Promise.all([load(url), toolsUrl && load(toolsUrl)]);
+  return new Compiler({ compiler, ...(tools && { tools }) });
 }

@@ -1,5 +1,6 @@
 // Gives a module's memory a maximum. The engine then refuses to grow it further, and the program panics as it does
 // whenever memory runs out.
+import { NumberReader } from "./number-reader.js";
 
 const HEADER_LENGTH = 8;
 const MEMORY_SECTION = 5;
@@ -7,30 +8,11 @@ const HAS_MAXIMUM = 1;
 const PAGE_BYTES = 65_536;
 const MOST_PAGES = 65_536;
 
-class Reader {
-  readonly #bytes: Uint8Array;
-  offset = HEADER_LENGTH;
-
-  constructor(bytes: Uint8Array) {
-    this.#bytes = bytes;
-  }
-
-  /** Reads unsigned LEB128. A section's id and a memory's flags are one byte, and read the same way. */
-  number(): number {
-    let value = 0;
-    for (let weight = 1; ; weight *= 0x80) {
-      const byte = this.#bytes[this.offset++] ?? 0;
-      value += (byte & 0x7f) * weight;
-      if (byte < 0x80) return value;
-    }
-  }
-}
-
 function encode(value: number): number[] {
   return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...encode(value >>> 7)];
 }
 
-function limitedSection(reader: Reader, limit: number): number[] {
+function limitedSection(reader: NumberReader, limit: number): number[] {
   const [count, flags, first] = [reader.number(), reader.number(), reader.number()];
   if (count !== 1 || flags > HAS_MAXIMUM) throw new TypeError("`memoryLimit` needs a module with one plain memory.");
   const most = Math.min(Math.floor(limit / PAGE_BYTES), flags === HAS_MAXIMUM ? reader.number() : MOST_PAGES);
@@ -46,7 +28,7 @@ export function withMemoryLimit(wasm: BufferSource, limit: number): BufferSource
   const bytes = ArrayBuffer.isView(wasm)
     ? new Uint8Array(wasm.buffer, wasm.byteOffset, wasm.byteLength)
     : new Uint8Array(wasm);
-  for (const reader = new Reader(bytes); reader.offset < bytes.length; ) {
+  for (const reader = new NumberReader(bytes, HEADER_LENGTH); reader.offset < bytes.length; ) {
     const start = reader.offset;
     const [id, size] = [reader.number(), reader.number()];
     const end = reader.offset + size;

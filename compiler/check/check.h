@@ -271,7 +271,8 @@ bool has_sound_tree(const Definition *definition);
 
 // print_types.c. The definition names the type's parameters, and may be NULL if it has none.
 void print_type(Buffer *out, const Program *program, const Definition *context, TypeId type);
-// For a type inside a checked body, with the effects that its functions were found to have.
+
+// list_types.c. For a type inside a checked body, with the effects that its functions were found to have.
 void print_solved_type(Buffer *out, Program *program, const struct Body *body, TypeId type);
 // Behind `emit types`: the root file's definitions, and the variables of each function.
 void print_types(Buffer *out, SourceMap *map, Program *program);

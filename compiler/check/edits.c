@@ -1,9 +1,6 @@
 // Finds the function that an edit is inside, and keeps track of where everything else has moved to.
 #include "check/edits.h"
 
-// What is retired is counted in tokens, but one of a graft's may be a long string.
-enum { BYTES_PER_TOKEN = 3 };
-
 static uint32_t length_of(Span span) { return span.end - span.start; }
 
 // An offset in the checked tree's text, as one in the file.
@@ -98,7 +95,8 @@ static bool apply_edit(Program *program, Text text, Arena *scratch) {
   Span place = moved_span(program, original, NULL);
   uint32_t length = length_of(place) + text.length - old.length;
   NodeId item = graft_function(program->root, scratch, (Text){text.bytes + place.start, length});
-  program->retired_size += length / BYTES_PER_TOKEN;
+  // What is retired is counted in tokens, but one of a graft's may be a long string.
+  program->retired_size += length / USUAL_BYTES_PER_TOKEN;
   if (item == NO_NODE || !recheck_function(program, function, item)) return false;
   add_patch(program, (Patch){function, original, node_span(syntax, item)});
   program->edits->text.count = 0;
@@ -113,8 +111,7 @@ bool check_edit(Program *program, Source *edited, Diagnostics *diagnostics) {
     program->edits->text.arena = program->root->syntax->arena;
     buffer_bytes(&program->edits->text, checked.bytes, checked.length);
   }
-  program->types.allows_any_size = false;
-  program->modules_checked = program->analysis->suggestions_made = 0;
+  start_check(program);
   if (edited->text.length > LIMIT_SOURCE_BYTES) return false;
   if (!text_equal(buffer_text(&program->edits->text), edited->text) &&
       !apply_edit(program, edited->text, diagnostics->arena))

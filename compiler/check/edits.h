@@ -20,4 +20,5 @@ bool recheck_function(Program *program, Definition *function, NodeId item);
 bool may_recheck(const Program *program, const Definition *function);
 
 // program.c
+void start_check(Program *program);
 void check_bodies_from(Program *program, Module *module, uint32_t first_body);

@@ -138,10 +138,14 @@ static void reject_imported_statements(Diagnostics *diagnostics, const Module *m
            "move them into a function");
 }
 
-void check_program(Program *program, const char *root, Diagnostics *diagnostics) {
+void start_check(Program *program) {
   program->types.allows_any_size = false;
-  program->edits = NULL;
   program->modules_checked = program->analysis->suggestions_made = 0;
+}
+
+void check_program(Program *program, const char *root, Diagnostics *diagnostics) {
+  start_check(program);
+  program->edits = NULL;
   load_modules(program, root);
   bool is_readable = true;
   for (uint32_t i = 0; i < program->modules.count; i++) {

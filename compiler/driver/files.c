@@ -53,7 +53,7 @@ bool files_have_revision(const Files *files, uint32_t revision) {
 File *files_find_library(Files *files, const char *name) {
 #define STD_FILE(name, text) {name, "std/" name ".affine", text},
   static const char *const LIBRARY[][3] = {
-#include "generated/std.inc"
+#include "generated/std_code.inc"
   };
   for (size_t i = 0; i < COUNT_OF(LIBRARY); i++) {
     if (strcmp(LIBRARY[i][0], name) != 0) continue;

@@ -123,47 +123,13 @@ static const char *signature_of(Query *query, const Definition *owner, Symbol na
   return text_of_node(arena, meaning->home->syntax, meaning->declaration);
 }
 
-// The run of comment lines that ends the gap before a token. For a module, it is the run that starts its file.
-static const char *comment_before(Arena *arena, const Syntax *syntax, const Token *token, bool is_of_module) {
-  const char *text = syntax->source->text.bytes;
-  uint32_t marks = is_of_module ? 2 : 3;
-  Buffer out = {.arena = arena};
-  for (uint32_t at = token > syntax->tokens.items ? token[-1].end : 0, end; at < token->start; at = end + 1) {
-    bool starts_line = at == 0 || text[at - 1] == '\n';
-    while (text[at] == ' ' || text[at] == '\t') at++;
-    for (end = at; end < token->start && text[end] != '\n';) end++;
-    uint32_t slashes = 0;
-    while (at + slashes < end && text[at + slashes] == '/') slashes++;
-    if (slashes != marks || !starts_line) {
-      if (is_of_module || end == token->start) break;
-      out.count = 0;
-      continue;
-    }
-    at += marks + (text[at + marks] == ' ');
-    if (out.count > 0) buffer_byte(&out, '\n');
-    buffer_bytes(&out, text + at, end - at - (text[end - 1] == '\r'));
-  }
-  return buffer_terminated(&out);
-}
-
-// The comment of a variable stands before its `let`, and that of a constructor may stand before its `|`.
-static const char *comment_of_node(Arena *arena, const Syntax *syntax, NodeId node) {
-  if (node == NO_NODE) return "";
-  const Token *token = &syntax->tokens.items[node_at(syntax, node)->first_token];
-  while (!token->starts_line && token > syntax->tokens.items &&
-         (token[-1].kind == TOKEN_BAR || token[-1].kind == TOKEN_LET || token[-1].kind == TOKEN_MUT))
-    token--;
-  return comment_before(arena, syntax, token, false);
-}
-
 // A member of an impl that has no comment takes its trait's.
 static const char *documentation_of(Arena *arena, const Meaning *meaning) {
   const Definition *definition = meaning->definition;
-  const char *own = definition ? comment_of_node(arena, definition->module->syntax, definition->node) : "";
+  const char *own = definition ? comment_of_node(arena, definition->module, definition->node) : "";
   if (*own || !meaning->home) return own;
-  const Syntax *syntax = meaning->home->syntax;
-  return meaning->kind == MEANS_MODULE ? comment_before(arena, syntax, syntax->tokens.items, true)
-                                       : comment_of_node(arena, syntax, meaning->declaration);
+  return meaning->kind == MEANS_MODULE ? comment_of_module(arena, meaning->home)
+                                       : comment_of_node(arena, meaning->home, meaning->declaration);
 }
 
 static const char *kind_name(const Meaning *meaning) {

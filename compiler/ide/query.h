@@ -131,6 +131,10 @@ const char *line_end_of(const Syntax *syntax);
 // A line end, and the indentation of the token's line.
 const char *line_start_before(Query *query, const Token *token);
 
+// comments.c: each gives "" if there is none.
+const char *comment_of_module(Arena *arena, const Module *module);
+const char *comment_of_node(Arena *arena, const Module *module, NodeId node);
+
 // describe.c
 const char *text_of_tokens(Arena *arena, const Syntax *syntax, uint32_t first, uint32_t end);
 const char *text_of_node(Arena *arena, const Syntax *syntax, NodeId node);

@@ -26,6 +26,7 @@ static inline uint32_t size_of_scalar(IrType type) {
 
 // Values of one class can stand for each other.
 static inline IrType class_of(IrType type) { return type == IR_BYTE ? IR_WORD : is_counted(type) ? IR_CELL : type; }
+static inline bool is_compatible(IrType a, IrType b) { return class_of(a) == class_of(b); }
 
 typedef uint32_t Value;
 enum { NO_VALUE };

@@ -252,8 +252,11 @@ void find_keepers(Pipeline *pipeline, const IrFunction *function, const IrCode *
 // count.c: gives the code with DUP and DROP.
 IrCode *count_references(Pipeline *pipeline, const IrFunction *function, const IrCode *code);
 
-// verify.c: in a debug build, reports what is wrong with the code after the named pass.
+// verify.c: reports what is wrong with the code after the named pass.
 void verify(const IrModule *module, const IrFunction *function, const IrCode *code, const char *pass);
+
+// agreement.c. Without a list, the values are those from `first` on.
+bool have_types(const IrCode *code, const Value *values, Value first, uint32_t count, const IrTypes *types);
 // NULL if a direct call agrees with its callee.
 const char *find_fault_in_call(const IrModule *module, const IrFunction *caller, const IrCode *code,
                                const Instruction *call);

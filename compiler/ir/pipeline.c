@@ -27,11 +27,16 @@ void copy_code(Arena *arena, IrCode *copy, const IrCode *code) {
   copy->label_count = code->label_count;
 }
 
+static void verify_if_debug(const Pipeline *pipeline, const IrFunction *function, const IrCode *code,
+                            const char *doing) {
+  if (pipeline->module->is_debug) verify(pipeline->module, function, code, doing);
+}
+
 static void simplify_built_code(Pipeline *pipeline, const IrFunction *function, const char *doing) {
   IrCode *code = &pipeline->builder.code;
-  verify(pipeline->module, function, code, doing);
+  verify_if_debug(pipeline, function, code, doing);
   simplify(pipeline, code);
-  verify(pipeline->module, function, code, "simplifying");
+  verify_if_debug(pipeline, function, code, "simplifying");
 }
 
 void keep_code(Pipeline *pipeline, IrFunction *function) {
@@ -120,9 +125,9 @@ static bool has_references(const IrCode *code) {
 static IrCode *count(Pipeline *pipeline, IrFunction *function, IrCode *code) {
   if (!has_references(code)) return code;
   hoist_loads(pipeline, code);
-  verify(pipeline->module, function, code, "hoisting loads");
+  verify_if_debug(pipeline, function, code, "hoisting loads");
   code = count_references(pipeline, function, code);
-  verify(pipeline->module, function, code, "counting references");
+  verify_if_debug(pipeline, function, code, "counting references");
   return code;
 }
 

@@ -16,44 +16,16 @@ typedef struct {
   Vector(OpenRegion) regions;
 } Verifier;
 
-static bool is_compatible(IrType a, IrType b) { return class_of(a) == class_of(b); }
-
 static IrType type_of(const Verifier *verifier, Value value) { return value_info(verifier->code, value)->type; }
-
-static bool have_types(const Verifier *verifier, const Value *values, Value first, uint32_t count,
-                       const IrTypes *types) {
-  for (uint32_t i = 0; i < count && count == types->count; i++) {
-    if (!is_compatible(type_of(verifier, values ? values[i] : first + i), types->items[i])) return false;
-  }
-  return count == types->count;
-}
-
-static const char *check_call(const Verifier *verifier, const Instruction *call, const Value *operands) {
-  const IrFunction *callee = verifier->module->functions.items[call->immediate];
-  if (call->operand_count != callee->parameters.count) return "a call has the wrong number of arguments";
-  for (uint32_t i = 0; i < call->operand_count; i++) {
-    if (!is_compatible(type_of(verifier, operands[i]), callee->parameters.items[i].type))
-      return "an argument has the wrong type";
-  }
-  if (call->operation == IR_CALL)
-    return have_types(verifier, NULL, call->result, call->result_count, &callee->results)
-               ? NULL
-               : "a call has the wrong results";
-  return callee->results.count == verifier->function->results.count ? NULL : "a tail call has the wrong results";
-}
-
-const char *find_fault_in_call(const IrModule *module, const IrFunction *caller, const IrCode *code,
-                               const Instruction *call) {
-  return check_call(&(Verifier){.module = module, .function = caller, .code = code}, call, operands_of(code, call));
-}
 
 static const char *check_types(const Verifier *verifier, const Instruction *instruction) {
   IrOperation operation = instruction->operation;
   const Value *operands = operands_of(verifier->code, instruction);
-  if (is_direct_call(operation)) return check_call(verifier, instruction, operands);
+  if (is_direct_call(operation))
+    return find_fault_in_call(verifier->module, verifier->function, verifier->code, instruction);
   bool is_right = true;
   if (operation == IR_RETURN)
-    is_right = have_types(verifier, operands, NO_VALUE, instruction->operand_count, &verifier->function->results);
+    is_right = have_types(verifier->code, operands, NO_VALUE, instruction->operand_count, &verifier->function->results);
   if (operation == IR_MOVE)
     is_right = is_compatible(type_of(verifier, instruction->result), type_of(verifier, operands[0]));
   if (operation == IR_IF) is_right = type_of(verifier, operands[0]) <= IR_WORD;
@@ -128,7 +100,6 @@ static const char *find_fault(Verifier *verifier) {
 }
 
 void verify(const IrModule *module, const IrFunction *function, const IrCode *code, const char *pass) {
-  if (!module->is_debug) return;
   Verifier verifier = {.module = module, .function = function, .code = code};
   verifier.is_available = arena_array(&verifier.arena, bool, code->values.count);
   verifier.is_open = arena_array(&verifier.arena, bool, code->label_count);

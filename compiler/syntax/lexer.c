@@ -1,8 +1,6 @@
 // Cuts a file into tokens: words and punctuation here, literals in lex_number.c and lex_string.c.
 #include "syntax/lexer.h"
 
-enum { USUAL_BYTES_PER_TOKEN = 3 };
-
 static void skip_block_comment(Lexer *lexer) {
   uint32_t start = lexer->offset;
   uint32_t depth = 0;

@@ -41,6 +41,8 @@ typedef struct {
   bool is_abandoned; // past a limit or not text at all, so that there is no use in checking it
 } Syntax;
 
+enum { USUAL_BYTES_PER_TOKEN = 3 };
+
 Syntax *lex_source(Arena *arena, Symbols *symbols, Source *source);
 void parse_tokens(Syntax *syntax);
 // Copies the shoot's text, tokens and nodes to the end of the tree's, outside its root. Gives the copy of `item`.

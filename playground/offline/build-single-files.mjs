@@ -9,7 +9,7 @@ import { EMBED_CONSTANTS } from "../../web/build/embed.mjs";
 import { noticesFor } from "../../web/build/notices.mjs";
 import { FOR_TREE_SITTER } from "../bundling.mjs";
 
-const COMPILER = "affinescript.wasm";
+const COMPILER_FILES = ["affinescript.wasm", "affinescript-tools.wasm"];
 // Binaryen would make the file several times as large, and the embed is not in it. The isolated worker is fetched.
 const WORKERS_LEFT_OUT = /^(binaryen|embed-compiler|isolated)\./;
 
@@ -81,11 +81,11 @@ async function bundlePlayground(site) {
   const workerNames = names.filter((name) => name.endsWith(".worker.js") && !WORKERS_LEFT_OUT.test(name));
   const workers = await Promise.all(
     workerNames.map(async (name) => {
-      const files = pack(site, name === "compiler.worker.js" ? [COMPILER] : []);
+      const files = pack(site, name === "compiler.worker.js" ? COMPILER_FILES : []);
       return [name, await bundle(join(site, name), "iife", { files, workers: {} })];
     }),
   );
-  const fetched = names.filter((name) => /\.(wasm|json|md)$/.test(name) && name !== COMPILER);
+  const fetched = names.filter((name) => /\.(wasm|json|md)$/.test(name) && !COMPILER_FILES.includes(name));
   const files = pack(site, [...fetched, "player.html", "isolated.worker.js"]);
   return bundle(join(site, "main.js"), "esm", { files, workers: Object.fromEntries(workers) });
 }

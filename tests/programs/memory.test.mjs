@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { LanguageService, workspaceOf } from "affinescript-playground";
-import { transformSync } from "esbuild";
+import { buildSync } from "esbuild";
 import { compiler } from "./support/compilers.mjs";
 import { folderWith } from "./support/native.mjs";
 import { built, MEMORY_ALLOWED, runLimited } from "./support/plain.mjs";
@@ -60,17 +60,25 @@ test("a file of 100 MB is refused in bounded memory", () => {
   assert.ok(memory.buffer.byteLength < MEMORY_ALLOWED * 1024);
 });
 
-const { code } = transformSync(readFileSync("web/memory-limit.ts", "utf8"), { loader: "ts" });
+const [{ text: code }] = buildSync({
+  entryPoints: ["web/memory-limit.ts"],
+  bundle: true,
+  format: "esm",
+  write: false,
+}).outputFiles;
 const { withMemoryLimit } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
 const COMPILER_BYTES = readFileSync(built("affinescript.wasm"));
-const compilerWithin = (bytes) => new Compiler(new WebAssembly.Module(withMemoryLimit(COMPILER_BYTES, bytes)));
+const compilerWithin = (bytes) =>
+  new Compiler({ ...compiler.modules, compiler: new WebAssembly.Module(withMemoryLimit(COMPILER_BYTES, bytes)) });
 
 function watchedCompiler() {
   const { Instance } = WebAssembly;
-  const instance = new Instance(compiler.module);
-  WebAssembly.Instance = new Proxy(Instance, { construct: () => instance });
+  const instances = [];
+  WebAssembly.Instance = new Proxy(Instance, {
+    construct: (_, given) => instances[instances.push(new Instance(...given)) - 1],
+  });
   try {
-    return { compiler: new Compiler(compiler.module), memory: instance.exports.memory };
+    return { compiler: new Compiler(compiler.modules), memory: instances[0].exports.memory };
   } finally {
     WebAssembly.Instance = Instance;
   }
@@ -130,7 +138,7 @@ test("after 10,000 edits, the result is that of a fresh compiler, and memory has
   for (let number = 0; number <= 10_000; number++) {
     edit(files, number);
     if (number % 97 === 0 || number === 10_000)
-      assert.deepEqual(used.compile(files), new Compiler(compiler.module).compile(files));
+      assert.deepEqual(used.compile(files), new Compiler(compiler.modules).compile(files));
     else used.check(files);
     if (number === 1000) settled = memory.buffer.byteLength;
   }

@@ -60,6 +60,7 @@ pageTest("a crash of the compiler's worker gets a plain message, and all works a
 
 for (const [file, message] of [
   ["affinescript.wasm", /^The compiler could not be loaded: .*404/],
+  ["affinescript-tools.wasm", /^The compiler could not be loaded: .*404/],
   ["compiler.worker.js", /^The compiler worker failed/],
   ["program.worker.js", /^The program worker failed/],
 ]) {

@@ -23,7 +23,7 @@ export type Reply = Built | { failure: string };
 let loading: Promise<Compiler> | undefined;
 
 async function build({ source, compilerAddress }: Request): Promise<Built> {
-  loading ??= loadCompiler(new URL(compilerAddress));
+  loading ??= loadCompiler(new URL(compilerAddress), { tools: false });
   const compiler = await loading;
   const { wasm } = compiler.compile(source);
   const exports = wasm ? WebAssembly.Module.exports(new WebAssembly.Module(wasm)) : [];

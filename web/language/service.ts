@@ -46,7 +46,7 @@ export class LanguageService {
   readonly #restarter: Restarter;
 
   constructor(compiler: Compiler, workspace: Workspace) {
-    this.#restarter = new Restarter(compiler.module);
+    this.#restarter = new Restarter(compiler.modules);
     this.#project = new Project(workspace, (name, text) =>
       this.#restarter.use(
         (instance) => {
