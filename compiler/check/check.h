@@ -121,6 +121,7 @@ struct Definition {
   bool is_indexed;         // a constructor with a result type, and so with generics of its own
   bool equates_types;      // one whose result mentions a type variable twice, as `Refl : Same[A, A]` does
   bool is_arithmetic;      // a constant made of nothing but literals, operators and other such constants
+  bool is_untagged;        // an enum of the library whose users keep track of its constructor themselves
   bool is_recursive;       // a type that contains itself other than through an array or a function
   bool holds_function;     // a type with a function somewhere inside, whatever its generics are
   Vector(Generic) generics;

@@ -113,6 +113,7 @@ static void declare_enum(Checker *c, NodeId item) {
   NodeId variants = child(c, item, ITEM_CONTENTS);
   // Only the library can make a value of one of its `@opaque` enums, or look into one.
   bool is_opaque = c->module->is_library && starts_with_attribute(c, item, "opaque");
+  parent->is_untagged = c->module->is_library && starts_with_attribute(c, item, "untagged");
   if (child_count(c, variants) > LIMIT_VARIANTS) {
     error_at_name(c, ERROR_LIMIT, item, "this enum has more than the limit of %d constructors", LIMIT_VARIANTS);
   }

@@ -139,13 +139,23 @@ static bool try_flat(Lowerer *l, Layout *layout, uint32_t constructors) {
   return true;
 }
 
+// Without its tag, a value always counts as its last constructor, and so that must hold nothing to release.
+static bool can_do_without_tag(Lowerer *l, Layout *layout, uint32_t last) {
+  const Storage *fields = &gather_fields(l, layout, last)->storage;
+  bool can = fields->count <= MOST_SCALARS && !(nature_of(l->program, layout->type) & IS_RESOURCE);
+  for (uint32_t i = 0; i < fields->count; i++) can &= !is_counted(fields->types[i]);
+  return can;
+}
+
 // Boxing is always possible, so it also ends a chain of types too long to follow by recursion.
 static void lay_out_data(Lowerer *l, Layout *layout) {
   const Definition *definition = type_definition(l->program, layout->type);
   uint32_t constructors = constructor_count(l->program, layout->type);
-  layout->has_tag = constructors > 1;
   layout->constructors = arena_array(l->arena, Constructor *, constructors);
   l->layout_depth++;
+  bool is_untagged = definition && definition->is_untagged && l->layout_depth < LIMIT_NESTING &&
+                     can_do_without_tag(l, layout, constructors - 1);
+  layout->has_tag = constructors > 1 && !is_untagged;
   bool is_flat =
       !(definition && definition->is_recursive) && l->layout_depth < LIMIT_NESTING && try_flat(l, layout, constructors);
   l->layout_depth--;

@@ -97,6 +97,8 @@ void construct(Lowerer *l, Layout *layout, uint32_t tag) {
     for (uint32_t i = 0; i < constructor->storage.count; i++)
       *stack_at(l, slots + constructor->storage.offsets[i]) = *stack_at(l, fields + i);
     keep_top(l, fields, layout->count);
+  } else if (constructor->field_count == 0) {
+    push_placeholders(l, layout);
   }
 }
 
@@ -130,6 +132,7 @@ uint32_t field_index(Lowerer *l, TypeId base, const Expression *access) {
 
 // Of two constructors, one without fields is told by its reference alone.
 Value tag_of(Lowerer *l, const Layout *layout, uint32_t value) {
+  if (!layout->has_tag) return ir_constant(l->b, IR_BYTE, constructor_count(l->program, layout->type) - 1);
   if (!layout->is_boxed) return *stack_at(l, value);
   for (uint32_t tag = 0; tag < 2 && constructor_count(l->program, layout->type) == 2; tag++) {
     if (field_count(l->program, layout->type, tag) == 0)
@@ -147,8 +150,8 @@ void for_each_constructor(Lowerer *l, Layout *layout, uint32_t value, Constructo
     ir_open(l->b, IR_SWITCH, stack_at(l, base), count);
     l->stack.count = base;
   }
-  for (uint32_t tag = 0; tag < count; tag++) {
-    if (tag > 0) ir_else(l->b);
+  for (uint32_t tag = layout->has_tag ? 0 : count - 1; tag < count; tag++) {
+    if (layout->has_tag && tag > 0) ir_else(l->b);
     lower_case(l, layout, tag);
   }
   if (layout->has_tag) ir_end(l->b);

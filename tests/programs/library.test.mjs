@@ -215,14 +215,14 @@ test("sort is stable, and makes O(n log n) comparisons on every kind of input", 
   }
 });
 
-test("Map behaves as JavaScript's does while it grows and shrinks", async () => {
+async function playWithMap(keyType, keyOfLine, showKey) {
   const below = seeded(5);
   const phases = [4, 12, 40, 3000].flatMap((keys) => ["+++-?", "+----?", "+-?"].map((signs) => ({ keys, signs })));
   const commands = phases.flatMap(({ keys, signs }) =>
     times(10_000, (step) => (step % 500 === 499 ? "=" : `${signs[below(signs.length)]}${below(keys)}`)),
   );
   const body = `
-    let key = line[1:];
+    let key = ${keyOfLine};
     match line[0] {
       '+' => { step += 1; table.insert(key, step); println(table.len()); }
       '-' => println(table.remove(key).unwrap_or(0)),
@@ -234,13 +234,18 @@ test("Map behaves as JavaScript's does while it grows and shrinks", async () => 
   const apply = (command) => {
     const key = command.slice(1);
     const value = model.get(key) ?? 0;
-    if (command === "=") return `{${Array.from(model, ([name, number]) => `"${name}": ${number}`).join(", ")}}`;
+    if (command === "=") return `{${Array.from(model, ([name, number]) => `${showKey(name)}: ${number}`).join(", ")}}`;
     if (command[0] === "+") return String(model.set(key, ++step).size);
     if (command[0] === "-") model.delete(key);
     return String(value);
   };
-  await assertAnswers(body, commands, apply, "let mut table: Map[String, Int] = Map::new(); let mut step = 0;");
-});
+  await assertAnswers(body, commands, apply, `let mut table: Map[${keyType}, Int] = Map::new(); let mut step = 0;`);
+}
+
+test("Map behaves as JavaScript's does while it grows and shrinks", () =>
+  playWithMap("String", "line[1:]", JSON.stringify));
+
+test("so does one whose entries have no tag", () => playWithMap("Int", "parse_int(line[1:]).unwrap_or(0)", String));
 
 // ---- Failing, and the command line
 
