@@ -86,8 +86,16 @@ IrType type_of_primitive(Primitive primitive) {
 
 static bool leaves_left_alone(Primitive primitive, int64_t right) {
   if (primitive == PRIMITIVE_I32_MUL || primitive == PRIMITIVE_I64_MUL_EXACT) return right == 1;
-  return right == 0 && (primitive == PRIMITIVE_I64_OR || primitive == PRIMITIVE_I64_ADD_EXACT ||
-                        primitive == PRIMITIVE_I64_SUB_EXACT);
+  return right == 0 && (primitive == PRIMITIVE_I64_OR || primitive == PRIMITIVE_I64_XOR ||
+                        primitive == PRIMITIVE_I64_ADD_EXACT || primitive == PRIMITIVE_I64_SUB_EXACT);
+}
+
+// What the latest instruction made wider to give this value, or NO_VALUE.
+static Value just_widened(const Builder *b, Value value) {
+  const Instruction *latest = b->code.instructions.count > 0 ? &vector_last(&b->code.instructions) : NULL;
+  bool is = latest && latest->operation == IR_PRIMITIVE && latest->immediate == PRIMITIVE_I64_EXTEND_I32_U &&
+            latest->result == value;
+  return is ? operands_of(&b->code, latest)[0] : NO_VALUE;
 }
 
 Value ir_primitive(Builder *b, Primitive primitive, Value left, Value right) {
@@ -95,6 +103,10 @@ Value ir_primitive(Builder *b, Primitive primitive, Value left, Value right) {
   if (is_constant(b, left) && is_constant(b, right))
     return ir_constant(b, type, evaluate(primitive, integer(bits_of(b, left)), integer(bits_of(b, right))).bits);
   if (is_constant(b, right) && leaves_left_alone(primitive, bits_of(b, right))) return ir_snapshot(b, left);
+  Value narrow = primitive == PRIMITIVE_I64_EQ && is_constant(b, right) && bits_of(b, right) == 0
+                     ? just_widened(b, left)
+                     : NO_VALUE;
+  if (narrow != NO_VALUE) return ir_not(b, narrow);
   return ir_compute(b, IR_PRIMITIVE, primitive, type, (Value[]){left, right}, right != NO_VALUE ? 2 : 1);
 }
 

@@ -91,6 +91,8 @@ Interval interval_of_result(const Instruction *instruction, Interval left, Inter
     return (Interval){left.low < 0 ? left.low >> right.low : 0, left.high > 0 ? left.high >> right.low : 0};
   if (primitive == PRIMITIVE_I64_AND && (left.low >= 0 || right.low >= 0))
     return (Interval){0, right.low < 0 || (left.low >= 0 && left.high < right.high) ? left.high : right.high};
+  if ((primitive == PRIMITIVE_I64_OR || primitive == PRIMITIVE_I64_XOR) && left.low >= 0 && right.low >= 0)
+    return (Interval){0, (int64_t)(UINT64_MAX >> __builtin_clzll((uint64_t)(left.high | right.high) | 1))};
   return primitive == PRIMITIVE_I64_EXTEND_I32_U ? (Interval){0, UINT32_MAX} : ANY_INTEGER;
 }
 

@@ -96,10 +96,24 @@ static void remember_offset(Numberer *n, Value index, uint32_t element_size, Val
            offset);
 }
 
+// A branch has compared them, one way round or the other.
+static bool is_known_to_be_less(Numberer *n, Value lesser, Value greater) {
+  for (Comparison comparison = IS_LESS; comparison <= IS_AT_LEAST; comparison++) {
+    bool holds = comparison == IS_LESS || comparison == IS_GREATER;
+    bool is_swapped = comparison == IS_AT_MOST || comparison == IS_GREATER;
+    Value test = recall(n->f, (FactKey){IR_PRIMITIVE, 0, PRIMITIVE_I64_EQ + comparison, is_swapped ? greater : lesser,
+                                        is_swapped ? lesser : greater});
+    Value truth = test != NO_VALUE ? recall(n->f, about(IR_IF, test)) : NO_VALUE;
+    if (truth != NO_VALUE && value_info(&n->b->code, truth)->bits == holds) return true;
+  }
+  return false;
+}
+
 static Value build_index(Numberer *n, const Instruction *check, const Value *operands) {
   Interval length = interval_of(n->f, operands[0]);
   Interval index = interval_of(n->f, operands[1]);
-  if (index.low >= 0 && index.high < length.low && !n->b->module->keeps_checks)
+  if (index.low >= 0 && !n->b->module->keeps_checks &&
+      (index.high < length.low || is_known_to_be_less(n, operands[1], operands[0])))
     return ir_byte_offset(n->b, operands[1], check->immediate);
   Value offset = ir_compute(n->b, IR_INDEX, check->immediate, IR_WORD, operands, check->operand_count);
   if (check->is_soft) return offset;

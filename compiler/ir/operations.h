@@ -122,10 +122,15 @@ typedef enum { IS_EQUAL, IS_UNEQUAL, IS_LESS, IS_AT_MOST, IS_GREATER, IS_AT_LEAS
 // product's or a quotient's; what is reserved is known to be unique, what is dropped to be shared, and what is given a
 // length to have room for more.
 enum { KNOWN = 1 };
+// Another bit of a RESERVE's: the cell may not hold the length that the operand gives.
+enum { STALE_LENGTH = 2 };
 
 static inline Primitive wrapping_primitive(Primitive primitive) {
   bool is_exact = primitive >= PRIMITIVE_I64_ADD_EXACT && primitive <= PRIMITIVE_I64_MUL_EXACT;
   return is_exact ? primitive - PRIMITIVE_I64_ADD_EXACT + PRIMITIVE_I64_ADD : primitive;
+}
+static inline bool divides(Primitive primitive) {
+  return primitive >= PRIMITIVE_I64_DIV_U && primitive <= PRIMITIVE_I64_REM_S;
 }
 static inline bool is_any_call(IrOperation operation) { return operation >= IR_CALL && operation <= IR_TAIL_CALL_SLOT; }
 static inline bool is_checked_arithmetic(IrOperation operation) {

@@ -7,6 +7,9 @@
 enum { LONGEST_OUTLINING_FUNCTION = 20000, MOST_PASSED_VALUES = 200 };
 // The turn that makes the first fresh call. The count doubles each time, and when it wraps round to 0 it means 2^32.
 enum { SLOW_TURNS = 2, QUICK_TURNS = 1024 };
+// A loop round a `match` spends much of its time on counting and on the engine's own test of the stack. One that is no
+// longer than this takes two turns for each of those.
+enum { LONGEST_DOUBLED = 400 };
 // The ways out of a loop, besides a jump to a label.
 enum { BY_RETURN = UINT32_MAX };
 
@@ -14,7 +17,7 @@ typedef struct {
   uint32_t start, end; // the indices of its first and last instructions
   IrFunction *function;
   Indices inputs, outputs, exits;
-  bool returns, is_nested;
+  bool returns, is_nested, has_switch;
   bool is_slow; // it has a call or another loop in it
 } Loop;
 
@@ -64,6 +67,7 @@ static bool survey_loop(Outliner *o, Loop *loop) {
     if (leaves(o, instruction, loop)) add_once(o->arena, &loop->exits, instruction->immediate);
     if (instruction->operation == IR_RETURN) loop->returns = true;
     loop->is_nested |= instruction->operation == IR_LOOP && at > loop->start;
+    loop->has_switch |= instruction->operation == IR_SWITCH;
     loop->is_slow |= loop->is_nested || is_any_call(instruction->operation);
     if (instruction->operation == IR_UNSHARE || instruction->operation == IR_RESERVE)
       o->unshared_in[operands_of(o->code, instruction)[0]] = loop->end;
@@ -151,6 +155,27 @@ static void start_variable(Outliner *o, const Loop *loop, Value input, Value par
   ir_move(o->b, replayed_value(o->replay, input), parameter);
 }
 
+static void write_turn(Outliner *o, const Loop *loop) {
+  for (uint32_t at = loop->start + 1; at < loop->end; at++) {
+    const Instruction *instruction = &o->code->instructions.items[at];
+    if (instruction->operation == IR_RETURN)
+      leave_loop(o, loop, BY_RETURN, replayed_operands(o->replay, instruction));
+    else if (leaves(o, instruction, loop))
+      leave_loop(o, loop, instruction->immediate, NULL);
+    else
+      replay_instruction(o->replay, instruction);
+  }
+  leave_loop(o, loop, label_of(o, loop), NULL);
+}
+
+static void write_extra_turn(Outliner *o, const Loop *loop) {
+  IrLabel again = o->replay->labels.items[label_of(o, loop)];
+  open_turn(o->replay, &o->code->instructions.items[loop->start]);
+  write_turn(o, loop);
+  ir_end(o->b);
+  o->replay->labels.items[label_of(o, loop)] = again;
+}
+
 static void build_loop(Outliner *o, const Loop *loop) {
   ir_start(o->b, loop->function);
   start_replay(o->replay, o->b, o->original, o->code);
@@ -162,16 +187,9 @@ static void build_loop(Outliner *o, const Loop *loop) {
       o->replay->values.items[input] = i + 1;
   }
   open_counted_loop(o, loop);
-  for (uint32_t at = loop->start + 1; at <= loop->end; at++) {
-    const Instruction *instruction = &o->code->instructions.items[at];
-    if (instruction->operation == IR_RETURN)
-      leave_loop(o, loop, BY_RETURN, replayed_operands(o->replay, instruction));
-    else if (leaves(o, instruction, loop))
-      leave_loop(o, loop, instruction->immediate, NULL);
-    else
-      replay_instruction(o->replay, instruction);
-  }
-  leave_loop(o, loop, label_of(o, loop), NULL);
+  if (loop->has_switch && !loop->is_nested && loop->end - loop->start <= LONGEST_DOUBLED) write_extra_turn(o, loop);
+  write_turn(o, loop);
+  ir_end(o->b);
   keep_code(o->pipeline, loop->function);
 }
 

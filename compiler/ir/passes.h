@@ -198,9 +198,11 @@ bool has_operation(const IrCode *code, IrOperation operation);
 // thread.c, outline.c.
 Pass inline_calls, unbox_cells, loop_self_calls, straighten_jumps, thread_jumps, outline_loops;
 
-// And after: reuse.c, in_place.c, select.c, flatten.c, peel.c, number.c, batch.c, lengths.c.
+// And after: reuse.c, in_place.c, select.c, flatten.c, peel.c, number.c, batch.c, lengths.c,
+// stores.c.
 Pass reuse_cells, select_values, flatten_loops, peel_loops, peel_loops_again, number_values, batch_loops, keep_lengths;
 void unshare_in_place(Pipeline *pipeline, IrCode *code);
+void remove_dead_stores(IrCode *code);
 
 // unroll.c. The results may be variables.
 void unroll_call(Builder *b, const IrFunction *function, const Value *arguments, Value *results);

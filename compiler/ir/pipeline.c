@@ -172,7 +172,9 @@ static const IrCode *finish(Pipeline *pipeline, IrFunction *function) {
   function->is_counted = true;
   code = run(pipeline, function, code, reuse_cells, "reusing cells");
   unshare_in_place(pipeline, code);
-  return tighten(pipeline, function, code);
+  code = tighten(pipeline, function, code);
+  remove_dead_stores(code);
+  return code;
 }
 
 static void reach_roots(Pipeline *pipeline) {

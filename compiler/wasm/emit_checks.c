@@ -88,7 +88,18 @@ static void check_product_by_floats(Emitter *e, const Operation *operation) {
   panic_if(e, SUPPORT_OVERFLOW, operation->site);
 }
 
-// A known positive factor bounds the other one. Otherwise, two factors that fit 32 bits need no closer look.
+// How many of the highest bits are the same as the sign.
+static void emit_spare_bits(Emitter *e, Value value, bool is_natural) {
+  emit_get(e, value);
+  if (!is_natural) {
+    emit_with_constant(e, value, 63, WASM_I64_SHR_S);
+    emit(e, WASM_I64_XOR);
+  }
+  emit(e, WASM_I64_CLZ);
+}
+
+// A known positive factor bounds the other one. Otherwise, two factors that have at most 62 bits between them need no
+// closer look.
 static void check_product(Emitter *e, const Operation *operation) {
   if (operation->is_right_known && operation->known > 0) {
     int64_t lowest = operation->is_natural ? 0 : INT64_MIN / operation->known;
@@ -98,11 +109,11 @@ static void check_product(Emitter *e, const Operation *operation) {
     panic_if(e, SUPPORT_OVERFLOW, operation->site);
     return;
   }
-  emit_less_constant(e, operation->left, operation->is_natural ? 0 : INT32_MIN);
-  emit_less_constant(e, operation->right, operation->is_natural ? 0 : INT32_MIN);
-  emit(e, WASM_I64_OR);
-  emit_i64(e, operation->is_natural ? INT32_MAX : UINT32_MAX);
-  emit(e, WASM_I64_GT_U);
+  emit_spare_bits(e, operation->left, operation->is_natural);
+  emit_spare_bits(e, operation->right, operation->is_natural);
+  emit(e, WASM_I64_ADD);
+  emit_i64(e, 66);
+  emit(e, WASM_I64_LT_U);
   emit_region(e, WASM_IF);
   check_product_by_floats(e, operation);
   emit(e, WASM_END);
@@ -128,32 +139,70 @@ static void check_shift(Emitter *e, const Operation *operation) {
   finish_panic(e, SUPPORT_SHIFT, operation->site, false);
 }
 
-void emit_arithmetic(Emitter *e, const Instruction *instruction) {
-  static const WasmOpcode OPCODES[] = {WASM_I64_MUL, WASM_I64_DIV_S, WASM_I64_REM_S, WASM_I64_SHL, WASM_I64_SHR_S};
+// Most processors divide 32 bits much faster than 64. Small operands also need no check, whereas an engine's own test
+// for -1 lets it move the division into a loop. Opens the arm for all other operands.
+static void divide_if_small(Emitter *e, const Operation *operation, bool is_quotient) {
+  emit_get(e, operation->left);
+  emit_with_constant(e, operation->right, 1, WASM_I64_SUB);
+  emit(e, WASM_I64_OR);
+  emit_i64(e, INT32_MAX);
+  emit(e, WASM_I64_LE_U);
+  emit_region(e, WASM_IF);
+  emit_get(e, operation->left);
+  emit(e, WASM_I32_WRAP_I64);
+  emit_get(e, operation->right);
+  emit(e, WASM_I32_WRAP_I64);
+  emit(e, is_quotient ? WASM_I32_DIV_U : WASM_I32_REM_U);
+  emit(e, WASM_I64_EXTEND_I32_U);
+  emit_set(e, operation->result);
+  emit(e, WASM_ELSE);
+}
+
+static void emit_division(Emitter *e, const Operation *operation, bool is_quotient, bool is_checked) {
+  bool tries_small = !operation->is_right_known && is_busy(e) && e->module->optimises;
+  if (tries_small) divide_if_small(e, operation, is_quotient);
+  if (e->is_soft) emit_region(e, WASM_BLOCK);
+  if (is_checked) check_divisor(e, operation, is_quotient);
+  // Each opcode without a sign follows the one with.
+  emit_on_both(e, operation, (is_quotient ? WASM_I64_DIV_S : WASM_I64_REM_S) + operation->is_natural);
+  emit_set(e, operation->result);
+  if (e->is_soft) emit(e, WASM_END);
+  if (tries_small) emit(e, WASM_END);
+}
+
+static Operation operation_of(const Emitter *e, const Instruction *instruction, bool is_natural) {
   const Value *operands = operands_of(e->code, instruction);
   const ValueInfo *right = value_info(e->code, operands[1]);
-  Operation operation = {operands[0],
-                         operands[1],
-                         operands[2],
-                         instruction->result,
-                         right->kind == VALUE_CONSTANT,
-                         instruction->immediate == KNOWN,
-                         right->bits};
+  return (Operation){operands[0],
+                     operands[1],
+                     operands[instruction->operand_count - 1],
+                     instruction->result,
+                     right->kind == VALUE_CONSTANT,
+                     is_natural,
+                     right->bits};
+}
+
+void emit_unchecked_division(Emitter *e, const Instruction *instruction) {
+  Primitive primitive = instruction->immediate;
+  Operation operation = operation_of(e, instruction, primitive <= PRIMITIVE_I64_REM_U);
+  emit_division(e, &operation, primitive == PRIMITIVE_I64_DIV_U || primitive == PRIMITIVE_I64_DIV_S, false);
+}
+
+void emit_arithmetic(Emitter *e, const Instruction *instruction) {
+  Operation operation = operation_of(e, instruction, instruction->immediate == KNOWN);
   IrOperation kind = instruction->operation;
   if (kind == IR_ADD || kind == IR_SUBTRACT) {
     emit_sum(e, &operation, kind == IR_ADD);
-    return;
+  } else if (kind == IR_DIVIDE || kind == IR_REMAINDER) {
+    emit_division(e, &operation, kind == IR_DIVIDE, true);
+  } else {
+    (kind == IR_MULTIPLY ? check_product : check_shift)(e, &operation);
+    emit_on_both(e, &operation,
+                 kind == IR_MULTIPLY     ? WASM_I64_MUL
+                 : kind == IR_SHIFT_LEFT ? WASM_I64_SHL
+                                         : WASM_I64_SHR_S);
+    emit_set(e, operation.result);
   }
-  if (kind == IR_MULTIPLY) check_product(e, &operation);
-  bool is_division = kind == IR_DIVIDE || kind == IR_REMAINDER;
-  if (is_division && e->is_soft) emit_region(e, WASM_BLOCK);
-  if (is_division) check_divisor(e, &operation, kind == IR_DIVIDE);
-  if (kind == IR_SHIFT_LEFT || kind == IR_SHIFT_RIGHT) check_shift(e, &operation);
-  emit_on_both(e, &operation,
-               is_division && operation.is_natural ? (kind == IR_DIVIDE ? WASM_I64_DIV_U : WASM_I64_REM_U)
-                                                   : OPCODES[kind - IR_MULTIPLY]);
-  emit_set(e, operation.result);
-  if (is_division && e->is_soft) emit(e, WASM_END);
 }
 
 static void emit_index_and_length(Emitter *e, const Value *operands) {

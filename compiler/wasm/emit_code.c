@@ -170,7 +170,13 @@ static uint32_t emit_instruction(Emitter *e, const Instruction *instruction) {
     emit_operands(e, instruction);
     emit(e, WASM_SELECT);
     break;
-  case IR_PRIMITIVE: emit_primitive(e, instruction); break;
+  case IR_PRIMITIVE:
+    if (divides(instruction->immediate) && !is_static(e->code, operands[1])) {
+      emit_unchecked_division(e, instruction);
+      return 1;
+    }
+    emit_primitive(e, instruction);
+    break;
   case IR_LENGTH:
     emit_operands(e, instruction);
     emit_length_of_top(e);

@@ -176,11 +176,16 @@ void emit_unshare(Emitter *e, const Instruction *instruction) {
     emit_get(e, result);
     emit_is_shared(e);
     emit_region(e, WASM_IF);
-  } else if (instruction->immediate == KNOWN) {
+  } else if (instruction->immediate & KNOWN) {
     emit_is_full(e, result, operands[1]);
     emit_region(e, WASM_IF);
   } else {
     open_if_shared_or_full(e, result, operands[1]);
+  }
+  if (instruction->immediate & STALE_LENGTH) {
+    emit_get(e, result);
+    emit_get(e, operands[1]);
+    emit_set_length(e);
   }
   emit_get(e, result);
   if (needs_room) emit_i32(e, 1);

@@ -110,6 +110,7 @@ void emit_code(Emitter *e);
 
 // emit_checks.c
 void emit_arithmetic(Emitter *e, const Instruction *instruction);
+void emit_unchecked_division(Emitter *e, const Instruction *instruction);
 void emit_index(Emitter *e, const Instruction *instruction);
 
 // emit_memory.c

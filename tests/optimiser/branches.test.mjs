@@ -63,7 +63,21 @@ describe("number", () => {
     assert.equal(count(code, "= load\\["), 1);
   });
 
-  test("but again after a store that may be to the same place", async () => {
+  for (const [below, beyond] of [
+    ["i < len(xs)", "0"],
+    ["len(xs) > i", "0"],
+    ["!(i >= len(xs))", "0"],
+    ["!(len(xs) <= i)", "0"],
+    ["i <= len(xs)", "index out of bounds: 2 of 2"],
+  ]) {
+    test(`after \`${below}\`, an index is checked only if it may still be too large`, async () => {
+      const items = busy("xs: [Int], n: Int", `let i = n & 3 ^ 1; if ${below} { xs[i] } else { 0 }`);
+      const code = await optimised(items, "f([n, 5], n)", { 0: "5", 2: "0", 3: beyond });
+      assert.equal(count(code, "= index\\["), beyond === "0" ? 0 : 1);
+    });
+  }
+
+  test("an element is loaded again after a store that may be to the same place", async () => {
     const items = busy("xs: [Int], n: Int", "let mut ys = xs; let old = ys[1]; ys[n] = 9; old * 10 + ys[1]");
     await optimised(items, "f([n, 5], n)", { 0: "55", 1: "59" });
   });

@@ -106,14 +106,15 @@ describe("flatten", () => {
 });
 
 describe("lengths", () => {
-  test("a stack's length is not read back from memory", async () => {
+  test("a stack's length is not read from memory, and is written there only on the way out", async () => {
     const items = `fn f(n: Int) -> [Int] {
       let mut stack = [n];
       for i in 0..n { if i % 3 == 2 { stack.pop(); } else { stack.push(i); } }
       stack
     }`;
     const code = await optimised(items, "f(n)", { 7: "[7, 0, 3, 6]" });
-    for (const loop of innermostLoops(code)) assert.doesNotMatch(loop, /= length /);
+    for (const loop of innermostLoops(code))
+      assert.doesNotMatch(loop, /= length |set_length .*\n(?! *(tail_call|return))/);
   });
 
   test("it follows the variable to another array", async () => {
@@ -122,6 +123,77 @@ describe("lengths", () => {
       "let mut xs = [n]; for i in 0..n { xs.push(i); if i == 2 { xs = xs[2:]; } sum += len(xs); }",
     );
     await optimised(items, "f(n)", { 5: "14" });
+  });
+
+  test("a copy, a call, a panic's message and a drop each see the length as it is then", async () => {
+    const items = `fn f(n: Int) -> [[String]] {
+      let mut copies = [];
+      let mut words = ["a"];
+      for i in 0..n {
+        words.push(show(i));
+        if i % 4 == 1 { copies.push(words); words.pop(); }
+        if i == 3 { print(words); }
+        if i == 6 { words.pop(); panic(show(words)); }
+      }
+      copies
+    }`;
+    await optimised(items, "f(n).map(|words| len(words))", {
+      3: "[3]",
+      6: '["a", "0", "2", "3"][3, 6]',
+      7: '["a", "0", "2", "3"]["a", "0", "2", "3", "4"]',
+    });
+  });
+
+  test("so does a `catch`", async () => {
+    const items = `fn f(n: Int) -> [Int] {
+      let mut xs = [];
+      try { for i in 0..9 { xs.push(i); xs.push(12 / (n - i)); } } catch { _ => () }
+      xs
+    }`;
+    await optimised(items, "f(n)", { 2: "[0, 6, 1, 12, 2]" });
+  });
+});
+
+describe("stores", () => {
+  const replacing = (between) => `fn f(xs: mut [Int], n: Int) {
+    for i in 0..n { let old = core::replace(xs[i % 3], 0); ${between} xs[i % 3] = old + i; }
+  }`;
+  const call = "{ let mut xs = [1, 2, 3]; f(xs, n); xs }";
+
+  test("a store that is overwritten at once is left out", async () => {
+    const code = await optimised(replacing(""), call, { 5: "[4, 7, 5]" });
+    assert.match(code, /store/);
+    assert.doesNotMatch(code, /store.*, 0$/m);
+  });
+
+  test("one that may be read first is kept", async () => {
+    await optimised(replacing("let old = old + xs[n % 3];"), call, { 1: "[3, 2, 3]", 3: "[1, 4, 6]" });
+  });
+});
+
+describe("a loop round a `match`", () => {
+  const items = `enum Step { Up(Int), Double, Clear, Skip, Stop }
+  fn f(steps: [Step]) -> Int {
+    let mut value = 0;
+    let mut next = 0;
+    while next < len(steps) {
+      next += 1;
+      match steps[next - 1] {
+        Up(amount) => { value += amount; }
+        Double => { value *= 2; }
+        Clear => { value = 0; }
+        Skip => { next += 1; continue; }
+        Stop => { return -value; }
+      }
+    }
+    value
+  }`;
+
+  test("takes two turns for each that it counts, and can leave from either", async () => {
+    const call = "f([Up(3), Double, Skip, Stop, Up(1), Double, Stop][n:])";
+    const code = await optimised(items, call, { 0: "-14", 1: "-2", 3: "0", 7: "0" });
+    for (const loop of innermostLoops(code)) assert.equal(count(loop, "switch"), 2);
+    await optimised(items, "f([Up(2); n])", { 1: "2", 2: "4", 5001: "10002" });
   });
 });
 
