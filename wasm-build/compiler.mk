@@ -8,7 +8,7 @@ LIBRARY_WASM := $(COMPILER_WASM) $(TOOLS_WASM)
 TOOLS := $(filter $(addprefix compiler/,ide/% base/text_float.c syntax/document.c syntax/format% syntax/graft.c \
   syntax/markup.c syntax/print.c check/edits.c check/list_types.c check/recheck.c ir/derive_read.c ir/lower_form.c \
   ir/print.c ir/verify.c wasm/wat%),$(CORE))
-COMPILER := $(filter-out $(TOOLS),$(CORE)) $(addprefix wasm-build/,entry.c out_of_memory.c read_float.c)
+COMPILER := $(filter-out $(TOOLS),$(CORE)) $(addprefix wasm-build/,entry.c out_of_memory.c stand_ins.c)
 
 # Left alone, emcc inlines only the functions that are marked `inline`.
 WASM_FLAGS := -finline-functions -flto -mbulk-memory -msign-ext -mnontrapping-fptoint -mmutable-globals
@@ -16,10 +16,10 @@ WASM_FLAGS := -finline-functions -flto -mbulk-memory -msign-ext -mnontrapping-fp
 # What counts is the size after brotli, which gains from code that repeats. Long functions and shared subexpressions
 # need more locals, and so repeat less. Hence the linker inlines nothing, and wasm-opt only short functions.
 # The shortest are worth their few bytes: as calls, they add half to the time of a compilation.
-WASM_LTO_FLAGS := -Wl,--lto-O2 -Wl,-mllvm,-inline-threshold=-20000
-WASM_OPT_FLAGS := -Oz --always-inline-max-function-size=12 --one-caller-inline-max-function-size=300 \
-  --skip-pass=local-cse --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int \
-  --enable-mutable-globals --low-memory-unused --strip-debug --strip-producers
+WASM_LTO_FLAGS := -Wl,--lto-O2 -Wl,-mllvm,-inline-threshold=-20000 -Wl,-mllvm,-enable-pre=false
+WASM_OPT_FLAGS := --flatten --rereloop -Oz -Oz --always-inline-max-function-size=9 \
+  --one-caller-inline-max-function-size=200 --skip-pass=local-cse --enable-bulk-memory --enable-sign-ext \
+  --enable-nontrapping-float-to-int --enable-mutable-globals --low-memory-unused --strip-debug --strip-producers
 
 COMPILER_EXPORTS := malloc free $(addprefix affine_,new free set_file remove_file compile output source_map diagnostics \
   out_of_memory is_out_of_memory report_out_of_memory)
