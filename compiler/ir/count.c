@@ -4,6 +4,8 @@
 //
 // All this follows from liveness, which is found by walking the code backwards. Any jump out of a region is handled
 // alike, so `return`, `break` and `?` need no cleanup code of their own.
+#include <stdlib.h>
+
 #include "ir/passes.h"
 
 // A stretch of the pool of saved values. A region's sets are given back when the walk leaves it.
@@ -40,6 +42,8 @@ typedef struct Counter {
   const IrModule *module;
   const IrCode *code;
   Holdings holdings;
+  const Range *ranges; // NULL unless the order of drops can be seen
+  Vector(uint64_t) ages;
   Indices live, live_index; // a sparse set: its members, and for each value one more than its place among them
   bool aborts;
   Indices pool;
@@ -127,10 +131,23 @@ static void visit_plain(Counter *counter, const Instruction *instruction, Edits 
   }
 }
 
+static int compare_ages(const void *a, const void *b) { return *(const uint64_t *)a < *(const uint64_t *)b ? -1 : 1; }
+
+// The order in which liveness finds values depends on the shape of the code, which differs between builds.
+static void put_oldest_first(Counter *counter, Set set) {
+  Value *values = counter->pool.items + set.start;
+  vector_reset(counter->arena, &counter->ages, set.count);
+  for (uint32_t i = 0; i < set.count; i++)
+    counter->ages.items[i] = pair_key(counter->ranges[values[i]].start, values[i]);
+  qsort(counter->ages.items, set.count, sizeof(uint64_t), compare_ages);
+  for (uint32_t i = 0; i < set.count; i++) values[i] = (Value)counter->ages.items[i];
+}
+
 // Each arm starts by dropping what only the other arms need.
 static void visit_branch(Counter *counter, uint32_t first_arm) {
   for (uint32_t i = first_arm; i < counter->arms.count; i++) add_live(counter, counter->arms.items[i].live);
   Set needed = save_live(counter);
+  if (counter->ranges && needed.count > 1) put_oldest_first(counter, needed);
   while (counter->arms.count > first_arm) {
     ArmEntry arm = vector_pop(&counter->arms);
     if (arm.aborts || arm.live.count == needed.count) continue;
@@ -245,6 +262,7 @@ IrCode *count_references(Pipeline *pipeline, const IrFunction *function, const I
   counter->module = pipeline->module;
   counter->code = code;
   find_ranges(&pipeline->ranges, code);
+  counter->ranges = drops_can_be_seen(pipeline->module, function) ? pipeline->ranges.of_value.items : NULL;
   find_keepers(pipeline, function, code, &counter->holdings);
   vector_reset(arena, &counter->live_index, code->values.count);
   vector_reset(arena, &counter->labels, code->label_count);

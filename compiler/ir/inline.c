@@ -154,7 +154,8 @@ static bool has_work(const IrModule *module, const IrCode *code) {
 
 bool inline_calls(Pipeline *pipeline, IrFunction *function, const IrCode *code) {
   const IrModule *module = pipeline->module;
-  if (!function->is_provisional && !(module->optimises && has_work(module, code))) return false;
+  bool inlines = may_be_rearranged(module, function);
+  if (!function->is_provisional && !(inlines && has_work(module, code))) return false;
   if (!pipeline->inliner) pipeline->inliner = arena_new(module->arena, Inliner);
   Inliner *inliner = pipeline->inliner;
   inliner->pipeline = pipeline;
@@ -162,7 +163,7 @@ bool inline_calls(Pipeline *pipeline, IrFunction *function, const IrCode *code) 
   inliner->caller = start_rebuilding(pipeline, function, code);
   function->is_provisional = false;
   vector_for (instruction, &code->instructions) {
-    IrFunction *callee = module->optimises ? callee_of(module, code, instruction) : NULL;
+    IrFunction *callee = inlines ? callee_of(module, code, instruction) : NULL;
     if (callee && inliner->builder->is_reachable)
       replay_known_call(inliner, function, instruction, callee);
     else

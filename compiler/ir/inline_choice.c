@@ -42,7 +42,8 @@ static bool calls_itself(const IrFunction *function) {
   return false;
 }
 
-Inlining choose_inlining(const IrFunction *function) {
+Inlining choose_inlining(const IrModule *module, const IrFunction *function) {
+  if (!may_be_rearranged(module, function)) return INLINED_NOWHERE;
   uint32_t size = function->code.instructions.count;
   if (function->is_kernel || function->is_rare || function->inlined_depth >= LONGEST_CHAIN || size > FUSED ||
       (size > EAGERLY && function->heat == COLD && !function->is_fusible))

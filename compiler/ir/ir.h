@@ -95,7 +95,8 @@ typedef struct {
   bool replaces_kernel; // of the same name
   bool gives_unique;    // a kernel whose result nothing else holds
   bool is_from_library;
-  bool is_rare; // marked `@outlined` in the library: it would keep its callers from being inlined
+  bool handles_closures; // some value in it may hold one; only noted if a closure of the program may need a finaliser
+  bool is_rare;          // marked `@outlined` in the library: it would keep its callers from being inlined
   // What the passes find:
   uint8_t heat, inlining;
   uint8_t inlined_depth; // of the longest chain of calls that has been inlined into it
@@ -173,6 +174,13 @@ static inline bool is_same_value(const IrCode *code, Value a, Value b) {
          (value_info(code, a)->kind == value_info(code, b)->kind && identity_of(code, a) == identity_of(code, b));
 }
 
+// A closure lets go of its resources at its last use, which inlining or folding could bring forward.
+static inline bool drops_can_be_seen(const IrModule *module, const IrFunction *function) {
+  return module->has_finalised_cells && function->handles_closures;
+}
+static inline bool may_be_rearranged(const IrModule *module, const IrFunction *function) {
+  return module->optimises && !drops_can_be_seen(module, function);
+}
 static inline void raise_heat(IrFunction *function, Heat heat) {
   if (heat > function->heat) function->heat = (uint8_t)heat;
 }

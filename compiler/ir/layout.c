@@ -232,6 +232,11 @@ static void lay_out(Lowerer *l, Layout *layout) {
   }
 }
 
+void note_closures(Lowerer *l, TypeId generic_type) {
+  IrFunction *function = l->job.function;
+  if (!function->handles_closures) function->handles_closures = holds_function(l->program, concrete(l, generic_type));
+}
+
 Layout *compute_layout(Lowerer *l, TypeId type) {
   if (l->module->cell_layouts.count == 0) cell_layout_number(l, (CellLayout){.size = 1, .kind = CELL_SEQUENCE});
   if (type_has(l->types, type, HAS_SIZE)) return layout_of(l, without_sizes(l->types, type));

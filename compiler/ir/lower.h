@@ -8,7 +8,11 @@ Layout *compute_layout(Lowerer *l, TypeId type);
 static inline Layout *layout_of(Lowerer *l, TypeId type) {
   return type < l->layouts.count && l->layouts.items[type] ? l->layouts.items[type] : compute_layout(l, type);
 }
-static inline Layout *layout_for(Lowerer *l, TypeId generic_type) { return layout_of(l, concrete(l, generic_type)); }
+void note_closures(Lowerer *l, TypeId generic_type);
+static inline Layout *layout_for(Lowerer *l, TypeId generic_type) {
+  if (l->control.has_finalisers) note_closures(l, generic_type);
+  return layout_of(l, concrete(l, generic_type));
+}
 const Constructor *constructor_of(Lowerer *l, Layout *layout, uint32_t tag);
 const Constructor *element_of(Lowerer *l, TypeId array);
 const Constructor *stored_alone(Lowerer *l, Layout *layout);

@@ -219,6 +219,7 @@ static void lower_block(Lowerer *l, const Expression *block) {
 void lower(Lowerer *l, const Expression *expression) {
   uint32_t base = height(l);
   uint32_t outer = enter_origin(l, expression);
+  if (l->control.has_finalisers) note_closures(l, expression->type);
   switch ((ExpressionKind)expression->kind) {
   case EXPRESSION_SCALAR:
     push(l, ir_constant(l->b, layout_of(l, expression->type)->scalars[0], expression->bits));

@@ -225,7 +225,7 @@ bool is_self_tail_call(const IrFunction *function, const Instruction *instructio
 bool constructs_around_itself(const IrFunction *function, const IrCode *code);
 
 // inline_choice.c
-Inlining choose_inlining(const IrFunction *function);
+Inlining choose_inlining(const IrModule *module, const IrFunction *function);
 bool should_inline(const Builder *b, IrFunction *caller, const IrFunction *callee);
 
 // specialise.c: what to call in place of the callee, with these arguments in the builder.

@@ -63,7 +63,10 @@ static IrCode *improve(Pipeline *pipeline, IrFunction *function) {
   IrCode *code = &function->code;
   if (function->has_been_improved) return code;
   function->has_been_improved = true;
-  if (!pipeline->module->optimises) return run(pipeline, function, code, inline_calls, "inlining");
+  if (!may_be_rearranged(pipeline->module, function)) {
+    code = run(pipeline, function, code, inline_calls, "inlining");
+    return pipeline->module->optimises ? run(pipeline, function, code, loop_self_calls, "making a loop") : code;
+  }
   for (uint32_t round = 0; round < MOST_INLINING_ROUNDS; round++) {
     pipeline->has_found_function = false;
     code = run(pipeline, function, code, inline_calls, "inlining");
@@ -89,11 +92,11 @@ static void prepare_functions(Pipeline *pipeline) {
   Components components = survey_calls(module);
   for (uint32_t i = 0; i < count; i++) {
     IrFunction *function = module->functions.items[components.order[i]];
-    function->inlining = choose_inlining(function);
+    function->inlining = choose_inlining(module, function);
     if (function->inlining != INLINED_NOWHERE || function->repeats) {
       const IrCode *code = improve(pipeline, function);
       if (code != &function->code) copy_code(module->arena, &function->code, code);
-      function->inlining = choose_inlining(function);
+      function->inlining = choose_inlining(module, function);
     }
     infer_borrowed_parameters(pipeline, function);
   }

@@ -278,6 +278,7 @@ void split_resumable(Lowerer *l, IrFunction *function) {
   s.resumption = declare_function(l, function->name, function->span);
   function->heat = s.resumption->heat = HOT;
   s.resumption->is_provisional = function->is_provisional;
+  s.resumption->handles_closures = function->handles_closures;
   add_parameter(l, s.resumption, IR_CELL);
   s.resumption->is_fusible = true;
   if (s.found.points.count > LIMIT_VARIANTS)

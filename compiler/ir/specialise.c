@@ -17,6 +17,7 @@ static IrFunction *copy_with_constant(IrModule *module, const IrFunction *origin
   copy->results = original->results;
   copy->heat = original->heat;
   copy->has_fused_loop = original->has_fused_loop;
+  copy->handles_closures = original->handles_closures;
   copy->is_provisional = true;
   vector_assign(module->arena, &copy->parameters, &original->parameters);
   copy_code(module->arena, &copy->code, &original->code);

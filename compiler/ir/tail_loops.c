@@ -34,6 +34,9 @@ bool constructs_around_itself(const IrFunction *function, const IrCode *code) {
 static void go_round(Looper *looper, const Instruction *call) {
   Value *arguments = replayed_operands(looper->replay, call);
   for (uint32_t i = 0; i < call->operand_count; i++) arguments[i] = ir_snapshot(looper->b, arguments[i]);
+  // A call would drop those that it has no use for, the last first.
+  for (uint32_t i = call->operand_count; drops_can_be_seen(looper->b->module, looper->function) && i-- > 0;)
+    ir_keep(looper->b, arguments[i]);
   for (uint32_t i = 0; i < call->operand_count; i++) {
     Value parameter = looper->replay->values.items[i + 1];
     if (parameter != i + 1) ir_move(looper->b, parameter, arguments[i]);
@@ -77,10 +80,12 @@ static void leave_through_hole(Looper *looper, const Instruction *exit) {
 }
 
 // Only a parameter that some call changes becomes a variable, so that a function value among them stays known.
+// Where drops can be seen all do, which keeps them in their order.
 static void vary_parameters(Looper *looper, const Instruction *call) {
   for (Value parameter = 1; parameter <= call->operand_count; parameter++) {
     Value *replayed = &looper->replay->values.items[parameter];
-    if (operands_of(looper->replay->code, call)[parameter - 1] == parameter || *replayed != parameter) continue;
+    bool is_changed = operands_of(looper->replay->code, call)[parameter - 1] != parameter;
+    if (!(is_changed || drops_can_be_seen(looper->b->module, looper->function)) || *replayed != parameter) continue;
     *replayed = ir_variable(looper->b, ir_type(looper->b, parameter), parameter);
   }
 }
