@@ -185,6 +185,23 @@ static uint32_t first_crossing_after(const Planner *p, uint32_t at) {
   return first;
 }
 
+typedef struct {
+  const Crossing *items;
+  uint32_t count;
+} Crossings;
+
+// Those that a loan may be held across, while its variable is in scope.
+static Crossings crossings_of_loan(const Planner *p, uint32_t at, Stretch reach) {
+  const Variable *variable = path_of(p, event_at(p->plan, at)->path)->variable;
+  uint32_t first = first_crossing_after(p, reach.first < at ? reach.first : at);
+  while (first < p->crossings.count && p->crossings.items[first].at < variable->start) first++;
+  uint32_t end = first;
+  while (end < p->crossings.count && p->crossings.items[end].at <= reach.last &&
+         p->crossings.items[end].at < variable->end)
+    end++;
+  return first < end ? (Crossings){p->crossings.items + first, end - first} : (Crossings){0};
+}
+
 // A call that returns a reference may exchange one that is kept for one to any part of what it points to.
 static void note_address(Planner *p, const Event *loan, const Expression *suspended) {
   Note *note = note_for(p, suspended);
@@ -199,11 +216,8 @@ static void find_suspended_loans(Planner *p, uint32_t at, Stretch reach) {
   const Variable *variable = path_of(p, loan->path)->variable;
   bool is_owned = variable->tenure == TENURE_OWNED && !lies_behind_reference(p, loan->path, variable->path);
   bool is_used_elsewhere = variable->shared_mentions > 1 || variable->last_shared_mention > at;
-  for (uint32_t i = first_crossing_after(p, reach.first < at ? reach.first : at);
-       i < p->crossings.count && p->crossings.items[i].at <= reach.last && p->crossings.items[i].at < variable->end;
-       i++) {
-    const Crossing *crossing = &p->crossings.items[i];
-    if (crossing->at < variable->start) continue;
+  Crossings crossings = crossings_of_loan(p, at, reach);
+  vector_for (crossing, &crossings) {
     if (is_owned && variable->path >= crossing->first_repeated)
       report_repeated(p, variable->path, crossing->node, "the `mut` borrow of ");
     const Expression *in_own_frame = crossing->in_part.items[variable->part_depth];
@@ -234,11 +248,9 @@ static void note_changed_resource(Planner *p, const Crossing *crossing, const Va
 // A shared loan is a copy, so a second resumption would still see a resource that the first went on to drop.
 static void find_suspended_shares(Planner *p, uint32_t at, Stretch reach, const Indices *changes) {
   const Event *loan = event_at(p->plan, at);
-  for (uint32_t i = first_crossing_after(p, reach.first < at ? reach.first : at);
-       i < p->crossings.count && p->crossings.items[i].at <= reach.last; i++) {
-    const Crossing *crossing = &p->crossings.items[i];
-    const Variable *variable = path_of(p, loan->path)->variable;
-    if (crossing->at < variable->start || crossing->at >= variable->end) continue;
+  const Variable *variable = path_of(p, loan->path)->variable;
+  Crossings crossings = crossings_of_loan(p, at, reach);
+  vector_for (crossing, &crossings) {
     vector_for (change, changes) {
       const Event *event = event_at(p->plan, *change);
       if (conflicts(p, loan, event) && may_follow(p, *change, crossing->at))

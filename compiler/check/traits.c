@@ -140,14 +140,14 @@ typedef struct {
   BoundTest *test;
   const void *context;
   uint32_t entered_count;
-  TypeId entered[LIMIT_SEARCH_DEPTH];
+  TypeId *entered;
 } Ascent;
 
 static bool enter_once(Ascent *ascent, TypeId bound) {
   for (uint32_t i = 0; i < ascent->entered_count; i++) {
     if (ascent->entered[i] == bound) return false;
   }
-  if (ascent->entered_count == COUNT_OF(ascent->entered)) return false;
+  if (ascent->entered_count == LIMIT_SEARCH_DEPTH) return false;
   ascent->entered[ascent->entered_count++] = bound;
   return true;
 }
@@ -168,7 +168,8 @@ static TypeId search_bounds(Ascent *ascent, const Indices *bounds, const TypeId 
 }
 
 TypeId find_assumption(Program *program, const Definition *definition, BoundTest *test, const void *context) {
-  Ascent ascent = {.program = program, .test = test, .context = context};
+  TypeId entered[LIMIT_SEARCH_DEPTH];
+  Ascent ascent = {.program = program, .test = test, .context = context, .entered = entered};
   TypeId found = search_bounds(&ascent, &definition->bounds, NULL);
   return found != NO_TYPE || !definition->body ? found : search_bounds(&ascent, &definition->body->assumptions, NULL);
 }
