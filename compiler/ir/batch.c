@@ -3,7 +3,7 @@
 // The loop itself takes the turns that are left, and so it is the one that fails a check if any does.
 #include "ir/batch.h"
 
-enum { TURNS = 4, LONGEST_BATCHED = 56, FURTHEST_OFFSET = INT32_MAX };
+enum { TURNS = 4, LONGEST_BATCHED = 80, FURTHEST_OFFSET = INT32_MAX };
 
 // Beside a call, the tests cost nothing.
 static bool makes_no_call(const Batch *batch) {
@@ -107,11 +107,6 @@ static Value without_test(Batch *batch, const Instruction *instruction, const Va
   if (instruction->operation == IR_MULTIPLY && !has_changed && !is_static(&b->code, operands[1]))
     return multiply_small_numbers(batch, instruction, operands);
   return NO_VALUE;
-}
-
-static bool changes_something(const Batch *batch, const Instruction *instruction) {
-  if (instruction->operation != IR_MOVE) return instruction->operation > IR_LOAD;
-  return batch->code->instructions.items + batch->ranges[instruction->result].start <= batch->loop;
 }
 
 static void write_turn(Batch *batch, IrLabel after) {

@@ -37,6 +37,8 @@ const Instruction *sum_behind(const Batch *batch, Value value);
 const Instruction *difference_behind(const Batch *batch, Value value);
 
 bool is_invariant(const Batch *batch, Value value);
+// After an instruction that does, a turn can no longer be started again.
+bool changes_something(const Batch *batch, const Instruction *instruction);
 // NULL unless it is a temporary that the loop computes with that operation.
 const Instruction *computed_by(const Batch *batch, Value value, IrOperation operation);
 

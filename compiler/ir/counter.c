@@ -65,3 +65,11 @@ bool tests_end(const Batch *batch, const Instruction *test) {
   return compares_counter(batch, test, batch->step) &&
          is_same_value(batch->code, operand(batch, test, 1), operand(batch, batch->test, 1));
 }
+
+bool changes_something(const Batch *batch, const Instruction *instruction) {
+  if (instruction->is_soft) return true;
+  if (is_any_call(instruction->operation)) return instruction[1].operation != IR_UNREACHABLE;
+  if (instruction->operation != IR_MOVE) return instruction->operation > IR_LOAD;
+  return instruction->result != operand(batch, instruction, 0) &&
+         batch->code->instructions.items + batch->ranges[instruction->result].start <= batch->loop;
+}

@@ -1,4 +1,4 @@
-// Writes code before innermost loops, for the passes that copy a loop's turns: peel.c, flatten.c and batch.c.
+// Writes code before innermost loops, for the passes that copy a loop's turns: peel.c, batch.c and the like.
 #include "ir/passes.h"
 
 enum { LONGEST_FUNCTION = 10000 };

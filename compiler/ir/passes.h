@@ -198,9 +198,10 @@ bool has_operation(const IrCode *code, IrOperation operation);
 // thread.c, outline.c.
 Pass inline_calls, unbox_cells, loop_self_calls, straighten_jumps, thread_jumps, outline_loops;
 
-// And after: reuse.c, in_place.c, select.c, flatten.c, peel.c, number.c, batch.c, lengths.c,
+// And after: reuse.c, in_place.c, select.c, flatten.c, unique_rows.c, peel.c, number.c, batch.c, lengths.c,
 // stores.c.
-Pass reuse_cells, select_values, flatten_loops, peel_loops, peel_loops_again, number_values, batch_loops, keep_lengths;
+Pass reuse_cells, select_values, flatten_loops, assume_unique_rows, peel_loops, peel_loops_again, number_values,
+    batch_loops, keep_lengths;
 void unshare_in_place(Pipeline *pipeline, IrCode *code);
 void remove_dead_stores(IrCode *code);
 

@@ -158,6 +158,7 @@ static IrCode *tighten(Pipeline *pipeline, IrFunction *function, IrCode *code) {
   if (!is_worth_copying(pipeline, function, code))
     return run(pipeline, function, code, number_values, "numbering values");
   code = flatten(pipeline, function, code);
+  code = run(pipeline, function, code, assume_unique_rows, "assuming unique rows");
   code = run(pipeline, function, code, peel_loops, "peeling loops");
   code = run(pipeline, function, code, number_values, "numbering values");
   uint32_t before = pipeline->rebuildings;

@@ -26,6 +26,27 @@ describe("peel", () => {
   });
 });
 
+describe("unique_rows", () => {
+  const items = `fn f(rows: mut [[Int]], n: Int) {
+    for i in 0..len(rows) { for j in 1..n { if rows[0][j - 1] > rows[i][j] { rows[i][j] = rows[0][j - 1] + i; } } }
+  }`;
+  const call = "{ let before = [[5, 1, 9, 2]; 2]; let mut rows = before; f(rows, n); (rows, before[1]) }";
+
+  test("a loop that seldom writes to a row loads no row, and leaves a shared one as it was", async () => {
+    const code = await optimised(items, call, {
+      4: "([[5, 5, 9, 9], [5, 6, 9, 10]], [5, 1, 9, 2])",
+      5: outOfBounds(4, 4),
+    });
+    assert.ok(innermostLoops(code).some((loop) => loop.includes("store") && !loop.includes("cell = ")));
+  });
+
+  test("a turn that has printed is not started again", async () => {
+    await optimised(items.replace("if rows", "print(j); if rows"), call, {
+      3: "1212([[5, 5, 9, 2], [5, 6, 9, 2]], [5, 1, 9, 2])",
+    });
+  });
+});
+
 describe("in_place", () => {
   test("an array is asked once whether it is shared", async () => {
     const items = `fn f(xs: [Int], n: Int) -> [Int] { let mut ys = xs; for i in 0..n { ys[i % 3] += i; } ys }`;
