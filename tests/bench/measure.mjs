@@ -52,7 +52,7 @@ export async function compileMemory(source) {
   WebAssembly.Instance = class extends Instance {
     constructor(...args) {
       super(...args);
-      memory = this.exports.memory;
+      memory ??= this.exports.memory;
     }
   };
   const compiler = await COMPILERS.affine.load().finally(() => {
