@@ -117,8 +117,9 @@ async function* loans() {
 const compressedSize = (files) => files.reduce((sum, contents) => sum + brotliCompressSync(contents).length, 0);
 
 async function* size() {
-  const compiler = readFileSync(new URL("../../build/affinescript.wasm", import.meta.url));
-  yield atMost("the compiler, brotli", compressedSize([compiler]), 250 * KILOBYTE, kilobytes);
+  const sizeOf = (name) => compressedSize([readFileSync(new URL(`../../build/${name}`, import.meta.url))]);
+  yield atMost("the compiler, brotli", sizeOf("affinescript.wasm"), 250 * KILOBYTE, kilobytes);
+  yield { cells: ["its tools, brotli", kilobytes(sizeOf("affinescript-tools.wasm"))] };
   yield atMost("the page's first run, brotli", compressedSize(await filesOfFirstRun()), 500 * KILOBYTE, kilobytes);
   const hello = (await COMPILERS.affine.load()).compile(COMPILERS.affine.hello);
   yield atMost("hello.wasm", hello.length, 200, (bytes) => `${bytes} B`);
