@@ -159,7 +159,7 @@ static void divide_if_small(Emitter *e, const Operation *operation, bool is_quot
 }
 
 static void emit_division(Emitter *e, const Operation *operation, bool is_quotient, bool is_checked) {
-  bool tries_small = !operation->is_right_known && is_busy(e) && e->module->optimises;
+  bool tries_small = !operation->is_right_known && is_busy(e);
   if (tries_small) divide_if_small(e, operation, is_quotient);
   if (e->is_soft) emit_region(e, WASM_BLOCK);
   if (is_checked) check_divisor(e, operation, is_quotient);
