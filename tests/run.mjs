@@ -10,6 +10,8 @@ import { inspect } from "node:util";
 const SKIPPED_FOLDERS = ["bench", "node_modules"];
 // These measure how promptly a page responds, or build and install, so each has the machine to itself.
 const RUNS_ALONE = /^tests.(web|embed|offline|package)./;
+// It takes so long that, started in its turn, it would end alone.
+const STARTS_FIRST = join("tests", "programs", "programs.test.mjs");
 // Far longer than any file needs. It turns a hang into a failure that names the file.
 const TIMEOUT_MILLISECONDS = 10 * 60 * 1000;
 
@@ -84,7 +86,7 @@ async function runTestFiles(queue) {
 }
 
 const files = findTestFiles("tests").sort();
-const shared = files.filter((file) => !RUNS_ALONE.test(file));
+const shared = [STARTS_FIRST, ...files.filter((file) => file !== STARTS_FIRST && !RUNS_ALONE.test(file))];
 for (const program of process.argv.slice(2)) record(program, runUnitProgram(program));
 await Promise.all(Array.from({ length: availableParallelism() }, () => runTestFiles(shared)));
 await runTestFiles(files.filter((file) => RUNS_ALONE.test(file)));
